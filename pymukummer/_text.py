@@ -1,0 +1,6 @@
+"""Showing text that came from a user or a device."""
+
+
+def printable(text: str) -> str:
+    """The text with every control character but the newline spelled out, so it stays text."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)

@@ -1,0 +1,64 @@
+"""Key exchange on the Kummer surface (μKummer §2.2)."""
+
+import secrets
+
+from .errors import RefusedError
+from .field import FQ, ConcreteField, Vector
+from .kummer import (
+    has_small_order,
+    is_on_surface,
+    is_wrappable,
+    ladder,
+    project,
+    scalar_bits,
+    unwrap,
+    wrap,
+)
+from .params import GENERATOR, SCALAR_BITS, N
+
+SECRET_SIZE = 32
+POINT_SIZE = 48
+RAW_SCALAR_BITS = 251
+
+
+def encode(F: ConcreteField, V: Vector) -> bytes:
+    return b"".join(F.value(x).to_bytes(16, "little") for x in V)
+
+
+def decode(F: ConcreteField, point: bytes) -> Vector:
+    coordinates = [int.from_bytes(point[i : i + 16], "little") for i in range(0, POINT_SIZE, 16)]
+    if max(coordinates) >= F.q:
+        raise RefusedError("a coordinate of the point is not below q")
+    return tuple(map(F.element, coordinates))
+
+
+WRAPPED_GENERATOR = tuple(map(FQ.value, wrap(FQ, project(FQ, GENERATOR))))
+BASE_POINT = encode(FQ, WRAPPED_GENERATOR)
+
+
+def random_secret() -> bytes:
+    """Even and below N, because a peer of order 2N learns the parity of the reduced secret."""
+    return (2 + 2 * secrets.randbelow(N // 2)).to_bytes(SECRET_SIZE, "little")
+
+
+def scalarmult(scalar: bytes, point: bytes, F: ConcreteField = FQ) -> bytes:
+    """The raw ladder on bits 0 to 250 of the scalar, for any canonical point."""
+    bits = scalar_bits(int.from_bytes(scalar, "little"), RAW_SCALAR_BITS)
+    V1, _ = ladder(F, bits, decode(F, point))
+    return encode(F, wrap(F, V1))
+
+
+def dh_exchange(secret: bytes, peer: bytes, F: ConcreteField = FQ) -> bytes:
+    wrapped = decode(F, peer)
+    if not F.value(is_wrappable(F, wrapped)):
+        raise RefusedError("the peer's point has a zero coordinate")
+    if not F.value(is_on_surface(F, unwrap(F, wrapped))):
+        raise RefusedError("the peer's point is not on the Kummer surface")
+    bits = scalar_bits(int.from_bytes(secret, "little") % N, SCALAR_BITS)
+    V1, _ = ladder(F, bits, wrapped)
+    # Every multiple of a peer of order 1 or 2 is one too, so this test refuses both.
+    if F.value(has_small_order(F, V1)):
+        raise RefusedError("the peer's point has order 1 or 2, or the secret is a multiple of N")
+    if not F.value(is_wrappable(F, V1)):
+        raise RefusedError("the shared point has a zero coordinate")
+    return encode(F, wrap(F, V1))

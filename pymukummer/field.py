@@ -1,0 +1,161 @@
+"""The field of q = 2^127 - 1 elements, and its exponent chains (μKummer §3.1).
+
+A formula is a straight-line function of a field `F` and some elements. It applies + - * and **2
+to the elements, and asks `F` for everything else. So one function serves as the model, as the
+subject of the proofs, and as the source of costs and generated C. It cannot branch on a value:
+where it may fail, it also returns a bit that is 1 if the result is good.
+"""
+
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+from gmpy2 import mpz
+
+from .params import Curve, Element, Q, derive_curve
+
+# 0 or 1, combined with & | and ^. A recorded bit has no truth value.
+Bit: TypeAlias = Any
+Vector: TypeAlias = tuple[Element, ...]
+
+_T = TypeVar("_T")
+
+
+class Field(Protocol):
+    curve: Curve
+
+    def constant(self, value: int) -> Element:
+        """A fixed integer as an element."""
+
+    def reduce(self, x: Element) -> Element:
+        """The same element, kept small. It is free in every cost count."""
+
+    def inv(self, x: Element) -> Element:
+        """1/x, with 1/0 = 0."""
+
+    def powminhalf(self, x: Element) -> Element:
+        """x^((3q - 5)/4), which is ±1/√x if x is a square."""
+
+    def lsb(self, x: Element) -> Bit:
+        """The lowest bit of x in [0, q)."""
+
+    def is_zero(self, x: Element) -> Bit: ...
+
+    def select(self, bit: Bit, if_zero: Element, if_one: Element) -> Element: ...
+
+    def cswap(self, bit: Bit, V1: Vector, V2: Vector) -> tuple[Vector, Vector]: ...
+
+
+class ConcreteField(Field, Protocol):
+    """A field whose values can be read. Wrappers and schemes need one; formulas never do."""
+
+    q: int
+
+    def element(self, value: int) -> Element:
+        """An input as an element."""
+
+    def value(self, x: Element | Bit) -> int:
+        """An element in [0, q), or a bit."""
+
+
+class PrimeField:
+    """Arithmetic on bare `mpz` modulo any prime q ≡ 3 (mod 4). It is not constant-time."""
+
+    def __init__(self, q: int) -> None:
+        self.q = q
+        self._modulus = mpz(q)
+        self.curve = derive_curve(q).lift(lambda _, value: mpz(value))
+
+    def element(self, value: int) -> Element:
+        return mpz(value)
+
+    constant = element
+
+    def value(self, x: Element | Bit) -> int:
+        return int(x % self._modulus)
+
+    def reduce(self, x: Element) -> Element:
+        return x % self._modulus
+
+    def inv(self, x: Element) -> Element:
+        return pow(x, self.q - 2, self._modulus)
+
+    def powminhalf(self, x: Element) -> Element:
+        return pow(x, (3 * self.q - 5) // 4, self._modulus)
+
+    def lsb(self, x: Element) -> Bit:
+        return self.value(x) & 1
+
+    def is_zero(self, x: Element) -> Bit:
+        return int(x % self._modulus == 0)
+
+    def select(self, bit: Bit, if_zero: _T, if_one: _T) -> _T:
+        return if_one if bit else if_zero
+
+    def cswap(self, bit: Bit, V1: Vector, V2: Vector) -> tuple[Vector, Vector]:
+        return (V2, V1) if bit else (V1, V2)
+
+
+class _MersenneField(PrimeField):
+    def inv(self, x: Element) -> Element:
+        return invert(self, x)
+
+    def powminhalf(self, x: Element) -> Element:
+        return powminhalf(self, x)
+
+
+FQ: PrimeField = _MersenneField(Q)
+
+
+def double(x: Element) -> Element:
+    """2x, at the cost of one addition."""
+    return x + x
+
+
+def all_nonzero(F: Field, first: Element, *others: Element) -> Bit:
+    any_zero = F.is_zero(first)
+    for x in others:
+        any_zero = any_zero | F.is_zero(x)
+    return any_zero ^ 1
+
+
+def _squared(F: Field, x: Element, times: int) -> Element:
+    for _ in range(times):
+        x = F.reduce(x**2)
+    return x
+
+
+def _chain_start(F: Field, x: Element) -> tuple[Element, Element, Element]:
+    """x², x^(2^5 - 1) and x^(2^120 - 1), which both chains need. `ones_n` is x^(2^n - 1)."""
+    x2 = _squared(F, x, 1)
+    ones_2 = x2 * x
+    ones_4 = _squared(F, ones_2, 2) * ones_2
+    ones_5 = _squared(F, ones_4, 1) * x
+    ones_10 = _squared(F, ones_5, 5) * ones_5
+    ones_20 = _squared(F, ones_10, 10) * ones_10
+    ones_40 = _squared(F, ones_20, 20) * ones_20
+    ones_80 = _squared(F, ones_40, 40) * ones_40
+    ones_120 = _squared(F, ones_80, 40) * ones_40
+    return x2, ones_5, ones_120
+
+
+def invert(F: Field, x: Element) -> Element:
+    """gfe_invert: x^(q - 2) = x^(2^127 - 3)."""
+    _, ones_5, ones_120 = _chain_start(F, x)
+    ones_125 = _squared(F, ones_120, 5) * ones_5
+    return F.reduce(_squared(F, ones_125, 2) * x)
+
+
+def powminhalf(F: Field, x: Element) -> Element:
+    """gfe_powminhalf: x^((3q - 5)/4) = x^(3·2^125 - 2)."""
+    x2, ones_5, ones_120 = _chain_start(F, x)
+    t = _squared(F, ones_120, 1) * ones_120  # exponent 3·2^120 - 3
+    t = _squared(F, t, 1) * x2  # 3·2^121 - 4
+    t = _squared(F, t, 3) * ones_5  # 3·2^124 - 1
+    return _squared(F, t, 1)
+
+
+def sqrtinv(F: Field, x: Element, y: Element, b: Bit) -> tuple[Element, Element]:
+    """gfe_sqrtinv: (√x with lowest bit b, 1/y), for a nonzero square x and a nonzero y."""
+    z = F.powminhalf(F.reduce(x * y**2))
+    root = F.reduce(x * y * z)
+    inverse = F.reduce(root * z)
+    return F.reduce(F.select(F.lsb(root) ^ b, root, -root)), inverse

@@ -1,0 +1,181 @@
+"""The Jacobian: ADD, and Algorithms 1 and 2 of the μKummer paper.
+
+The formulas, named `*_general`, take a point as (u1, u0, v1, v0) and cover general points only,
+as a device does. `add`, `compress` and `decompress` take Cantor's divisors and are complete.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+
+from .cantor import Divisor, Jacobian, Polynomials
+from .errors import NoEncodingError, RefusedError
+from .field import Bit, ConcreteField, Field, Vector, all_nonzero, double, sqrtinv
+from .kummer import reduced
+from .params import Element, derive_curve
+
+ENCODED_SIZE = 32
+_COORDINATE_MASK = 2**127 - 1
+
+
+def add_general(F: Field, P: Vector, Q: Vector) -> tuple[Vector, Bit]:
+    """ADD, by Lange's affine formula, which allows f4 ≠ 0.
+
+    It fails if the two u have a common root, or if the sum has degree below 2.
+    """
+    u11, u10, v11, v10 = P
+    u21, u20, v21, v20 = Q
+    # The resultant r, and r/u2 mod u1 = z1·X + z3.
+    z1, z2 = u11 - u21, u20 - u10
+    z3 = u11 * z1 + z2
+    r = F.reduce(z2 * z3 + z1**2 * u10)
+    # r·s = s1·X + s0, where s = (v1 - v2)/u2 mod u1.
+    w0, w1 = v10 - v20, v11 - v21
+    w2, w3 = z3 * w0, z1 * w1
+    s1 = F.reduce((z3 + z1) * (w0 + w1) - w2 - w3 - w3 * u11)
+    s0 = F.reduce(w2 - u10 * w3)
+    # Make s monic. Its leading coefficient is `lead`.
+    denominator = F.reduce(r * s1)
+    w1 = F.inv(denominator)
+    w2 = r * w1
+    lead, inverse_lead = F.reduce(s1**2 * w1), F.reduce(r * w2)
+    w5, s0 = inverse_lead**2, F.reduce(s0 * w2)
+    # l = s·u2 = X³ + l2·X² + l1·X + l0
+    l2, l1, l0 = u21 + s0, u21 * s0 + u20, u20 * s0
+    w0 = s0 - z1
+    u0 = (s0 - u11) * w0 - u10 + l1 + double(v21 * inverse_lead) + (u11 + u21 - F.curve.f4) * w5
+    u1 = s0 + w0 - w5
+    w1 = l2 - u1
+    v1 = (u1 * w1 + u0 - l1) * lead - v21
+    v0 = (u0 * w1 - l0) * lead - v20
+    return reduced(F, (u1, u0, v1, v0)), all_nonzero(F, denominator)
+
+
+def compress_general(F: Field, P: Vector) -> tuple[Bit, Bit]:
+    """Algorithm 1: the bits lsb(w) and lsb(v1), which go with u1 and u0."""
+    u1, u0, v1, v0 = P
+    w = double(double((u1 * v0 - u0 * v1) * v1 - v0**2))
+    return F.lsb(w), F.lsb(v1)
+
+
+def decompress_general(
+    F: Field, U1: Element, U0: Element, w_bit: Bit, v1_bit: Bit
+) -> tuple[Vector, Bit]:
+    """Algorithm 2, corrected. It fails if there is no such point, or w·v1·(u1² - 4u0) = 0."""
+    C, one = F.curve, F.constant(1)
+    T1 = U1**2
+    T2 = U0 - T1
+    T3 = U0 + T2
+    T4 = U0 * (T3 * C.f4 + (U1 * C.f3 - double(C.f2)))
+    T1 = -(T3 + U0)
+    T4 = double(T4 + (T1 * U0 + C.f1) * U1)
+    T1 = double(T1 - U0)
+    T5 = ((U0 - (C.f3 + U1 * (U1 - C.f4))) * U0 + C.f1) ** 2
+    T5 = T4**2 - double(T5 * T1)
+    T5, T6 = sqrtinv(F, T5, T1, w_bit)
+    has_w = F.is_zero(T6 * T1 - one)
+    T4 = (T5 - T4) * T6
+    T5 = (T3 - C.f3) * U1 - C.f4 * T2 + C.f2 + T4  # the paper has negated its T3 by now
+    T5 = double(T5)
+    T6 = F.powminhalf(F.reduce(double(T5)))
+    V1 = T5 * T6
+    has_v1 = F.is_zero(double(V1 * T6) - one)
+    wrong_sign = F.lsb(V1) ^ v1_bit
+    V1, T6 = F.select(wrong_sign, V1, -V1), F.select(wrong_sign, T6, -T6)
+    T5 = (U1 * C.f4 + (T2 - C.f3)) * U0
+    V0 = (U1 * T4 + T5 + C.f1) * T6
+    return reduced(F, (U1, U0, V1, V0)), has_w & has_v1
+
+
+def pack(F: ConcreteField, P: Vector) -> bytes:
+    """The 32 bytes of a point of degree 2."""
+    w_bit, v1_bit = compress_general(F, P)
+    u1, u0, w_bit, v1_bit = map(F.value, (P[0], P[1], w_bit, v1_bit))
+    return int(u1 | w_bit << 127 | u0 << 128 | v1_bit << 255).to_bytes(ENCODED_SIZE, "little")
+
+
+def unpack(F: ConcreteField, encoded: bytes) -> tuple[Element, Element, Bit, Bit]:
+    """The arguments of `decompress_general`."""
+    if len(encoded) != ENCODED_SIZE:
+        raise RefusedError(f"an encoded point has {ENCODED_SIZE} bytes, not {len(encoded)}")
+    bits = int.from_bytes(encoded, "little")
+    u1, u0 = bits & _COORDINATE_MASK, bits >> 128 & _COORDINATE_MASK
+    if max(u1, u0) >= F.q:
+        raise RefusedError("u1 or u0 is not below q")
+    return F.element(u1), F.element(u0), bits >> 127 & 1, bits >> 255
+
+
+@cache
+def group(q: int) -> Jacobian:
+    """The oracle for our curve modulo q."""
+    C = derive_curve(q)
+    return Jacobian(q, (0, C.f1, C.f2, C.f3, C.f4, 1))
+
+
+def to_divisor(F: ConcreteField, P: Vector) -> Divisor:
+    u1, u0, v1, v0 = map(F.value, P)
+    return Divisor((u0, u1, 1), Polynomials(F.q).of((v0, v1)))
+
+
+def to_mumford(F: ConcreteField, D: Divisor) -> Vector:
+    if D.degree != 2:
+        raise NoEncodingError(f"a point of degree {D.degree} has no coordinates u1 and u0")
+    v0, v1 = (*D.v, 0, 0)[:2]
+    return tuple(map(F.element, (D.u[1], D.u[0], v1, v0)))
+
+
+def add(F: ConcreteField, P: Divisor, Q: Divisor) -> Divisor:
+    if P.degree == Q.degree == 2:
+        R, ok = add_general(F, to_mumford(F, P), to_mumford(F, Q))
+        if F.value(ok):
+            return to_divisor(F, R)
+    return group(F.q).add(P, Q)
+
+
+def compress(F: ConcreteField, P: Divisor) -> bytes:
+    """The encoding of P, or NoEncodingError if there is none that decodes to P alone."""
+    encoded = pack(F, to_mumford(F, P))
+    if len(P.v) < 2:
+        decompress(F, encoded)
+    return encoded
+
+
+def decompress(F: ConcreteField, encoded: bytes) -> Divisor:
+    """The one point with this encoding, or a RefusedError."""
+    u1, u0, w_bit, v1_bit = unpack(F, encoded)
+    P, ok = decompress_general(F, u1, u0, w_bit, v1_bit)
+    if F.value(ok):
+        return to_divisor(F, P)
+    candidates = points_above(group(F.q), F.value(u1), F.value(u0))
+    matches = [D for D in candidates if pack(F, to_mumford(F, D)) == encoded]
+    if not matches:
+        raise RefusedError("no point has this encoding")
+    if len(matches) > 1:
+        raise NoEncodingError("v1 = 0, so the encoding does not tell P from -P")
+    return matches[0]
+
+
+def square_roots(q: int, x: int) -> set[int]:
+    root = pow(x, (q + 1) // 4, q)
+    return {root, -root % q} if (root**2 - x) % q == 0 else set()
+
+
+def points_above(J: Jacobian, u1: int, u0: int) -> list[Divisor]:
+    """Every point with u = X² + u1·X + u0, found without the formulas."""
+    q = J.ring.p
+    u = (u0, u1, 1)
+    r0, r1 = (*J.ring.mod(J.f, u), 0, 0)[:2]
+
+    def solutions() -> Iterator[tuple[int, int]]:
+        # v² ≡ r (mod u) means 2·v1·v0 - u1·v1² = r1 and v0² - u0·v1² = r0.
+        yield from ((v0, 0) for v0 in square_roots(q, r0))
+        a, b, c = (u1**2 - 4 * u0) % q, (2 * u1 * r1 - 4 * r0) % q, r1**2
+        if a:
+            roots = square_roots(q, b**2 - 4 * a * c)
+            v1_squares = [(root - b) * pow(2 * a, -1, q) for root in roots]
+        else:
+            v1_squares = [-c * pow(b, -1, q)] if b else []
+        for square in v1_squares:
+            for v1 in square_roots(q, square) - {0}:
+                yield (r1 + u1 * square) * pow(2 * v1, -1, q), v1
+
+    return sorted(D for v in solutions() if (D := Divisor(u, J.ring.of(v))) in J)

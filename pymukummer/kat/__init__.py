@@ -1,0 +1,17 @@
+"""Known-answer tests: the cases, how answers are graded, and the file formats."""
+
+from .case import Case, Flag, Placement
+from .grade import Fault, Mistake, grade
+from .suite import DEFAULT_COUNT, DEFAULT_SEED, cases
+
+__all__ = [
+    "DEFAULT_COUNT",
+    "DEFAULT_SEED",
+    "Case",
+    "Fault",
+    "Flag",
+    "Mistake",
+    "Placement",
+    "cases",
+    "grade",
+]

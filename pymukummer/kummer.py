@@ -1,0 +1,132 @@
+"""The fast Kummer surface: Algorithms 3 to 8 of the μKummer paper.
+
+A point is (x, y, z, t) up to scale. A wrapped point is (x/y, x/z, x/t).
+"""
+
+from collections.abc import Sequence
+
+from .field import Bit, Field, Vector, all_nonzero
+from .params import INVERSE_DUAL_THETA, INVERSE_THETA, THETA
+
+
+def hadamard(V: Vector) -> Vector:
+    """The paper's H."""
+    x, y, z, t = V
+    x, y, z, t = x + y, x - y, z + t, z - t
+    return x + z, x - z, y + t, y - t
+
+
+def _multiply(V1: Vector, V2: Vector) -> Vector:
+    """The paper's M."""
+    return V1[0] * V2[0], V1[1] * V2[1], V1[2] * V2[2], V1[3] * V2[3]
+
+
+def _square(V: Vector) -> Vector:
+    """The paper's S."""
+    return V[0] ** 2, V[1] ** 2, V[2] ** 2, V[3] ** 2
+
+
+def reduced(F: Field, V: Vector) -> Vector:
+    return tuple(map(F.reduce, V))
+
+
+def project(F: Field, P: Vector) -> Vector:
+    """Algorithm 3: ±P for P = (u1, u0, v1, v0). It gives four zeros if u0 = 0."""
+    u1, u0, _, v0 = P
+    C = F.curve
+    T1, T2, T3, T4 = C.mu - u0, C.lam_nu - u0, C.nu - u0, C.lam_mu - u0
+    T5 = C.lam + u1
+    T7 = u0 * ((T5 + C.mu) * T3)
+    T5 = u0 * ((T5 + C.nu) * T1)
+    T6 = u0 * ((C.mu + u1) * T2 + T2)
+    T8 = u0 * ((C.nu + u1) * T4 + T4)
+    T1 = v0**2
+    return reduced(F, _multiply((T5 - T1, T6 - T1, T7 - T1, T8 - T1), THETA))
+
+
+def xadd(F: Field, P: Vector, Q: Vector, difference: Vector) -> Vector:
+    """Algorithm 4: ±(P + Q), given a ±(P - Q) that has no zero coordinate."""
+    x, y, z, t = difference
+    V1, V2 = hadamard(P), hadamard(Q)
+    V1 = _multiply(V1, V2)
+    V1 = _multiply(V1, INVERSE_DUAL_THETA)
+    V1 = hadamard(V1)
+    V1 = _square(V1)
+    C1, C2 = z * t, x * y
+    V2 = _multiply((C1, C1, C2, C2), (y, x, t, z))
+    return reduced(F, _multiply(V1, V2))
+
+
+def xdbl(F: Field, P: Vector) -> Vector:
+    """±2P: the doubling half of Algorithm 6."""
+    V = _multiply(_square(hadamard(P)), INVERSE_DUAL_THETA)
+    return reduced(F, _multiply(_square(hadamard(V)), INVERSE_THETA))
+
+
+def wrap(F: Field, P: Vector) -> Vector:
+    """Algorithm 5. It gives three zeros if a coordinate is zero."""
+    x, y, z, t = P
+    V1 = y * z
+    V2 = x * F.inv(F.reduce(V1 * t))
+    V3 = V2 * t
+    return reduced(F, (V3 * z, V3 * y, V1 * V2))
+
+
+def unwrap(F: Field, wrapped: Vector) -> Vector:
+    """Algorithm 8."""
+    u, v, w = wrapped
+    T1, T2, T3 = v * w, u * w, u * v
+    return reduced(F, (T3 * w, T1, T2, T3))
+
+
+def xdbladd(F: Field, P: Vector, Q: Vector, wrapped: Vector) -> tuple[Vector, Vector]:
+    """Algorithm 6, corrected: ±2P and ±(P + Q), given ±(P - Q) wrapped."""
+    V1, V2 = hadamard(P), hadamard(Q)
+    V1, V2 = _square(V1), _multiply(V1, V2)
+    V1, V2 = _multiply(V1, INVERSE_DUAL_THETA), _multiply(V2, INVERSE_DUAL_THETA)
+    V1, V2 = hadamard(V1), hadamard(V2)
+    V1, V2 = _square(V1), _square(V2)
+    V1 = _multiply(V1, INVERSE_THETA)
+    V2 = V2[0], V2[1] * wrapped[0], V2[2] * wrapped[1], V2[3] * wrapped[2]
+    return reduced(F, V1), reduced(F, V2)
+
+
+def scalar_bits(m: int, beta: int) -> list[int]:
+    """Bits beta - 1 down to 0 of m, in the order that the ladder takes them."""
+    return [m >> i & 1 for i in reversed(range(beta))]
+
+
+def ladder(F: Field, bits: Sequence[Bit], wrapped: Vector) -> tuple[Vector, Vector]:
+    """Algorithm 7: ±[m]P and ±[m + 1]P, from the bits of m, highest first."""
+    V1 = tuple(map(F.constant, THETA))
+    V2 = unwrap(F, wrapped)
+    for bit in bits:
+        V1, V2 = F.cswap(bit, V1, V2)
+        V1, V2 = xdbladd(F, V1, V2, wrapped)
+        V1, V2 = F.cswap(bit, V1, V2)
+    return V1, V2
+
+
+def quartic(F: Field, P: Vector) -> Vector:
+    """Both sides of the surface's equation (§3.4)."""
+    x, y, z, t = P
+    C = F.curve
+    xy, zt = x * y, z * t
+    squares = x**2 + y**2 + z**2 + t**2
+    root = squares - C.F * (x * t + y * z) - C.G * (x * z + y * t) - C.H * (xy + zt)
+    return C.E * xy * zt, root**2
+
+
+def is_on_surface(F: Field, P: Vector) -> Bit:
+    left, right = quartic(F, P)
+    return F.is_zero(left - right)
+
+
+def has_small_order(F: Field, P: Vector) -> Bit:
+    """Whether a point of the surface has order 1 or 2."""
+    x, y, z, t = _multiply(xdbl(F, P), INVERSE_THETA)
+    return F.is_zero(x - y) & F.is_zero(x - z) & F.is_zero(x - t)
+
+
+def is_wrappable(F: Field, P: Vector) -> Bit:
+    return all_nonzero(F, *P)

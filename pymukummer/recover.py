@@ -1,0 +1,112 @@
+"""From the Kummer surface back to the Jacobian: Algorithms 9 to 13 of the μKummer paper."""
+
+from collections.abc import Sequence
+
+from .cantor import Divisor
+from .field import Bit, ConcreteField, Field, Vector, all_nonzero, double
+from .jacobian import group, to_divisor, to_mumford
+from .kummer import is_wrappable, ladder, project, reduced, scalar_bits, unwrap, wrap, xadd
+from .params import Element
+
+
+def _times_column(F: Field, P: Vector, j: int) -> Element:
+    x, y, z, t = P
+    L = F.curve.L
+    first = x * L[0][j] if j else x
+    return F.reduce(first + y * L[1][j] + z * L[2][j] + t * L[3][j])
+
+
+def fast2gen_partial(F: Field, P: Vector) -> Vector:
+    """Algorithm 11, corrected: the first three coordinates of the row vector P times L."""
+    return tuple(_times_column(F, P, j) for j in range(3))
+
+
+def fast2gen_full(F: Field, P: Vector) -> Vector:
+    """Algorithm 10, corrected: ±P on the general Kummer surface."""
+    return *fast2gen_partial(F, P), _times_column(F, P, 3)
+
+
+def recover_general(
+    F: Field, P: Vector, gP: Vector, gQ: Vector, gS: Vector, gD: Vector
+) -> tuple[Vector, Bit]:
+    """Algorithm 12, corrected: Q, from P and from ±P, ±Q, ±(P + Q) and ±(P - Q).
+
+    It needs f0 = 0. It fails if Q or P ± Q has degree below 2, if the u of P and Q have a common
+    root, or if P has order 2.
+    """
+    C = F.curve
+    _, _, v1, v0 = P
+    xP, yP, zP = gP
+    xQ, yQ, zQ, tQ = gQ
+    # With S and D in the printed places, the listing returns -Q.
+    (xS, yS, zS), (xD, yD, zD) = gD, gS
+    Z1, Z2 = reduced(F, (yP * xQ - xP * yQ, xP * zQ - zP * xQ))
+    T1 = Z1 * zP
+    mZ3 = F.reduce(Z2 * yP + T1)
+    Z2_squared, Z2_xP = Z2**2, Z2 * xP
+    D = Z2_squared * xP + mZ3 * Z1
+    T2 = Z1 * Z2
+    T3 = F.reduce(xP * xQ)
+    E = T3 * (T3 * (C.f2 * Z2_squared - C.f1 * T2) + tQ * D)
+    mZ3_xQ = mZ3 * xQ
+    E = E + mZ3_xQ * (xQ * (C.f3 * Z2_xP + C.f4 * mZ3) + mZ3 * yQ - Z2_xP * zQ)
+    X1 = F.reduce(xP * (Z2 * v1 - Z1 * v0))
+    T4 = Z1 * yP + Z2_xP
+    X2 = F.reduce(T1 * v1 + T4 * v0)
+    C5 = Z1**2 - T4 * xQ
+    C6 = T1 * xQ + T2
+    zS_xD, xS_zD, xS_yD, yS_xD = zS * xD, xS * zD, xS * yD, yS * xD
+    T5 = zS_xD - xS_zD
+    X3 = X1 * T5 - X2 * (xS_yD - yS_xD)
+    X4 = T3 * (X1 * (zS * yD - yS * zD) + T5 * X2)
+    X7, X8 = X3 * C5 + Z1 * X4, X3 * C6 + Z2 * X4
+    T6 = xS * xD
+    T6_T3 = T6 * T3
+    E = F.reduce(-T6_T3 * (E * xP**2 + (X1 * T3) ** 2))
+    X9, X10 = E * X7, E * X8
+    # The paper calls this value F, which here names the field.
+    G = X2 * (xS_yD + yS_xD) + X1 * (zS_xD + xS_zD)
+    G = X1 * G + double(X2**2 * T6)
+    G = F.reduce(-double(G * D * T6_T3 * T3**2 * xP))
+    U1, U0 = -(G * yQ), G * zQ
+    denominator = F.reduce(G * xQ)
+    Gi = F.inv(denominator)
+    return reduced(F, (Gi * U1, Gi * U0, Gi * X9, Gi * X10)), all_nonzero(F, denominator)
+
+
+def recover(F: Field, P: Vector, xP: Vector, xQ: Vector, xS: Vector) -> tuple[Vector, Bit]:
+    """Algorithm 9: Q, from P and from ±P, ±Q and ±(P + Q).
+
+    It fails where `recover_general` does, and if ±(P + Q) has a zero coordinate.
+    """
+    has_difference = is_wrappable(F, xS)
+    xD = xadd(F, xP, xQ, xS)
+    gD = fast2gen_partial(F, xD)
+    gS = fast2gen_partial(F, xS)
+    gP = fast2gen_partial(F, xP)
+    gQ = fast2gen_full(F, xQ)
+    Q, ok = recover_general(F, P, gP, gQ, gS, gD)
+    return Q, ok & has_difference
+
+
+def jacobian_scalarmult(
+    F: Field, bits: Sequence[Bit], P: Vector, wrapped: Vector
+) -> tuple[Vector, Bit]:
+    """Algorithm 13: [m]P, given ±P wrapped. It fails where `recover` does."""
+    X0, X1 = ladder(F, bits, wrapped)
+    xP = unwrap(F, wrapped)
+    return recover(F, P, xP, X0, X1)
+
+
+def multiply_general(F: Field, bits: Sequence[Bit], P: Vector) -> tuple[Vector, Bit]:
+    """[m]P from P alone (Remark 3). It also fails if ±P cannot be wrapped."""
+    return jacobian_scalarmult(F, bits, P, wrap(F, project(F, P)))
+
+
+def multiply(F: ConcreteField, m: int, P: Divisor) -> Divisor:
+    """[m]P, for every integer m and every point."""
+    if P.degree == 2 and m > 0:
+        R, ok = multiply_general(F, scalar_bits(m, m.bit_length()), to_mumford(F, P))
+        if F.value(ok):
+            return to_divisor(F, R)
+    return group(F.q).multiply(m, P)

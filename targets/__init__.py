@@ -1,0 +1,1 @@
+"""Building, simulating and checking implementations. Installed as `pymukummer.targets`."""

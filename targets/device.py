@@ -1,0 +1,51 @@
+"""A device is anything that answers operations: over a UART, a debug probe, or in an emulator."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from pymukummer.kat import Case, Placement
+from pymukummer.operations import Operation
+
+
+@dataclass(frozen=True)
+class Identity:
+    name: str  # the device's own words: escape it wherever it is shown
+    link: str  # how it was reached
+    operations: frozenset[str]
+    max_message: int
+    simulator: str | None = None  # None if we know of none, which does not prove hardware
+    clock_hz: int = 0  # 0 if unknown
+    lazy: bool = False  # its inner field values may be q or more
+
+
+@dataclass(frozen=True)
+class Reply:
+    outputs: tuple[bytes, ...] | None  # None for a refusal, or after a crash
+    crashed: bool = False  # it never returned; `problems` says why
+    problems: tuple[str, ...] = ()  # what else it did wrong; any one fails the case
+    cycles: int | None = None
+    stack: int | None = None
+
+
+class Device(Protocol):
+    @property
+    def identity(self) -> Identity: ...
+
+    @property
+    def retries(self) -> int:
+        """How many requests the link has had to repeat."""
+
+    def run(
+        self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement = ...
+    ) -> Reply:
+        """Compute once, or raise LinkError. A placement that it cannot arrange is ignored."""
+
+
+def can_answer(device: Device, case: Case) -> bool:
+    message_size = sum(map(len, case.inputs)) - case.operation.input_size
+    identity = device.identity
+    return case.operation.name in identity.operations and message_size <= identity.max_message
+
+
+def ask(device: Device, case: Case) -> Reply:
+    return device.run(case.operation, case.inputs, case.placement)

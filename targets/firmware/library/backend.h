@@ -1,0 +1,74 @@
+/* What a CPU's back end provides.
+ *
+ * backend/portable/ has all of it in C, one file for each section below. A file in backend/<cpu>/
+ * replaces the portable file of the same stem, so assembly can arrive one section at a time.
+ *
+ * Every routine keeps the C calling convention, keeps no static state, allows an output to be the
+ * same object as any input, and runs the same instructions on the same addresses whatever the
+ * values are. Only the arguments called public may steer it.
+ */
+#ifndef MK_BACKEND_H
+#define MK_BACKEND_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__AVR__)
+typedef uint8_t mk_limb;
+/* Constants stay in flash, within the first 64 KB that LPM reaches. */
+#define MK_FLASH __attribute__((progmem))
+#else
+#if defined(MK_LIMB64)
+typedef uint64_t mk_limb;
+#else
+typedef uint32_t mk_limb;
+#endif
+#define MK_FLASH
+#endif
+
+#define MK_LIMB_BITS (8 * sizeof(mk_limb))
+#define MK_LIMBS (16 / sizeof(mk_limb))
+
+/* An element of F_q, q = 2^127 - 1, lowest limb first. Every routine takes any value below 2^128,
+ * and may return any value below 2^128 in the right residue class. */
+typedef struct {
+    mk_limb limb[MK_LIMBS];
+} mk_fe;
+
+/* --- field --- */
+
+void mk_fe_add(mk_fe *r, const mk_fe *a, const mk_fe *b);
+void mk_fe_sub(mk_fe *r, const mk_fe *a, const mk_fe *b);
+void mk_fe_neg(mk_fe *r, const mk_fe *a);
+void mk_fe_mul(mk_fe *r, const mk_fe *a, const mk_fe *b);
+void mk_fe_sqr(mk_fe *r, const mk_fe *a);
+void mk_fe_mul_small(mk_fe *r, const mk_fe *a, uint16_t c);
+/* The one representative in [0, q). */
+void mk_fe_freeze(mk_fe *r, const mk_fe *a);
+/* (x + y + z + t, x + y - z - t, x - y + z - t, x - y - z + t), exactly. */
+void mk_hadamard(mk_fe r[4], const mk_fe a[4]);
+
+/* --- ladder --- */
+
+/* The loop of Algorithm 7, in place, from bit `bits` - 1 of the little-endian scalar down to bit 0.
+ * V holds two points, and `wrapped` their difference; it does not overlap V. Each point comes back
+ * up to a fixed nonzero scale. `bits` is public and at least 1. */
+void mk_ladder_steps(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits);
+
+/* --- keccak --- */
+
+/* Keccak-f[1600] on 25 little-endian lanes, in the byte order of FIPS 202. */
+typedef union {
+    uint8_t byte[200];
+    mk_limb limb[200 / sizeof(mk_limb)];
+} mk_keccak_state;
+
+void mk_keccak_permute(mk_keccak_state *state);
+
+/* --- lookup --- */
+
+/* Entry `index` of an MK_FLASH table of `count` points, reading them all. `count` is public, a
+ * power of two from 2 to 128, and `index` is below it. */
+void mk_lookup(mk_fe r[4], const mk_fe (*table)[4], uint8_t count, uint8_t index);
+
+#endif

@@ -1,0 +1,71 @@
+"""What tests in several folders share."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pymukummer.kat import Case
+from pymukummer.operations import OPERATIONS, Expected, Result
+
+ROOT = Path(__file__).parent.parent
+
+
+def need(*programs):
+    """Skip a test whose tools are missing, except in CI, where that is a failure."""
+    for program in programs:
+        if shutil.which(program) is None:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+
+
+def cli(*arguments, seconds=300, **options):
+    """Run the program as a user would. No input may ever give a traceback."""
+    options.setdefault("text", True)
+    done = subprocess.run(
+        [sys.executable, "-m", "pymukummer", *map(str, arguments)],
+        capture_output=True,
+        timeout=seconds,
+        check=False,
+        **options,
+    )
+    assert "Traceback" not in str(done.stderr), done.stderr
+    return done
+
+
+def interop(name):
+    return json.loads((ROOT / "tests" / "data" / f"{name}.json").read_text())
+
+
+def interop_cases():
+    """Every answer in tests/data as a Case. The expected values are theirs, not the model's."""
+    ours, edges, supercop = map(interop, ("mukummer", "edge-cases", "supercop"))
+    rows = []
+    for c in ours["sign"]:
+        rows += [
+            ("keygen", [c["secret"]], [c["public"]]),
+            ("sign", [c["secret"], c["message"]], [c["signature"]]),
+            ("verify", [c["public"], c["signature"], c["message"]], []),
+        ]
+    for c in ours["compress"]:
+        point = c["u1"] + c["u0"] + c["v1"] + c["v0"]
+        rows += [("compress", [point], [c["encoded"]]), ("decompress", [c["encoded"]], [point])]
+    for c in ours["dh_exchange"] + edges["dh_exchange"]:
+        rows.append(("dh_exchange", [c["secret"], c["point"]], c["result"] and [c["result"]]))
+    for c in edges["verify"]:
+        inputs = [c["public"], c["signature"], c["message"]]
+        rows.append(("verify", inputs, [] if c["valid"] else None))
+    for c in supercop["scalarmult"]:
+        rows.append(("scalarmult", [c["scalar"], c["point"]], [c["result"]]))
+
+    def case(tc_id, name, inputs, outputs):
+        result = Result.INVALID if outputs is None else Result.VALID
+        expected = Expected(result, tuple(map(bytes.fromhex, outputs or ())))
+        return Case(
+            OPERATIONS[name], tc_id, "interop", (), (*map(bytes.fromhex, inputs),), expected
+        )
+
+    return [case(tc_id, *row) for tc_id, row in enumerate(rows, 1)]
