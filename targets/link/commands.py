@@ -1,0 +1,219 @@
+"""The commands of the device protocol, whatever link carries them. See docs/protocol.md."""
+
+import struct
+from contextlib import suppress
+from dataclasses import replace
+from enum import IntEnum, IntFlag
+from typing import Protocol
+
+from pymukummer.errors import LinkError
+from pymukummer.kat import Placement
+from pymukummer.operations import OPERATIONS, Operation
+
+from ..device import Identity, Reply
+
+VERSION = 1
+MAX_BODY = 128
+KNOWN_STACK_BYTES = 256
+DEFAULT_TIMEOUT = 30.0
+
+_IDENTITY = struct.Struct("<BBHI16s")
+_FIGURES = struct.Struct("<IH")
+_ANYWHERE = Placement()
+_START_SECONDS = 8.0  # a board may reboot when it is opened
+_PING_SECONDS = 1.0
+
+
+class Code(IntEnum):
+    HELLO = 0x01
+    APPEND = 0x02
+    NOTHING = 0x03
+    KNOWN_STACK = 0x04
+
+
+class Status(IntEnum):
+    DONE = 0x00
+    REFUSED = 0x10
+    UNKNOWN = 0x11
+    WRONG_LENGTH = 0x12
+    RESTARTED = 0x13
+
+
+class _Option(IntFlag):
+    ALIASED = 0x10
+    MISALIGNED = 0x20
+    MEASURE_STACK = 0x40
+
+
+class _Trait(IntFlag):
+    LAZY = 1
+    SIMULATED = 2
+    ALIASED = 4
+    MISALIGNED = 8
+
+
+class StoppedError(LinkError):
+    """The device went silent, vanished or restarted. Either it or the link may be to blame."""
+
+
+class _RestartedError(StoppedError):
+    pass
+
+
+class Transport(Protocol):
+    """Carries commands to a device, each of which it runs at most once."""
+
+    @property
+    def description(self) -> str: ...
+
+    @property
+    def retries(self) -> int: ...
+
+    def exchange(self, code: int, options: int, body: bytes, seconds: float) -> bytes:
+        """The status and the answer's body, or a LinkError: StoppedError if nothing came."""
+
+    def reset(self) -> None:
+        """Do whatever the link can to restart a device that has stopped."""
+
+
+class HarnessDevice:
+    """A `Device` that speaks the protocol over any transport.
+
+    Its replies' cycles are net of the cost of measuring. Their stack includes the call itself.
+    """
+
+    def __init__(
+        self,
+        transport: Transport,
+        *,
+        timeout: float = DEFAULT_TIMEOUT,
+        simulator: str | None = None,
+        stack: bool = True,
+    ) -> None:
+        self._transport, self._timeout = transport, timeout
+        self._measuring = _Option.MEASURE_STACK if stack else 0
+        self._hello = self._greet(_START_SECONDS)
+        _, traits, max_message, clock_hz, bitmap = _IDENTITY.unpack_from(self._hello)
+        self._traits = _Trait(traits)
+        bits = int.from_bytes(bitmap, "little")
+        self._codes = {code for code in range(128) if bits >> code & 1}
+        if simulator is None and _Trait.SIMULATED in self._traits:
+            simulator = "a simulator, by its own account"
+        self.identity = Identity(
+            name=self._hello[_IDENTITY.size :].decode("ascii", "backslashreplace"),
+            link=transport.description,
+            operations=frozenset(o.name for o in OPERATIONS.values() if o.opcode in self._codes),
+            max_message=max_message,
+            simulator=simulator,
+            clock_hz=clock_hz,
+            lazy=_Trait.LAZY in self._traits,
+        )
+        self.overhead_cycles = self._measure(Code.NOTHING)[0]
+
+    @property
+    def retries(self) -> int:
+        return self._transport.retries
+
+    def known_stack(self) -> int | None:
+        """The stack that it measures for a function with KNOWN_STACK_BYTES of local variables."""
+        return self._measure(Code.KNOWN_STACK)[1] or None
+
+    def run(
+        self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement = _ANYWHERE
+    ) -> Reply:
+        operation.check_sizes(inputs)
+        options = self._options(operation, inputs, placement)
+        try:
+            return self._compute(operation, b"".join(inputs), options)
+        except StoppedError as stop:
+            self._revive(stop)
+            first = stop
+        # Only a stop that the same input repeats, with a good link around it, is the device's.
+        try:
+            self._compute(operation, b"".join(inputs), options)
+        except StoppedError as stop:
+            self._revive(stop)
+            problem = f"{stop}, both times that it got this input; the link worked before and after"
+            return Reply(None, crashed=True, problems=(problem,))
+        raise LinkError(
+            f"{first}, but not when it got the same input again. Check its power, watchdog and cable"
+        )
+
+    def _options(
+        self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement
+    ) -> int:
+        options: int = self._measuring
+        if placement.alias is not None and _Trait.ALIASED in self._traits and operation.outputs:
+            options |= _Option.ALIASED | sum(map(len, inputs[: placement.alias])) // 16
+        if placement.misaligned and _Trait.MISALIGNED in self._traits:
+            options |= _Option.MISALIGNED
+        return options
+
+    def _compute(self, operation: Operation, inputs: bytes, options: int) -> Reply:
+        *appends, last = [inputs[i : i + MAX_BODY] for i in range(0, len(inputs) or 1, MAX_BODY)]
+        for chunk in appends:
+            self._command(Code.APPEND, 0, chunk, {Status.DONE: 0})
+        sizes = {Status.DONE: _FIGURES.size + operation.output_size, Status.REFUSED: _FIGURES.size}
+        status, body = self._command(operation.opcode, options, last, sizes)
+        cycles, stack = _FIGURES.unpack_from(body)
+        cycles = max(cycles - self.overhead_cycles, 0) if cycles else None
+        reply = Reply(None, cycles=cycles, stack=stack or None)
+        if status == Status.REFUSED:
+            return reply
+        return replace(reply, outputs=operation.split_outputs(body[_FIGURES.size :]))
+
+    def _measure(self, code: Code) -> tuple[int, int]:
+        if code not in self._codes:
+            return 0, 0
+        _, body = self._command(code, self._measuring, b"", {Status.DONE: _FIGURES.size})
+        cycles, stack = _FIGURES.unpack(body)
+        return cycles, stack
+
+    def _command(
+        self, code: int, options: int, body: bytes, sizes: dict[Status, int]
+    ) -> tuple[Status, bytes]:
+        """The answer, which must have one of these statuses and the body's size to match."""
+        answer = self._transport.exchange(code, options, body, self._timeout)
+        for status, size in sizes.items():
+            if answer[0] == status and len(answer) == 1 + size:
+                return status, answer[1:]
+        if answer[0] == Status.RESTARTED:
+            raise _RestartedError("the device restarted")
+        raise LinkError(
+            f"the device breaks the protocol: it answered command {code:02x} with status"
+            f" {answer[0]:02x} and {len(answer) - 1} bytes"
+        )
+
+    def _greet(self, seconds: float) -> bytes:
+        answer = self._transport.exchange(Code.HELLO, 0, b"", seconds)
+        if answer[0] == Status.DONE and len(answer) > 1 and answer[1] != VERSION:
+            raise LinkError(
+                f"the device speaks version {answer[1]} of the protocol, and this program"
+                f" version {VERSION}"
+            )
+        if answer[0] != Status.DONE or len(answer) <= _IDENTITY.size:
+            raise LinkError(f"the device breaks the protocol: its hello was {answer.hex()}")
+        return answer[1:]
+
+    def _revive(self, stop: StoppedError) -> None:
+        if not isinstance(stop, _RestartedError) and self._is_awake():
+            raise LinkError(
+                f"{stop}, yet it answers a hello: the link loses this request or its reply,"
+                " or the device needs a longer --timeout"
+            )
+        try:
+            if not isinstance(stop, _RestartedError):
+                self._transport.reset()
+            hello = self._greet(min(_START_SECONDS, self._timeout))
+        except LinkError:
+            raise LinkError(
+                f"{stop}, and it could not be reached again. Either it hangs on this input, or the"
+                " link has died. Reset it and replay the case: if it stops again, it is the input"
+            ) from None
+        if hello != self._hello:
+            raise LinkError(f"{stop}, and a different device answers now")
+
+    def _is_awake(self) -> bool:
+        with suppress(LinkError):
+            return bool(self._greet(min(_PING_SECONDS, self._timeout)))
+        return False

@@ -1,0 +1,63 @@
+"""Opening a serial port or a pyserial URL, with errors that say what to do."""
+
+import errno
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import serial
+from serial.tools import list_ports
+
+from pymukummer.errors import InputError, LinkError
+
+_POLL_SECONDS = 0.01
+_WRITE_SECONDS = 3.0
+_REBOOT_SECONDS = 3.0
+
+
+def known_ports() -> list[str]:
+    return [f"{port.device} ({port.description})" for port in list_ports.comports()]
+
+
+@contextmanager
+def opened(name: str, baud: int) -> Iterator[serial.Serial]:
+    """A port whose reads return within a few milliseconds, with or without bytes."""
+    try:
+        port = serial.serial_for_url(
+            name,
+            baud,
+            timeout=_POLL_SECONDS,
+            # pyserial's RFC 2217 client refuses this setting, and has a deadline of its own.
+            write_timeout=None if name.lower().startswith("rfc2217:") else _WRITE_SECONDS,
+            exclusive=True,
+        )
+    except OSError as error:
+        raise LinkError(f"cannot open {name}: {_remedy(error)}") from None
+    except Exception as error:  # the URL handlers raise all sorts, even KeyError
+        raise InputError(f"cannot use {name} at {baud} baud: {error}") from None
+    with port:
+        if _has_modem_lines(port):
+            # Opening it may have reset the board. Its bootloader stays on if it hears anything.
+            time.sleep(_REBOOT_SECONDS)
+        yield port
+
+
+def _remedy(error: OSError) -> str:
+    if error.errno == errno.ENOENT:
+        return f"there is no such port. This computer has: {', '.join(known_ports()) or 'none'}"
+    if error.errno == errno.EACCES:
+        return "permission denied. Join the group that owns it, usually dialout, and log in again"
+    if error.errno in (errno.EBUSY, errno.EAGAIN):
+        return "another program is using it. Close any serial monitor, or stop ModemManager"
+    if "Could not configure port" in str(error):
+        return "it is not a serial port"
+    return error.strerror or str(error)
+
+
+def _has_modem_lines(port: serial.Serial) -> bool:
+    if str(port.port).lower().startswith(("socket:", "loop:")):
+        return False
+    try:
+        return port.dsr is not None
+    except OSError:  # a pseudo-terminal
+        return False
