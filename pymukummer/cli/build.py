@@ -1,0 +1,72 @@
+"""`build`, and the options by which every command chooses a build of the firmware."""
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+from rich.table import Table
+
+from ..targets.boards import BOARDS, TARGETS
+from ..targets.build import PROFILES, Image, build
+from ..targets.compilers import COMPILERS
+from ..targets.executable import read_executable
+from ._shared import FOLDER, console, printable
+
+_OPTIONS = {
+    "board": click.option(
+        "--board", type=click.Choice(list(BOARDS)), help="[default: mega2560 or microbit]"
+    ),
+    "profile": click.option(
+        "--profile", type=click.Choice(PROFILES), help="No tables (small), or fixed-base tables."
+    ),
+    "compiler": click.option(
+        "--compiler", type=click.Choice(COMPILERS), help="[default: gcc, or else zig]"
+    ),
+    "assembly": click.option(
+        "--portable", "assembly", flag_value=False, default=None, help="Use no assembly."
+    ),
+    "countermeasures": click.option(
+        "--countermeasures", is_flag=True, default=None, help="Randomise scalars and points."
+    ),
+}
+
+
+def build_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Pass the command `variant`: the keyword arguments of `build` that the user gave."""
+
+    @functools.wraps(command)
+    def with_variant(*arguments: Any, **options: Any) -> Any:
+        given = {name: value for name in _OPTIONS if (value := options.pop(name)) is not None}
+        return command(*arguments, variant=given, **options)
+
+    for option in reversed(_OPTIONS.values()):
+        option(with_variant)
+    return with_variant
+
+
+@click.command("build")
+@click.argument("target", type=click.Choice(TARGETS))
+@click.option("--out", type=FOLDER, required=True, metavar="DIR", help="Where to write.")
+@build_options
+def build_command(target: str, out: Path, variant: dict[str, Any]) -> None:
+    """Cross-compile the firmware to ELF and HEX, and report its size."""
+    image = build(target, **variant)
+    click.echo(printable(image.warnings), err=True, nl=False)
+    for path in image.save(out):
+        click.echo(printable(f"Wrote {path}"))
+    click.echo(f"{image.board.title}, profile {image.profile}, built with {image.compiler}")
+    if target != "host":
+        console().print(_sizes(image))
+
+
+def _sizes(image: Image) -> Table:
+    table = Table("Bytes", box=None, pad_edge=False)
+    table.add_column("Flash", justify="right")
+    table.add_column("Static RAM", justify="right")
+    for name, path in (("library alone", image.library), ("with the harness", image.elf)):
+        executable = read_executable(path)
+        table.add_row(name, f"{executable.flash_bytes:,}", f"{executable.ram_bytes:,}")
+    table.add_row("the board has", f"{image.board.flash.size:,}", f"{image.board.ram.size:,}")
+    return table

@@ -1,0 +1,29 @@
+"""`simulate`: a simulated board on a serial port."""
+
+import signal
+import sys
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from ..errors import ToolError
+from ..targets.boards import TARGETS
+from ..targets.build import build
+from ..targets.sim.serve import SIMULATORS, serve
+from .build import build_options
+
+
+@click.command("simulate")
+@click.argument("target", type=click.Choice(TARGETS))
+@build_options
+@click.option("--simulator", type=click.Choice(SIMULATORS), help="qemu runs the micro:bit too.")
+def simulate_command(target: str, variant: dict[str, Any], simulator: str | None) -> None:
+    """Serve a simulated board until Ctrl-C. The first line printed is its serial port."""
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    image = build(target, **variant)
+    with serve(image, simulator) as served, suppress(KeyboardInterrupt):
+        click.echo(served.port)
+        click.echo(f"Simulating {image.board.title} ({served.simulator}). Ctrl-C stops.", err=True)
+        status = served.process.wait()
+        raise ToolError(f"the simulator stopped by itself, with status {status}")

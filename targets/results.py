@@ -1,0 +1,40 @@
+"""What `bench` finds: costs, and how time varies with the secret."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Cost:
+    cycles: int | None
+    stack: int | None = None  # bytes
+
+
+@dataclass(frozen=True)
+class Figures:
+    """One implementation's row in a table of costs."""
+
+    label: str
+    basis: Literal["measured", "modelled", "published", "limit"]
+    operations: dict[str, Cost]
+    flash: int | None = None  # bytes
+
+
+@dataclass(frozen=True)
+class Sample:
+    secret: str  # a few words on how it was chosen
+    cycles: int
+
+
+@dataclass(frozen=True)
+class Timing:
+    """One operation, run on several secrets."""
+
+    operation: str
+    samples: tuple[Sample, ...]
+    traced: bool = False  # whether the instruction traces were compared as well
+    branch: str | None = None  # where two of them first part
+
+    @property
+    def leaks(self) -> bool:
+        return self.branch is not None or len({sample.cycles for sample in self.samples}) > 1
