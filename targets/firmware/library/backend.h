@@ -13,20 +13,38 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__AVR__)
-typedef uint8_t mk_limb;
-/* Constants stay in flash, within the first 64 KB that LPM reaches. */
-#define MK_FLASH __attribute__((progmem))
-#else
-#if defined(MK_LIMB64)
-typedef uint64_t mk_limb;
-#else
-typedef uint32_t mk_limb;
-#endif
-#define MK_FLASH
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "muKummer needs a little-endian CPU"
 #endif
 
-#define MK_LIMB_BITS (8 * sizeof(mk_limb))
+/* MK_FE writes a constant element from its 32-bit words, highest first. */
+#if defined(__AVR__) || defined(MK_LIMB8)
+typedef uint8_t mk_limb;
+#define MK_LIMB_BITS 8
+#define MK_BYTES(w) (uint8_t)(w), (uint8_t)((w) >> 8), (uint8_t)((w) >> 16), (uint8_t)((w) >> 24)
+#define MK_FE(a, b, c, d) \
+    {{MK_BYTES(d##UL), MK_BYTES(c##UL), MK_BYTES(b##UL), MK_BYTES(a##UL)}}
+#elif defined(MK_LIMB64)
+typedef uint64_t mk_limb;
+#define MK_LIMB_BITS 64
+#define MK_FE(a, b, c, d) {{(uint64_t)c << 32 | d, (uint64_t)a << 32 | b}}
+#else
+typedef uint32_t mk_limb;
+#define MK_LIMB_BITS 32
+#define MK_FE(a, b, c, d) {{d, c, b, a}}
+#endif
+
+#if defined(__AVR__)
+#include <avr/pgmspace.h>
+/* Constants stay in flash, within the first 64 KB that LPM reaches. */
+#define MK_FLASH __attribute__((progmem))
+#define MK_FLASH_READ(address) \
+    (sizeof *(address) == 1 ? pgm_read_byte(address) : pgm_read_word(address))
+#else
+#define MK_FLASH
+#define MK_FLASH_READ(address) (*(address))
+#endif
+
 #define MK_LIMBS (16 / sizeof(mk_limb))
 
 /* An element of F_q, q = 2^127 - 1, lowest limb first. Every routine takes any value below 2^128,

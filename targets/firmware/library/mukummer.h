@@ -1,7 +1,7 @@
 /* muKummer: signatures and key exchange on a genus-2 Kummer surface.
  *
  * No allocation, no static state, no stdio. Buffers may have any alignment, and an output may be
- * the same buffer as an input. Nothing but mk_verify branches on its data or indexes memory by it.
+ * the same buffer as an input. No secret steers a branch or indexes memory.
  * Every function returns MK_OK or MK_REFUSED; after MK_REFUSED its output is all zeros.
  */
 #ifndef MUKUMMER_H

@@ -1,0 +1,1 @@
+"""The C library's generated tables. `python -m pymukummer.targets.codegen` rewrites them."""

@@ -1,0 +1,127 @@
+"""The formulas that the C library runs, each recorded from the model's own function."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from pymukummer import field, jacobian, kummer, recover
+from pymukummer.dh import WRAPPED_GENERATOR
+from pymukummer.field import Bit, Field, Vector
+from pymukummer.params import GENERATOR, THETA
+from pymukummer.tape import Tape, Value
+
+from .slots import Program, allocate
+
+BIT = 0  # in place of an argument's number of elements
+
+
+class ChainTape(Tape):
+    """Records the steps inside the exponent chains, so that they share the formula's slots."""
+
+    def inv(self, x: Value) -> Any:
+        return field.invert(self, x)
+
+    def powminhalf(self, x: Value) -> Any:
+        return field.powminhalf(self, x)
+
+
+def flatten(values: Any) -> Iterator[Any]:
+    if isinstance(values, tuple | list):
+        for value in values:
+            yield from flatten(value)
+    else:
+        yield values
+
+
+@dataclass(frozen=True)
+class Formula:
+    name: str
+    function: Callable[..., Any]
+    arguments: dict[str, int]
+    results: str
+
+    def program(self) -> Program:
+        F = ChainTape()
+        arguments = [
+            F.bit() if size == BIT else F.element() if size == 1 else F.vector(name, size)
+            for name, size in self.arguments.items()
+        ]
+        return allocate([*flatten(arguments)], [*flatten(self.function(F, *arguments))])
+
+    @property
+    def signature(self) -> str:
+        shapes = {BIT: "bit {}", 1: "{}"}
+        names = [shapes.get(n, "{}[{}]").format(name, n) for name, n in self.arguments.items()]
+        return f"{', '.join(names) or 'nothing'} -> {self.results}"
+
+
+def _constants(F: Field, values: tuple[int, ...]) -> Vector:
+    return tuple(map(F.constant, values))
+
+
+def _generator(F: Field) -> tuple[Vector, Vector]:
+    return _constants(F, GENERATOR), _constants(F, WRAPPED_GENERATOR)
+
+
+def _ladder_start(F: Field, wrapped: Vector) -> tuple[Vector, Vector, Vector]:
+    return wrapped, _constants(F, THETA), kummer.unwrap(F, wrapped)
+
+
+def _check_peer(F: Field, wrapped: Vector) -> tuple[Vector, Bit]:
+    is_on_surface = kummer.is_on_surface(F, kummer.unwrap(F, wrapped))
+    return wrapped, is_on_surface & kummer.is_wrappable(F, wrapped)
+
+
+def _check_shared(F: Field, P: Vector) -> tuple[Vector, Bit]:
+    return P, kummer.is_wrappable(F, P) & (kummer.has_small_order(F, P) ^ 1)
+
+
+def _recover_wrapped(
+    F: Field, P: Vector, wrapped: Vector, xQ: Vector, xS: Vector
+) -> tuple[Vector, Bit]:
+    return recover.recover(F, P, kummer.unwrap(F, wrapped), xQ, xS)
+
+
+def _compress(F: Field, P: Vector) -> tuple[Vector, tuple[Bit, Bit]]:
+    return P[:2], jacobian.compress_general(F, P)
+
+
+_POINT_OK = "R[4], bit ok"
+
+LIBRARY = (
+    Formula("generator", _generator, {}, "P[4], wrapped[3]"),
+    Formula("project", kummer.project, {"P": 4}, "xP[4]"),
+    Formula("wrap", kummer.wrap, {"xP": 4}, "wrapped[3]"),
+    Formula("ladder_start", _ladder_start, {"wrapped": 3}, "wrapped[3], identity[4], xP[4]"),
+    Formula("check_peer", _check_peer, {"wrapped": 3}, "wrapped[3], bit ok"),
+    Formula("check_shared", _check_shared, {"xP": 4}, "xP[4], bit ok"),
+    Formula(
+        "recover_wrapped", _recover_wrapped, {"P": 4, "wrapped": 3, "xQ": 4, "xS": 4}, _POINT_OK
+    ),
+    Formula("add", jacobian.add_general, {"P": 4, "Q": 4}, _POINT_OK),
+    Formula("compress", _compress, {"P": 4}, "u1, u0, bit w, bit v1"),
+    Formula(
+        "decompress",
+        jacobian.decompress_general,
+        {"u1": 1, "u0": 1, "w": BIT, "v1": BIT},
+        _POINT_OK,
+    ),
+)
+
+# The library has these only inside longer formulas. The harness serves them on their own.
+HARNESS = (
+    Formula("invert", field.invert, {"a": 1}, "r"),
+    Formula("powminhalf", field.powminhalf, {"a": 1}, "r"),
+    Formula("sqrtinv", field.sqrtinv, {"a": 1, "b": 1, "sign": BIT}, "root, inverse"),
+    Formula("unwrap", kummer.unwrap, {"wrapped": 3}, "xP[4]"),
+    Formula("xadd", kummer.xadd, {"xP": 4, "xQ": 4, "difference": 4}, "sum[4]"),
+    Formula("fast2gen_partial", recover.fast2gen_partial, {"xP": 4}, "gP[3]"),
+    Formula("fast2gen_full", recover.fast2gen_full, {"xP": 4}, "gP[4]"),
+    Formula(
+        "recover_general",
+        recover.recover_general,
+        {"P": 4, "gP": 3, "gQ": 4, "gS": 3, "gD": 3},
+        _POINT_OK,
+    ),
+    Formula("recover", recover.recover, {"P": 4, "xP": 4, "xQ": 4, "xS": 4}, _POINT_OK),
+)

@@ -1,0 +1,187 @@
+"""From a recorded formula to a program for the C interpreter, in few slots of memory.
+
+A program finds its input elements in slots 0, 1, ... and leaves its outputs in slots 0, 1, ...
+Bits travel the same way, in the places of one byte.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import NamedTuple
+
+from pymukummer.tape import Value
+
+BIT_PLACES = 8
+_GIVES_BIT = {"input_bit", "constant_bit", "lsb", "is_zero", "and", "or", "xor"}
+_LOADS = {"constant": "load", "constant_bit": "set"}
+
+
+class Step(NamedTuple):
+    """r = a op b, as in interpreter.h, with the constants and factors not yet put in tables."""
+
+    op: str
+    r: int
+    a: int = 0
+    b: int = 0
+
+
+@dataclass(frozen=True)
+class Program:
+    steps: tuple[Step, ...]
+    slots: int
+
+
+@dataclass(eq=False)
+class _Node:
+    kind: str
+    operands: tuple["_Node", ...]
+    number: int  # a constant, a factor, or how often to square
+    rank: int  # its place in the formula
+
+    @property
+    def is_bit(self) -> bool:
+        return self.kind in _GIVES_BIT
+
+    @property
+    def stored(self) -> list["_Node"]:
+        """The operands that wait in a slot. Constants are loaded afresh for each use."""
+        return [x for x in dict.fromkeys(self.operands) if x.kind not in _LOADS]
+
+
+def _graph(inputs: Sequence[Value], outputs: Sequence[Value]) -> tuple[list[_Node], list[_Node]]:
+    """The same inputs and outputs, with common subexpressions shared."""
+    nodes: dict[int, _Node] = {}
+    shared: dict[object, _Node] = {}
+    for value in outputs[0].tape.steps:
+        operands = tuple(nodes[x.index] for x in value.operands)
+        numbers = {"mul_small": value.factor, "sqr": 1, "input": value.index}
+        numbers |= {"input_bit": value.index} | dict.fromkeys(_LOADS, value.result)
+        number = numbers.get(value.kind, 0)
+        node = _Node(value.kind, operands, number, value.index)
+        nodes[value.index] = shared.setdefault((value.kind, operands, number), node)
+    return [nodes[x.index] for x in inputs], [nodes[x.index] for x in outputs]
+
+
+def _needed(outputs: Sequence[_Node]) -> list[_Node]:
+    """What must be computed, in the formula's order."""
+    seen, waiting = set(outputs), list(outputs)
+    while waiting:
+        new = set(waiting.pop().operands) - seen
+        seen |= new
+        waiting += new
+    return sorted((node for node in seen if node.operands), key=lambda node: node.rank)
+
+
+def _readers(nodes: Sequence[_Node], outputs: Sequence[_Node]) -> Counter[_Node]:
+    return Counter([*outputs, *(x for node in nodes for x in node.stored)])
+
+
+def _merge_squarings(outputs: Sequence[_Node]) -> None:
+    nodes = _needed(outputs)
+    readers = _readers(nodes, outputs)
+    for node in nodes:
+        inner = node.operands[0]
+        if node.kind == inner.kind == "sqr" and readers[inner] == 1 and inner.number < 255:
+            node.operands, node.number = inner.operands, inner.number + 1
+
+
+def _schedule(outputs: Sequence[_Node]) -> list[_Node]:
+    """The formula's order, except that a step which takes no new slot goes as soon as it can."""
+    waiting = dict.fromkeys(_needed(outputs))
+    readers = _readers(list(waiting), outputs)
+    order = []
+    while waiting:
+        ready = [node for node in waiting if not any(x in waiting for x in node.operands)]
+        frees = (node for node in ready if any(readers[x] == 1 for x in node.stored))
+        order.append(next(frees, ready[0]))
+        del waiting[order[-1]]
+        readers.subtract(order[-1].stored)
+    return order
+
+
+def _numbered(nodes: Sequence[_Node]) -> list[tuple[_Node, int]]:
+    places = {False: count(), True: count()}
+    return [(node, next(places[node.is_bit])) for node in nodes]
+
+
+class _Allocator:
+    def __init__(self, inputs: Sequence[_Node], outputs: Sequence[_Node]) -> None:
+        order = _schedule(outputs)
+        self.readers = _readers(order, outputs)
+        self.targets = _numbered(outputs)
+        self.place = {node: place for node, place in _numbered(inputs) if self.readers[node]}
+        self.steps: list[Step] = []
+        self.slots = max(sum(not node.is_bit for node in side) for side in (inputs, outputs))
+        for node in order:
+            self._compute(node)
+        self._deliver(is_bit=False)
+        self._deliver(is_bit=True)
+        self.steps.append(Step("end", 0, sum(node.is_bit for node in outputs)))
+
+    def _take(self, node: _Node, preferred: Sequence[int] = ()) -> int:
+        taken = {place for x, place in self.place.items() if x.is_bit == node.is_bit}
+        place = next(p for p in (*preferred, *range(len(taken) + 1)) if p not in taken)
+        self._use(place, node.is_bit)
+        self.place[node] = place
+        return place
+
+    def _use(self, place: int, is_bit: bool) -> None:
+        if not is_bit:
+            self.slots = max(self.slots, place + 1)
+        elif place >= BIT_PLACES:
+            raise ValueError(f"the formula keeps more than {BIT_PLACES} bits at once")
+
+    def _compute(self, node: _Node) -> None:
+        constants = [x for x in dict.fromkeys(node.operands) if x.kind in _LOADS]
+        for x in constants:
+            self.steps.append(Step(_LOADS[x.kind], self._take(x), x.number))
+        places = [self.place[x] for x in node.operands]
+        self.readers.subtract(node.stored)
+        dead = [*constants, *(x for x in node.stored if not self.readers[x])]
+        if node.kind == "select":
+            # It is a copy and then a conditional copy, which the first must not spoil.
+            bit, if_zero, if_one = places
+            self._release([x for x in dead if x is not node.operands[2]])
+            r = self._take(node, [if_zero])
+            self._release(dead)
+            self.steps += [Step("copy", r, if_zero)] * (r != if_zero)
+            self.steps.append(Step("copy_if", r, if_one, bit))
+            return
+        self._release(dead)
+        r = self._take(node, [place for x, place in self.targets if x is node])
+        numbers = [abs(node.number)] * (node.kind in ("sqr", "mul_small"))
+        self.steps.append(Step(node.kind, r, *places, *numbers))
+        if node.number < 0:
+            self.steps.append(Step("neg", r, r))
+
+    def _release(self, nodes: Sequence[_Node]) -> None:
+        for node in nodes:
+            self.place.pop(node, None)
+
+    def _deliver(self, is_bit: bool) -> None:
+        """Move the outputs to their places, through a spare one where they form a cycle."""
+
+        def move(r: int, a: int) -> None:
+            self._use(r, is_bit)
+            self.steps.append(Step("or", r, a, a) if is_bit else Step("copy", r, a))
+
+        targets = [(node, r) for node, r in self.targets if node.is_bit == is_bit]
+        moves = {r: self.place[x] for x, r in targets if self.place.get(x, r) != r}
+        while moves:
+            r = next((r for r in moves if r not in moves.values()), None)
+            if r is None:
+                blocked, spare = next(iter(moves)), len(targets)
+                move(spare, blocked)
+                moves = {r: spare if a == blocked else a for r, a in moves.items()}
+            else:
+                move(r, moves.pop(r))
+        self.steps += [Step(_LOADS[x.kind], r, x.number) for x, r in targets if x.kind in _LOADS]
+
+
+def allocate(inputs: Sequence[Value], outputs: Sequence[Value]) -> Program:
+    """The program that computes `outputs` from `inputs`. Elements and bits may come in any mix."""
+    sources, results = _graph(inputs, outputs)
+    _merge_squarings(results)
+    allocator = _Allocator(sources, results)
+    return Program(tuple(allocator.steps), allocator.slots)

@@ -1,0 +1,36 @@
+/* Points of the Kummer surface and of the Jacobian.
+ *
+ * Like the programs of interpreter.h, these work in place on the caller's slots, so that no point
+ * is on the stack twice. Those that can fail return a bit that is 1 if the result is good.
+ */
+#ifndef MK_GROUP_H
+#define MK_GROUP_H
+
+#include "formulas.h"
+#include "mukummer.h"
+#include "scalar.h"
+
+#define MK_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* Bytes to elements. It fails unless all are below q. */
+uint8_t mk_read_elements(mk_fe *slot, const uint8_t *bytes, uint8_t count);
+
+/* Algorithm 7: wrapped[3] -> wrapped[3], [m]P[4], [m + 1]P[4], for m the lowest `bits` bits. */
+#define MK_LADDER_SLOTS MK_LADDER_START_SLOTS
+void mk_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits);
+
+/* Algorithm 13: P[4], wrapped[3] -> [m]P[4]. */
+#define MK_MULTIPLY_SLOTS MK_MAX(4 + MK_LADDER_SLOTS, MK_RECOVER_WRAPPED_SLOTS)
+uint8_t mk_multiply(mk_fe *slot, const uint8_t *scalar, uint16_t bits);
+
+/* nothing -> [m]P[4], for the generator P and m below N. It fails for 0, 1 and N - 1. */
+#define MK_MULTIPLY_BASE_SLOTS MK_MULTIPLY_SLOTS
+uint8_t mk_multiply_base(mk_fe *slot, const uint8_t scalar[MK_SCALAR_BYTES]);
+
+/* Algorithm 1: P[4] -> its encoding, which takes up the first two slots. */
+const uint8_t *mk_compress(mk_fe *slot);
+
+/* Algorithm 2: nothing -> P[4]. */
+uint8_t mk_decompress(mk_fe *slot, const uint8_t encoded[MK_PUBLIC_BYTES]);
+
+#endif

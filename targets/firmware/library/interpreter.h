@@ -1,0 +1,41 @@
+/* Straight-line field formulas, run from tables in flash.
+ *
+ * A program works in place on an array of slots. It finds its inputs in slots 0, 1, ... and leaves
+ * its outputs in slots 0, 1, ...; its other slots are scratch. Bits travel the same way, in the
+ * places of one byte. Only the program steers the interpreter, never a value.
+ */
+#ifndef MK_INTERPRETER_H
+#define MK_INTERPRETER_H
+
+#include "backend.h"
+
+enum {
+    MK_MUL,       /* r = a * b */
+    MK_ADD,       /* r = a + b */
+    MK_SUB,       /* r = a - b */
+    MK_SQR,       /* r = a, squared b times */
+    MK_NEG,       /* r = -a */
+    MK_MUL_SMALL, /* r = a * mk_factors[b] */
+    MK_LOAD,      /* r = mk_constants[a] */
+    MK_COPY,      /* r = a */
+    MK_COPY_IF,   /* r = a, if bit b is set */
+    MK_LSB,       /* bit r = the lowest bit of a in [0, q) */
+    MK_IS_ZERO,   /* bit r = (a == 0) */
+    MK_SET,       /* bit r = the number a */
+    MK_AND,       /* bit r = bit a & bit b */
+    MK_OR,        /* bit r = bit a | bit b */
+    MK_XOR,       /* bit r = bit a ^ bit b */
+    MK_END        /* return the lowest a bits */
+};
+
+typedef struct {
+    uint8_t op, r, a, b;
+} mk_step;
+
+extern const mk_fe mk_constants[] MK_FLASH;
+extern const uint16_t mk_factors[] MK_FLASH;
+
+/* Takes the program's input bits, and returns its output bits. */
+uint8_t mk_run(mk_fe *slot, const mk_step *program, uint8_t bits);
+
+#endif

@@ -1,0 +1,131 @@
+#include "scalar.h"
+
+#include "bytes.h"
+#include "formulas.h"
+
+/* A digit is as wide as the CPU can multiply to full length in one instruction. */
+#if MK_LIMB_BITS == 8
+typedef uint8_t digit;
+typedef uint16_t two_digits;
+#elif MK_LIMB_BITS == 32
+typedef uint16_t digit;
+typedef uint32_t two_digits;
+#else
+typedef uint32_t digit;
+typedef uint64_t two_digits;
+#endif
+
+#define DIGIT_BITS (8 * sizeof(digit))
+#define DIGITS (MK_SCALAR_BYTES / sizeof(digit))
+#define SPARE_BITS (8 * MK_SCALAR_BYTES - MK_SCALAR_BITS)
+#define COFACTOR 16
+
+/* x += t y, and the digit that is carried out. */
+static digit add_multiple(digit x[DIGITS], const digit y[DIGITS], digit t)
+{
+    digit carry = 0;
+    for (uint8_t i = DIGITS; i; i--) {
+        two_digits sum = (two_digits)((two_digits)t * *y++ + *x + carry);
+        *x++ = (digit)sum;
+        carry = (digit)(sum >> DIGIT_BITS);
+    }
+    return carry;
+}
+
+/* x -= t y, and the digit that is borrowed. It works on ~x, so that only carries arise. */
+static digit subtract_multiple(digit x[DIGITS], const digit y[DIGITS], digit t)
+{
+    digit borrow = 0;
+    for (uint8_t i = DIGITS; i; i--) {
+        two_digits sum = (two_digits)((two_digits)t * *y++ + (digit) ~*x + borrow);
+        *x++ = (digit)~sum;
+        borrow = (digit)(sum >> DIGIT_BITS);
+    }
+    return borrow;
+}
+
+static void load_order(digit N[DIGITS])
+{
+    for (uint8_t i = 0; i < MK_SCALAR_BYTES; i++)
+        ((uint8_t *)N)[i] = MK_FLASH_READ(&mk_order[i]);
+}
+
+/* Any 256-bit x into [0, N). As N is just below 2^250, x >> 250 is x / N or one less. */
+static void reduce(digit x[DIGITS])
+{
+    digit N[DIGITS];
+    load_order(N);
+    subtract_multiple(x, N, x[DIGITS - 1] >> (DIGIT_BITS - SPARE_BITS));
+    add_multiple(x, N, subtract_multiple(x, N, 1));
+}
+
+/* x has DIGITS + `extra` digits, and its lowest DIGITS become x mod N.
+ *
+ * M = 64 N is within 2^192 of 2^256. So taking t M from a number with the leading digit t leaves
+ * less than 2^256 + 2^224: a leading 0 or 1, which a second round clears. */
+static void reduce_long(digit *x, uint8_t extra)
+{
+    digit M[DIGITS];
+    load_order(M);
+    add_multiple(M, M, (1 << SPARE_BITS) - 1);
+    while (extra--) {
+        digit leading = x[extra + DIGITS];
+        leading -= subtract_multiple(x + extra, M, leading);
+        subtract_multiple(x + extra, M, leading);
+    }
+    reduce(x);
+}
+
+uint8_t mk_scalar_is_reduced(const uint8_t s[MK_SCALAR_BYTES])
+{
+    digit x[DIGITS], N[DIGITS];
+    mk_copy(x, s, sizeof x);
+    load_order(N);
+    return (uint8_t)subtract_multiple(x, N, 1);
+}
+
+void mk_scalar_reduce(uint8_t r[MK_SCALAR_BYTES], const uint8_t s[MK_SCALAR_BYTES])
+{
+    digit x[DIGITS];
+    mk_copy(x, s, sizeof x);
+    reduce(x);
+    mk_copy(r, x, MK_SCALAR_BYTES);
+}
+
+void mk_scalar_reduce_wide(uint8_t r[MK_SCALAR_BYTES], const uint8_t wide[2 * MK_SCALAR_BYTES])
+{
+    digit x[2 * DIGITS];
+    mk_copy(x, wide, sizeof x);
+    reduce_long(x, DIGITS);
+    mk_copy(r, x, MK_SCALAR_BYTES);
+}
+
+void mk_scalar_times_cofactor(uint8_t r[MK_SCALAR_BYTES], const uint8_t d[MK_SCALAR_BYTES])
+{
+    digit x[DIGITS];
+    mk_copy(x, d, sizeof x);
+    reduce(x);
+    add_multiple(x, x, COFACTOR - 1);
+    reduce(x);
+    mk_copy(r, x, MK_SCALAR_BYTES);
+}
+
+void mk_scalar_response(uint8_t s[MK_SCALAR_BYTES], const uint8_t r[MK_SCALAR_BYTES],
+                        const uint8_t h[MK_CHALLENGE_BYTES], const uint8_t d[MK_SCALAR_BYTES])
+{
+    digit product[DIGITS + DIGITS / 2], x[DIGITS];
+
+    /* Each row of the product takes a digit of h from the top half, and leaves its carry there. */
+    mk_scalar_times_cofactor((uint8_t *)x, d);
+    mk_clear(product, MK_SCALAR_BYTES);
+    mk_copy(product + DIGITS, h, MK_CHALLENGE_BYTES);
+    for (uint8_t i = 0; i < DIGITS / 2; i++)
+        product[DIGITS + i] = add_multiple(product + i, x, product[DIGITS + i]);
+    reduce_long(product, DIGITS / 2);
+
+    mk_copy(x, r, sizeof x);
+    digit is_negative = subtract_multiple(x, product, 1);
+    load_order(product);
+    add_multiple(x, product, is_negative);
+    mk_copy(s, x, MK_SCALAR_BYTES);
+}

@@ -1,0 +1,25 @@
+/* Integers modulo the group order N, as little-endian bytes. An output may be an input. */
+#ifndef MK_SCALAR_H
+#define MK_SCALAR_H
+
+#include <stdint.h>
+
+#define MK_SCALAR_BYTES 32
+#define MK_SCALAR_BITS 250 /* of N */
+#define MK_RAW_SCALAR_BITS 251
+#define MK_CHALLENGE_BYTES 16
+
+uint8_t mk_scalar_is_reduced(const uint8_t s[MK_SCALAR_BYTES]);
+
+void mk_scalar_reduce(uint8_t r[MK_SCALAR_BYTES], const uint8_t s[MK_SCALAR_BYTES]);
+
+void mk_scalar_reduce_wide(uint8_t r[MK_SCALAR_BYTES], const uint8_t wide[2 * MK_SCALAR_BYTES]);
+
+/* 16 d mod N. */
+void mk_scalar_times_cofactor(uint8_t r[MK_SCALAR_BYTES], const uint8_t d[MK_SCALAR_BYTES]);
+
+/* (r - 16 h d) mod N, for r below N. */
+void mk_scalar_response(uint8_t s[MK_SCALAR_BYTES], const uint8_t r[MK_SCALAR_BYTES],
+                        const uint8_t h[MK_CHALLENGE_BYTES], const uint8_t d[MK_SCALAR_BYTES]);
+
+#endif

@@ -1,0 +1,122 @@
+/* The signature scheme (muKummer section 2.1).
+ *
+ * The hash state and the slots are the two large things on the stack. Each lives in functions that
+ * are never inlined, so that the two are never there at once. */
+#include "sign.h"
+
+#include "bytes.h"
+#include "group.h"
+#include "shake.h"
+
+#define STACK (MK_MULTIPLY_BASE_SLOTS * sizeof(mk_fe) + 2 * MK_SCALAR_BYTES)
+
+static MK_NOINLINE void expand(uint8_t expanded[MK_DIGEST_BYTES], const uint8_t *secret)
+{
+    mk_shake shake;
+    mk_shake_start(&shake);
+    mk_shake_absorb(&shake, secret, MK_SECRET_BYTES);
+    mk_copy(expanded, mk_shake_finish(&shake), MK_DIGEST_BYTES);
+}
+
+static MK_NOINLINE void nonce(uint8_t r[MK_SCALAR_BYTES], const mk_key *key,
+                              const uint8_t *message, size_t length)
+{
+    mk_shake shake;
+    mk_shake_start(&shake);
+    mk_shake_absorb(&shake, key->expanded, MK_PREFIX_BYTES);
+    mk_shake_absorb(&shake, message, length);
+    mk_scalar_reduce_wide(r, mk_shake_finish(&shake));
+}
+
+static MK_NOINLINE void challenge(uint8_t h[MK_CHALLENGE_BYTES], const uint8_t *R,
+                                  const uint8_t *public_key, const uint8_t *message, size_t length)
+{
+    mk_shake shake;
+    mk_shake_start(&shake);
+    mk_shake_absorb(&shake, R, MK_PUBLIC_BYTES);
+    mk_shake_absorb(&shake, public_key, MK_PUBLIC_BYTES);
+    mk_shake_absorb(&shake, message, length);
+    mk_copy(h, mk_shake_finish(&shake), MK_CHALLENGE_BYTES);
+}
+
+MK_NOINLINE uint8_t mk_commit(uint8_t R[MK_PUBLIC_BYTES], const uint8_t r[MK_SCALAR_BYTES])
+{
+    mk_fe slot[MK_MULTIPLY_BASE_SLOTS];
+    uint8_t ok = mk_multiply_base(slot, r);
+    mk_copy(R, mk_compress(slot), MK_PUBLIC_BYTES);
+    return ok;
+}
+
+void mk_respond(uint8_t signature[MK_SIGNATURE_BYTES], const mk_key *key,
+                const uint8_t r[MK_SCALAR_BYTES], const uint8_t h[MK_CHALLENGE_BYTES])
+{
+    mk_scalar_response(signature, r, h, key->expanded + MK_PREFIX_BYTES);
+    mk_copy(signature + MK_SCALAR_BYTES, h, MK_CHALLENGE_BYTES);
+}
+
+MK_NOINLINE uint8_t mk_recommit(uint8_t T[MK_PUBLIC_BYTES],
+                                const uint8_t public_key[MK_PUBLIC_BYTES],
+                                const uint8_t signature[MK_SIGNATURE_BYTES])
+{
+    const uint8_t *s = signature, *h = signature + MK_SCALAR_BYTES;
+    mk_fe slot[4 + MK_MULTIPLY_SLOTS], *second = slot + 4;
+
+    if (!mk_scalar_is_reduced(s) || !mk_decompress(slot, public_key))
+        return 0;
+    mk_copy(second, slot, 4 * sizeof(mk_fe));
+    mk_run(second, mk_formula_project, 0);
+    mk_run(second, mk_formula_wrap, 0);
+    if (!mk_multiply(slot, h, 8 * MK_CHALLENGE_BYTES) || !mk_multiply_base(second, s))
+        return 0;
+    if (!mk_run(slot, mk_formula_add, 0))
+        return 0;
+    mk_copy(T, mk_compress(slot), MK_PUBLIC_BYTES);
+    return 1;
+}
+
+static MK_NOINLINE uint8_t keygen(mk_key *key, const uint8_t *secret)
+{
+    uint8_t scalar[MK_SCALAR_BYTES];
+    expand(key->expanded, secret);
+    mk_scalar_times_cofactor(scalar, key->expanded + MK_PREFIX_BYTES);
+    uint8_t ok = mk_commit(key->public_key, scalar);
+    mk_copy_or_clear(key, key, sizeof *key, ok);
+    return ok;
+}
+
+static MK_NOINLINE uint8_t sign(uint8_t *signature, const mk_key *key, const uint8_t *message,
+                                size_t length)
+{
+    uint8_t r[MK_SCALAR_BYTES], R[MK_PUBLIC_BYTES], *h = R;
+    nonce(r, key, message, length);
+    uint8_t ok = mk_commit(R, r);
+    challenge(h, R, key->public_key, message, length);
+    mk_respond(signature, key, r, h);
+    mk_copy_or_clear(signature, signature, MK_SIGNATURE_BYTES, ok);
+    return ok;
+}
+
+int mk_keygen(mk_key *key, const uint8_t secret[MK_SECRET_BYTES])
+{
+    uint8_t ok = keygen(key, secret);
+    mk_wipe_stack(STACK);
+    return ok ^ MK_REFUSED;
+}
+
+int mk_sign(uint8_t signature[MK_SIGNATURE_BYTES], const mk_key *key, const uint8_t *message,
+            size_t length)
+{
+    uint8_t ok = sign(signature, key, message, length);
+    mk_wipe_stack(STACK);
+    return ok ^ MK_REFUSED;
+}
+
+int mk_verify(const uint8_t public_key[MK_PUBLIC_BYTES], const uint8_t *message, size_t length,
+              const uint8_t signature[MK_SIGNATURE_BYTES])
+{
+    uint8_t T[MK_PUBLIC_BYTES], *h = T;
+    if (!mk_recommit(T, public_key, signature))
+        return MK_REFUSED;
+    challenge(h, T, public_key, message, length);
+    return mk_equal(h, signature + MK_SCALAR_BYTES, MK_CHALLENGE_BYTES) ? MK_OK : MK_REFUSED;
+}
