@@ -23,6 +23,7 @@ _TARGET_FLAGS = {
     "m0": ("-Os", "-ffreestanding", "-fomit-frame-pointer", "-fno-unwind-tables"),
 }
 _M0_RUNTIME = "boards/m0/runtime.c"
+_BENCH_RANDOM = "boards/bench_random.c"
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def build(
     # The compiler gets the very bytes that make the key, even if a file is edited meanwhile.
     files = {
         path.relative_to(sources).as_posix(): path.read_bytes()
-        for folder in [*folders, "harness", f"boards/{target}"]
+        for folder in [*folders, "harness", "boards", f"boards/{target}"]
         for path in sorted((sources / folder).glob("[!.]*"))
         if path.is_file()
     }
@@ -146,4 +147,5 @@ def _compile(
     public = re.findall(r"^\w+ (mk_\w+)\(", (work / "library/mukummer.h").read_text(), re.M)
     roots = [f"-Wl,-e,{public[0]}", *(f"-Wl,-u,{name}" for name in public)]
     bare = ["-nostartfiles"] * (board.target == "avr")
-    return printed + link("library.elf", library, *layout, *roots, *bare)
+    printed += run("-c", _BENCH_RANDOM, "-o", f"{_BENCH_RANDOM}.o")
+    return printed + link("library.elf", [*library, _BENCH_RANDOM], *layout, *roots, *bare)

@@ -30,6 +30,7 @@ class Section:
     data: bytes  # empty if it starts as zeros
     stored_at: int  # where `data` is in flash
     writable: bool
+    executable: bool
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,7 @@ class Symbol:
 @dataclass(frozen=True)
 class Executable:
     cpu: str
+    flags: int  # from the header; on AVR, the low 7 bits are the architecture
     sections: tuple[Section, ...]
     symbols: dict[str, Symbol]  # of those that share a name, the global one
     functions: tuple[Symbol, ...]  # by address, one for each
@@ -95,6 +97,7 @@ def read_executable(path: Path) -> Executable:
     functions = {symbol.address: symbol for symbol in symbols if symbol.is_function}
     return Executable(
         cpu,
+        elf["e_flags"],
         tuple(sections),
         {symbol.name: symbol for symbol in symbols},
         tuple(functions[address] for address in sorted(functions)),
@@ -117,8 +120,8 @@ def _sections(elf: ELFFile, cpu: str) -> list[Section]:
             if segment.section_in_segment(section):
                 stored_at += segment["p_paddr"] - segment["p_vaddr"]
                 break
-        writable = bool(flags & SH_FLAGS.SHF_WRITE)
-        sections.append(Section(section.name, address, size, data, stored_at, writable))
+        uses = bool(flags & SH_FLAGS.SHF_WRITE), bool(flags & SH_FLAGS.SHF_EXECINSTR)
+        sections.append(Section(section.name, address, size, data, stored_at, *uses))
     return sections
 
 

@@ -73,7 +73,7 @@ def _on_pty(command: list[str | Path], simulator: str) -> Iterator[Served]:
     with ExitStack() as stack:
         far, near = os.openpty()
         stack.callback(os.close, near)  # held open, or the far end would fail between clients
-        with open(far, "rb", buffering=0) as uart:
+        with os.fdopen(far, "rb", buffering=0) as uart:
             tty.setraw(near)
             settings = termios.tcgetattr(near)
             settings[tty.OFLAG] = 0  # QEMU turns output processing back on

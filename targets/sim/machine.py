@@ -1,0 +1,213 @@
+"""Calling the functions of an AVR or Cortex-M0 ELF by name, with no board and no start-up code.
+
+    machine = Machine(image.library)
+    r, a = machine.allocate(16), machine.allocate(bytes(range(16)))
+    call = machine.call("mk_fe_sqr", r, a)
+    call.check()
+    print(machine.read(r, 16).hex(), call.cycles, call.stack)
+
+AVR cycles are simavr's. Cortex-M0 cycles are modelled: see native/m0_core.h.
+"""
+
+import ctypes
+import mmap
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+from pymukummer.errors import Error, Exit, InputError
+
+from ..executable import Symbol, read_executable
+from ._cores import M0, Account, Avr
+
+CYCLE_LIMIT = 300_000_000
+PAINT = 0xA5  # what unused memory holds
+
+_LEAST_STACK = 64
+_TRACE_CHUNK = 1 << 14
+
+
+class MisbehavedError(Error):
+    """A function crashed, or broke the calling convention."""
+
+    exit_code = Exit.WRONG
+
+
+@dataclass(frozen=True)
+class Sized:
+    """An integer argument that is not as wide as a pointer."""
+
+    value: int
+    size: int  # 1, 2, 4 or 8 bytes
+
+
+@dataclass(frozen=True)
+class Share:
+    """One function's part in a call, without the functions that it calls."""
+
+    cycles: int
+    calls: int  # how often its first instruction ran
+
+
+@dataclass(frozen=True)
+class Call:
+    function: str
+    value: int  # the result as an unsigned int
+    values: dict[int, int]  # the result as an unsigned integer of 1, 2, 4 or 8 bytes
+    cycles: int  # from the first instruction to the return, inclusive
+    stack: int  # bytes used below `stack_pointer`, with the return address on AVR
+    stack_pointer: int
+    registers: tuple[int, ...]
+    clobbered: tuple[str, ...]  # registers that it should have preserved
+    crash: str | None  # why it never returned, and where
+    digest: int  # of the addresses of all the instructions run
+    trace: memoryview | None  # those addresses
+    profile: dict[str, Share]  # the costliest first
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        if self.crash:
+            return (self.crash,)
+        return (f"did not preserve {', '.join(self.clobbered)}",) if self.clobbered else ()
+
+    def check(self) -> "Call":
+        if self.problems:
+            raise MisbehavedError(f"{self.function}: {self.problems[0]}")
+        return self
+
+
+class Machine:
+    def __init__(self, elf: Path) -> None:
+        self.executable = read_executable(elf)
+        self._core = (Avr if self.executable.cpu == "avr" else M0)(self.executable)
+        self.simulator = self._core.simulator
+        self.word = self._core.word  # bytes in a pointer, a size_t and an int
+        self.scratch = self._core.scratch  # buffers grow from its start, the stack from its end
+        for address, section in self._core.statics:
+            self.write(address, section.data)
+        self.reset()
+
+    def reset(self) -> None:
+        """Free every buffer, paint the stack, and give variables their initial values."""
+        self._free = self.scratch.start
+        self.write(self.scratch.start, bytes([PAINT]) * self.scratch.size)
+        for address, section in self._core.statics:
+            if section.writable:
+                self.write(address, section.data or bytes(section.size))
+
+    def allocate(self, content: bytes | int, *, misaligned: bool = False) -> int:
+        """The address of a new buffer with this content, or of this size."""
+        size = content if isinstance(content, int) else len(content)
+        address = self._free + -self._free % 8 + misaligned
+        if address + size + _LEAST_STACK > self.scratch.end:
+            raise InputError(f"the simulated RAM has no room for {size:,} more bytes")
+        self._free = address + size
+        if not isinstance(content, int):
+            self.write(address, content)
+        return address
+
+    def read(self, address: int, size: int) -> bytes:
+        return bytes(self._memory(address, size))
+
+    def write(self, address: int, data: bytes) -> None:
+        self._memory(address, len(data))[:] = data
+
+    def symbol(self, name: str) -> Symbol:
+        if name not in self.executable.symbols:
+            close = get_close_matches(name, self.executable.symbols, 1)
+            hint = f"; did you mean {close[0]!r}?" if close else ""
+            raise InputError(f"the ELF has no symbol {name!r}{hint}")
+        return self.executable.symbols[name]
+
+    def call(
+        self,
+        function: str,
+        *arguments: int | Sized,
+        limit: int = CYCLE_LIMIT,
+        profile: bool = False,
+        trace: bool = False,
+        registers: Mapping[int, int] | None = None,
+    ) -> Call:
+        """Run a function until it returns, crashes or has taken `limit` cycles.
+
+        Registers that hold no argument hold junk, unless `registers` sets them by number.
+        """
+        core = self._core
+        passed, on_stack = core.pass_arguments([self._encode(value) for value in arguments])
+        sp = (self.scratch.end - len(on_stack)) & -core.stack_alignment
+        self.write(sp, on_stack)
+        before = dict(enumerate(core.junk)) | passed | dict(registers or {})
+
+        account = Account(cycle_limit=limit, stack_floor=self._free, sp=sp, lowest_sp=sp)
+        account.pc = self.symbol(function).address & ~1
+        account.registers[: len(before)] = list(before.values())
+        if profile:
+            starts = [0, *self.executable.function_starts, 0xFFFF_FFFF]
+            account.function_count = len(starts)
+            account.function_starts = (ctypes.c_uint32 * len(starts))(*starts)
+            account.function_cycles = (ctypes.c_uint64 * len(starts))()
+            account.function_calls = (ctypes.c_uint64 * len(starts))()
+            account.function = len(starts) - 2
+        if trace:
+            addresses = mmap.mmap(-1, 4 * limit, mmap.MAP_PRIVATE)  # costs only what is touched
+            account.trace = (ctypes.c_uint32 * limit).from_buffer(addresses)
+
+        core.call(account)
+
+        after = tuple(account.registers[: len(before)])
+        clobbered = [f"r{n}" for n in core.saved if after[n] != before[n]]
+        clobbered += ["sp"] * (account.sp != sp)
+        crash = (
+            account.fault and f"{account.fault.decode()} at {self.executable.locate(account.pc)}"
+        )
+        values = {size: core.result(after, size) for size in (1, 2, 4, 8)}
+        return Call(
+            function,
+            value=values[self.word],
+            values=values,
+            cycles=account.cycles,
+            stack=sp - account.lowest_sp,
+            stack_pointer=sp,
+            registers=after,
+            clobbered=() if crash else tuple(clobbered),
+            crash=crash,
+            digest=account.digest,
+            trace=memoryview(addresses).cast("I")[: account.instructions] if trace else None,
+            profile=self._shares(account) if profile else {},
+        )
+
+    def divergence(self, first: Call, second: Call) -> str | None:
+        """The branch at which two traced calls of a function part, or None if they never do."""
+        a, b = first.trace, second.trace
+        if a is None or b is None:
+            raise ValueError("both calls need trace=True")
+        common = min(len(a), len(b))
+        for start in range(0, common, _TRACE_CHUNK):
+            chunk = slice(start, min(start + _TRACE_CHUNK, common))
+            if a[chunk].tobytes() != b[chunk].tobytes():
+                common = next(i for i in range(chunk.start, chunk.stop) if a[i] != b[i])
+                break
+        return None if common == len(a) == len(b) else self.executable.locate(a[common - 1])
+
+    def _memory(self, address: int, size: int) -> memoryview:
+        for start, memory in self._core.memories.items():
+            if start <= address and address + size <= start + len(memory):
+                return memory[address - start : address - start + size]
+        raise InputError(f"the simulated chip has no {size} bytes of memory at {address:#x}")
+
+    def _encode(self, argument: int | Sized) -> bytes:
+        sized = argument if isinstance(argument, Sized) else Sized(argument, self.word)
+        value, size = sized.value, sized.size
+        if not -(256**size) // 2 <= value < 256**size:
+            raise InputError(f"{value} does not fit an argument of {8 * size} bits")
+        return value.to_bytes(max(size, self._core.narrowest_argument), "little", signed=value < 0)
+
+    def _shares(self, account: Account) -> dict[str, Share]:
+        shares: dict[str, Share] = {}
+        for index, name in enumerate(["(no symbol)", *(f.name for f in self.executable.functions)]):
+            if cycles := account.function_cycles[index]:
+                namesake = shares.get(name, Share(0, 0))
+                calls = namesake.calls + account.function_calls[index]
+                shares[name] = Share(namesake.cycles + cycles, calls)
+        return dict(sorted(shares.items(), key=lambda item: -item[1].cycles))

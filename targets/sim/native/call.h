@@ -1,0 +1,66 @@
+/* One call of one function, and the account kept of it. _cores.py mirrors this structure. */
+#include <stddef.h>
+#include <stdint.h>
+
+struct call {
+    uint64_t cycle_limit;
+    uint32_t stack_floor;
+    uint32_t function_count;
+    const uint32_t *function_starts; /* ascending from 0 to UINT32_MAX, or NULL for no profile */
+    uint64_t *function_cycles, *function_calls;
+    uint32_t *trace; /* room for cycle_limit addresses, or NULL */
+
+    uint32_t pc, sp, registers[32]; /* before, and then after */
+
+    uint32_t lowest_sp, function;
+    uint64_t cycles, instructions, digest;
+    const char *fault;
+};
+
+static uint32_t function_at(const struct call *call, uint32_t pc)
+{
+    uint32_t low = 0, high = call->function_count - 1;
+
+    while (high - low > 1) {
+        uint32_t middle = (low + high) / 2;
+        *(call->function_starts[middle] <= pc ? &low : &high) = middle;
+    }
+    return low;
+}
+
+static inline void begin_instruction(struct call *call, uint32_t pc)
+{
+    const uint32_t *starts = call->function_starts;
+
+    if (call->cycles >= call->cycle_limit) {
+        call->fault = "no return within the cycle limit";
+        return;
+    }
+    call->pc = pc;
+    call->digest = ((call->digest << 29 | call->digest >> 35) ^ pc) * 0x9E3779B97F4A7C15u;
+    if (call->trace && call->instructions < call->cycle_limit)
+        call->trace[call->instructions] = pc;
+    call->instructions++;
+    if (starts) {
+        if (pc < starts[call->function] || pc >= starts[call->function + 1])
+            call->function = function_at(call, pc);
+        call->function_calls[call->function] += pc == starts[call->function];
+    }
+}
+
+/* To the instruction last begun. */
+static inline void charge(struct call *call, unsigned cycles)
+{
+    call->cycles += cycles;
+    if (call->function_starts)
+        call->function_cycles[call->function] += cycles;
+}
+
+static inline void note_stack(struct call *call, uint32_t sp)
+{
+    if (sp < call->lowest_sp) {
+        call->lowest_sp = sp;
+        if (sp < call->stack_floor)
+            call->fault = "a stack overflow";
+    }
+}
