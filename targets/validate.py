@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
-from pymukummer import kat, operations
+from pymukummer import kat
 from pymukummer.errors import Exit, InputError, LinkError
 from pymukummer.kat import Case, Placement
 from pymukummer.operations import Layer, Operation, Result
 
-from .device import Device, Identity, Reply, ask, can_answer
+from .device import Device, Identity, Reply, ask, can_answer, supports
+from .results import Sample
 
 CRASHES = "crashes or hangs"
 MISBEHAVES = "misbehaves"
@@ -30,7 +31,11 @@ class Plan:
     tc_id: int | None = None  # this case alone
 
     def __post_init__(self) -> None:
-        for operation in operations.select(self.names):
+        chosen = kat.select(self.names)
+        if not chosen:
+            raise InputError("no operation was named")
+        next(iter(kat.cases(chosen[0], self.seed, self.count)), None)  # refuses a bad seed or count
+        for operation in chosen:
             if self.tc_id is not None and not self.cases(operation):
                 raise InputError(
                     f"{operation.name} has no case {self.tc_id} with --count {self.count}"
@@ -86,6 +91,16 @@ class Tally:
         return self.cases - self.passed - self.failed
 
     @property
+    def samples(self) -> tuple[Sample, ...]:
+        """The cycles of each valid case that it answered rightly, from ordinary buffers."""
+        return tuple(
+            Sample(f"case {o.case.tc_id}, {o.case.comment}", o.reply.cycles)
+            for o in self.outcomes
+            if o.reply.cycles and not o.fault
+            if o.case.expected.result is Result.VALID and o.case.placement == Placement()
+        )
+
+    @property
     def verdict(self) -> str:
         return "failed" if self.failed else "passed" if self.checked else "skipped"
 
@@ -106,6 +121,7 @@ class Validation:
     tallies: list[Tally] = field(default_factory=list)
     stop: Stop | None = None
     retries: int = 0
+    firmware: str | None = None  # how it was built, if we built it
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
     seconds: float = 0.0
 
@@ -126,6 +142,14 @@ class Validation:
         return [outcome for tally in self.tallies for outcome in tally.failures]
 
     @property
+    def examples(self) -> list[Outcome]:
+        """The first failure of each kind in each operation."""
+        first: dict[tuple[str, str | None], Outcome] = {}
+        for outcome in self.failures:
+            first.setdefault((outcome.case.operation.name, outcome.fault), outcome)
+        return list(first.values())
+
+    @property
     def lowest_failing_layer(self) -> Layer | None:
         return min((outcome.case.operation.layer for outcome in self.failures), default=None)
 
@@ -136,12 +160,16 @@ class Validation:
         return [t.operation.name for t in self.tallies if (t.offered or named) and not t.checked]
 
     @property
+    def complete(self) -> bool:
+        return not (self.stop or self.unchecked) and self.passed + self.failed > 0
+
+    @property
     def exit_code(self) -> Exit:
         if self.failed:
             return Exit.WRONG
         if self.stop:
             return self.stop.exit_code
-        return Exit.INCOMPLETE if self.unchecked or not self.passed else Exit.PASSED
+        return Exit.PASSED if self.complete else Exit.INCOMPLETE
 
 
 Progress = Callable[[Operation, Sequence[Case]], Iterable[Case]]
@@ -150,7 +178,7 @@ Progress = Callable[[Operation, Sequence[Case]], Iterable[Case]]
 def validate(device: Device, plan: Plan, progress: Progress = lambda _, cases: cases) -> Validation:
     """Run the plan. A link failure or Ctrl-C ends it early, and the result says so."""
     identity, start = device.identity, time.monotonic()
-    tallies = [Tally(o, o.name in identity.operations) for o in operations.select(plan.names)]
+    tallies = [Tally(o, supports(device, o)) for o in kat.select(plan.names)]
     validation, case = Validation(identity, plan, tallies), None
     try:
         for tally in tallies:

@@ -136,7 +136,7 @@ class HarnessDevice:
             problem = f"{stop}, both times that it got this input; the link worked before and after"
             return Reply(None, crashed=True, problems=(problem,))
         raise LinkError(
-            f"{first}, but not when it got the same input again. Check its power, watchdog and cable"
+            f"{first}, but not on the same input again. Check its power, watchdog and cable"
         )
 
     def _options(

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
-from typing import Protocol
+from typing import Protocol, Self
 
 from pymukummer.errors import LinkError
 
@@ -47,18 +47,25 @@ class Uart:
         self._unread = b""
         self._received = b""  # during this exchange, for a diagnosis
         self._last_heard = 0.0
+        self._has_answered = False  # until then it may be starting, and a repeat is no fault
         self.description = ""
         self.retries = 0
 
-    def reset(self) -> None:
-        self.close()
-        name = self._resources.enter_context(self._start())
-        self._port = self._resources.enter_context(ports.opened(name, self._baud))
-        self._unread = b""
-        self.description = f"{name} at {self._baud} baud"
+    def __enter__(self) -> Self:
+        self.reset()
+        return self
 
-    def close(self) -> None:
+    def __exit__(self, *_: object) -> None:
         self._resources.close()
+
+    def reset(self) -> None:
+        self._resources.close()
+        with ExitStack() as resources:
+            name = resources.enter_context(self._start())
+            self._port = resources.enter_context(ports.opened(name, self._baud))
+            self._resources = resources.pop_all()
+        self._unread, self._has_answered = b"", False
+        self.description = f"{name} at {self._baud} baud"
 
     def exchange(self, code: int, options: int, body: bytes, seconds: float) -> bytes:
         self._sequence = (self._sequence + 1) % 256
@@ -71,18 +78,19 @@ class Uart:
     def _insist(self, code: int, request: bytes, seconds: float) -> bytes:
         deadline = time.monotonic() + seconds
         self._received = b""
-        # A zero in front ends whatever fragment the device holds.
-        prefix = b"\0" * (code == Code.HELLO)
+        repeated = False
         while (sent := time.monotonic()) < deadline:
-            self.retries += bool(prefix) and code != Code.HELLO
-            self._port.write(prefix + request)
+            self.retries += repeated and self._has_answered
+            # A zero in front ends whatever fragment the device holds.
+            self._port.write(b"\0" * (repeated or not self._has_answered) + request)
             answer = self._reply(code, min(deadline, sent + self._patience(code, seconds)))
             if answer is not None:
                 self._slowest[code] = max(self._slowest.get(code, 0), time.monotonic() - sent)
                 # A device with no receive buffer cannot listen until it has sent its ack.
                 self._frame(time.monotonic() + _IN_MID_FRAME)
+                self._has_answered = True
                 return answer
-            prefix = b"\0"
+            repeated = True
         # A device may print some last words before it hangs.
         if code != Code.HELLO and self._last_heard < deadline - seconds / 2:
             raise StoppedError(f"the device gave no answer within {seconds:g} s")
@@ -142,7 +150,7 @@ def connect(
     stack: bool = True,
 ) -> Iterator[HarnessDevice]:
     """The device on a serial port or a pyserial URL. It may take `timeout` seconds to answer."""
-    with _opened(Uart(lambda: nullcontext(port), baud)) as uart:
+    with Uart(lambda: nullcontext(port), baud) as uart:
         yield HarnessDevice(uart, timeout=timeout, simulator=simulator, stack=stack)
 
 
@@ -163,14 +171,5 @@ def connect_simulated(
             simulator = board.simulator
             yield board.port
 
-    with _opened(Uart(start, DEFAULT_BAUD)) as uart:
+    with Uart(start, DEFAULT_BAUD) as uart:
         yield HarnessDevice(uart, timeout=timeout, simulator=simulator, stack=stack)
-
-
-@contextmanager
-def _opened(uart: Uart) -> Iterator[Uart]:
-    try:
-        uart.reset()
-        yield uart
-    finally:
-        uart.close()

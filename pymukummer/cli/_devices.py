@@ -1,0 +1,92 @@
+"""The options that choose a device, and opening it."""
+
+import functools
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, fields
+from typing import Any
+
+import click
+
+from ..targets.boards import TARGETS
+from ..targets.build import Image, build
+from ..targets.device import Device
+from ..targets.link import uart
+from ..targets.link.commands import DEFAULT_TIMEOUT
+from ..targets.sim.serve import SIMULATORS, serve
+from .build import build_options
+
+port_option = click.option(
+    "--port", metavar="PORT", help="A serial port, or a pyserial URL such as socket://host:port."
+)
+baud_option = click.option(
+    "--baud",
+    type=click.IntRange(300, 100_000_000),
+    metavar="N",
+    help=f"The port's speed.  [default: {uart.DEFAULT_BAUD}]",
+)
+_OPTIONS = (
+    click.argument("target", type=click.Choice(TARGETS), required=False),
+    port_option,
+    baud_option,
+    click.option(
+        "--timeout",
+        type=click.FloatRange(0.1, 86_400),
+        default=DEFAULT_TIMEOUT,
+        metavar="SECONDS",
+        help=f"The longest that one operation may take.  [default: {DEFAULT_TIMEOUT:g}]",
+    ),
+    click.option("--simulator", type=click.Choice(SIMULATORS), help="What runs TARGET."),
+)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """The device that the user asked for. Each field but `variant` is one of _OPTIONS."""
+
+    target: str | None
+    port: str | None
+    baud: int | None
+    timeout: float
+    simulator: str | None
+    variant: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        routes = {"TARGET": self.target, "--port": self.port}
+        if sum(value is not None for value in routes.values()) != 1:
+            raise click.UsageError(f"Choose one device: give {' or '.join(routes)}.")
+        if (self.variant or self.simulator) and self.target not in TARGETS:
+            raise click.UsageError(f"Build and simulator options need one of {', '.join(TARGETS)}.")
+        if self.baud and self.port is None:
+            raise click.UsageError("--baud needs --port.")
+        if not self.timeout > 0:
+            raise click.UsageError("--timeout must be a number.")
+
+    @functools.cached_property
+    def image(self) -> Image | None:
+        """Our firmware, if that is the device."""
+        return build(self.target, **self.variant) if self.target in TARGETS else None
+
+    def open(self, *, stack: bool = False) -> AbstractContextManager[Device]:
+        """With `stack`, replies carry their stack use, which takes the device longer."""
+        if image := self.image:
+            return uart.connect_simulated(
+                lambda: serve(image, self.simulator), timeout=self.timeout, stack=stack
+            )
+        assert self.port is not None
+        baud = self.baud or uart.DEFAULT_BAUD
+        return uart.connect(self.port, baud, timeout=self.timeout, stack=stack)
+
+
+def device_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Pass the command `choice`."""
+
+    @functools.wraps(command)
+    def with_choice(**options: Any) -> Any:
+        choice = Choice(**{field.name: options.pop(field.name) for field in fields(Choice)})
+        return command(choice=choice, **options)
+
+    decorated = build_options(with_choice)
+    for option in reversed(_OPTIONS):
+        option(decorated)
+    return decorated

@@ -1,0 +1,1 @@
+"""A validation as people and programs read it: terminal, JSON, JUnit XML and HTML."""

@@ -1,0 +1,55 @@
+"""The report that a run prints."""
+
+import textwrap
+from collections.abc import Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+from pymukummer.errors import Exit
+
+from ..validate import Validation
+from . import words
+
+_FAILURES_SHOWN = 5
+_STYLES = {"passed": "", "failed": "red", "skipped": "dim"}
+
+
+def show_facts(console: Console, facts: dict[str, str]) -> None:
+    width = max(map(len, facts))
+    for name, value in facts.items():
+        console.out(f"{name:<{width}}  {value}")
+
+
+def show(console: Console, validation: Validation, command: Sequence[str]) -> None:
+    if validation.identity:
+        show_facts(console, words.facts(validation))
+        console.print(_table(validation))
+    examples = validation.examples[:_FAILURES_SHOWN]
+    for outcome in examples:
+        console.out(f"{words.title(outcome.case)}: {outcome.fault}", style="bold red")
+        console.out(textwrap.indent(words.failure(outcome, command), "  "), end="\n\n")
+    if hidden := validation.failed - len(examples):
+        console.out(f"{words.counted(hidden, 'more failure')}: --json lists all.", end="\n\n")
+    verdict, *details = words.conclusion(validation, command)
+    colour = {Exit.PASSED: "green", Exit.WRONG: "red"}.get(validation.exit_code, "yellow")
+    console.out(verdict, style=f"bold {colour}")
+    for line in details:
+        console.out(line)
+
+
+def _table(validation: Validation) -> Table:
+    name, layer, *counts, note = words.COLUMNS
+    table = Table(
+        Column(name, no_wrap=True),
+        Column(layer, no_wrap=True),
+        *(Column(count, justify="right", no_wrap=True) for count in counts),
+        note,
+        box=box.SIMPLE_HEAD,
+        pad_edge=False,
+        collapse_padding=True,
+    )
+    for tally in validation.tallies:
+        table.add_row(*words.row(tally), style=_STYLES[tally.verdict])
+    return table

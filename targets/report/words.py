@@ -1,0 +1,134 @@
+"""What every form of report says, as plain text in which a device's own words are harmless."""
+
+import platform
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+
+from pymukummer import __version__
+from pymukummer._text import printable
+from pymukummer.errors import Exit
+from pymukummer.kat import Case
+from pymukummer.operations import Part, Result
+
+from ..device import Identity
+from ..validate import Outcome, Tally, Validation
+
+VERDICTS = {
+    Exit.PASSED: "passed",
+    Exit.WRONG: "failed",
+    Exit.LINK: "link failure",
+    Exit.INCOMPLETE: "incomplete",
+}
+COLUMNS = ("Operation", "Layer", "Passed", "Failed", "Skipped", "Note")
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", r"\n")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def device_facts(identity: Identity) -> dict[str, str]:
+    clock = f", {identity.clock_hz / 1e6:g} MHz" if identity.clock_hz else ""
+    simulated = f"yes ({identity.simulator})" if identity.simulator else "not as far as it says"
+    return {
+        "Device": one_line(identity.name) + clock,
+        "Link": one_line(identity.link),
+        "Simulated": one_line(simulated),
+        "Reduction": "lazy: inner values count modulo q" if identity.lazy else "full",
+        "Checked by": f"pymukummer {__version__}, Python {platform.python_version()}",
+    }
+
+
+def facts(validation: Validation) -> dict[str, str]:
+    plan = validation.plan
+    scope = "all directed cases" if plan.full else "directed cases but the slow ones"
+    cases = f"{scope}, {plan.count} random for each operation"
+    return {
+        **(device_facts(validation.identity) if validation.identity else {"Device": "not reached"}),
+        **({"Firmware": one_line(validation.firmware)} if validation.firmware else {}),
+        "Seed": one_line(plan.seed),
+        "Cases": cases if plan.tc_id is None else f"number {plan.tc_id} alone",
+        "Run": f"{validation.started:%Y-%m-%d %H:%M} UTC, {validation.seconds:.1f} s",
+        "Link retries": f"{validation.retries:,}",
+    }
+
+
+def row(tally: Tally) -> tuple[str, ...]:
+    """The cells under COLUMNS."""
+    counts = (f"{n:,}" if n else "" for n in (tally.passed, tally.failed, tally.skipped))
+    notes = [*dict.fromkeys(str(outcome.fault) for outcome in tally.failures), tally.note]
+    operation = tally.operation
+    return operation.name, operation.layer.name.lower(), *counts, "; ".join(filter(None, notes))
+
+
+def title(case: Case) -> str:
+    return f"{case.operation.name} case {case.tc_id} ({case.comment})"
+
+
+def replay(command: Sequence[str], case: Case) -> str:
+    """`command` is the one that chose the device, the seed and the count."""
+    return one_line(shlex.join([*command, "--case", f"{case.operation.name}:{case.tc_id}"]))
+
+
+def failure(outcome: Outcome, command: Sequence[str]) -> str:
+    """The evidence, with expected and actual values one above the other."""
+    case, reply = outcome.case, outcome.reply
+    operation = case.operation
+    lines = [("cause", one_line(note)) for note in outcome.notes]
+    if case.placement.alias is not None:
+        lines.append(("buffers", f"output on top of {operation.inputs[case.placement.alias].name}"))
+    if case.placement.misaligned:
+        lines.append(("buffers", "at odd addresses"))
+    lines += _values("input", operation.inputs, case.inputs)
+    refusal = case.expected.result is Result.INVALID
+    lines += _values("expected", operation.outputs, None if refusal else case.expected.outputs)
+    lines += (
+        [("actual", "no answer")]
+        if reply.crashed
+        else _values("actual", operation.outputs, reply.outputs)
+    )
+    lines.append(("replay", replay(command, case)))
+    width = max(len(label) for label, _ in lines)
+    return "\n".join(f"{label:<{width}}  {text}" for label, text in lines)
+
+
+def _values(
+    role: str, parts: Sequence[Part], values: Sequence[bytes] | None
+) -> list[tuple[str, str]]:
+    if not values:
+        return [(role, "a refusal" if values is None else "acceptance")]
+    return [
+        (f"{role} {part.name}", value.hex(" ", -16) or "(empty)")
+        for part, value in zip(parts, values, strict=True)
+    ]
+
+
+def conclusion(validation: Validation, command: Sequence[str]) -> list[str]:
+    """The verdict in one line, then whatever qualifies it."""
+    simulator = validation.identity and validation.identity.simulator
+    lines = [
+        f"{VERDICTS[validation.exit_code].upper()}"
+        f"{f' in simulation ({one_line(simulator)})' if simulator else ''}:"
+        f" {validation.passed:,} passed, {validation.failed:,} failed,"
+        f" {validation.skipped:,} skipped."
+    ]
+    faults = Counter(outcome.fault for outcome in validation.failures)
+    lines += [f"  {fault}: {counted(number, 'case')}" for fault, number in faults.items()]
+    if layer := validation.lowest_failing_layer:
+        names = [
+            t.operation.name for t in validation.tallies if t.failed and t.operation.layer is layer
+        ]
+        lines.append(f"The lowest failing layer is {layer.name.lower()}: {', '.join(names)}.")
+    if stop := validation.stop:
+        during = f" at {title(stop.case)}" if stop.case else ""
+        lines.append(f"Stopped{during}: {printable(stop.reason).rstrip('.')}.")
+        lines += [f"Replay: {replay(command, stop.case)}"] if stop.case else []
+    elif validation.unchecked:
+        lines.append(f"Not checked: {', '.join(validation.unchecked)}.")
+    if not validation.passed + validation.failed:
+        lines.append("Nothing was checked.")
+    return lines

@@ -1,0 +1,100 @@
+import io
+import json
+from dataclasses import replace
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+from link.rig import Model
+from rich.console import Console
+
+from pymukummer.errors import Exit
+from pymukummer.targets.records import PUBLISHED
+from pymukummer.targets.report import data, html, terminal
+from pymukummer.targets.results import Cost, Figures, Sample, Timing
+from pymukummer.targets.validate import Plan, Stop, Validation, validate
+
+NAME = '<script>alert("&")</script>[red]\x1b[2J\0\nPASSED'
+COMMAND = ["pymukummer", "validate", "--port", "my port"]
+
+
+@pytest.fixture(scope="module")
+def validation():
+    def alter(operation, inputs, placement, reply):
+        if operation.name == "field_mul" and inputs[0][0] & 1:
+            return replace(reply, outputs=(b"\xee" * 16,), problems=(NAME,))
+        return operation.name == "keygen" and replace(reply, cycles=9_000_000 + inputs[0][0])
+
+    device = Model(["field_add", "field_mul", "keygen"], alter, name=NAME, simulator="simavr")
+    return validate(device, Plan(["field_add", "field_mul", "field_sqr", "keygen"], seed="s33d"))
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.tags, self.attributes, self.text = [], set(), ""
+        self.feed(source)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.attributes |= dict(attributes).keys()
+
+    def handle_data(self, text):
+        self.text += text
+
+
+def test_terminal(validation):
+    console = Console(file=io.StringIO(), width=80)
+    terminal.show(console, validation, COMMAND)
+    text = console.file.getvalue()
+    assert "FAILED in simulation (simavr)" in text and "s33d" in text
+    assert "not on this device" in text and "--port 'my port' --case field_mul:" in text
+    assert r"[red]\x1b[2J\x00\nPASSED" in text and "\x1b" not in text
+
+
+def test_json(validation):
+    report = json.loads(json.dumps(data.as_json(validation, COMMAND)))
+    assert (report["version"], report["verdict"], report["seed"]) == (1, "failed", "s33d")
+    assert report["device"]["name"] == NAME and report["device"]["simulated"] is True
+    for count in ("passed", "failed", "skipped"):
+        assert report[count] == sum(entry[count] for entry in report["operations"].values()) > 0
+    assert report["faults"] == {"wrong arithmetic": len(report["failures"])}
+    failure = report["failures"][0]
+    a, b, r = (
+        int.from_bytes(bytes.fromhex(value), "little")
+        for value in (*failure["inputs"].values(), failure["expected"]["r"])
+    )
+    assert a * b % (2**127 - 1) == r and failure["actual"] == {"r": "ee" * 16}
+
+
+def test_junit(validation):
+    (suite,) = ElementTree.fromstring(data.as_junit(validation, COMMAND))
+    totals = [suite.get(name) for name in ("tests", "failures", "skipped", "errors")]
+    assert totals == ["5", "1", "1", "1"]
+    assert "--case field_mul:" in suite.find("testcase[@name='field_mul']/failure").text
+    assert suite.find(".//property[@name='Simulated']").get("value") == "yes (simavr)"
+
+
+def test_a_dead_link_is_no_pass_in_any_form():
+    dead = Validation(None, Plan(), stop=Stop("silence <b>", Exit.LINK))
+    assert data.as_json(dead, COMMAND)["verdict"] == "link failure"
+    assert ElementTree.fromstring(data.as_junit(dead, COMMAND))[0].get("errors") == "1"
+    assert "silence <b>" in Page(html.validation_page(dead, COMMAND)).text
+
+
+def test_the_page_is_self_contained_and_keeps_text_as_text(validation):
+    page = Page(html.validation_page(validation, COMMAND, "avr"))
+    assert "script" not in page.tags and not page.attributes & {"src", "href"}
+    assert '<script>alert("&")</script>' in page.text and "in simulation" in page.text
+    assert "10,206,181" in page.text and "2,774,087" not in page.text
+    assert "keygen: varies by" in page.text and "circle" in page.tags
+
+
+def test_the_benchmark_page():
+    ours = Figures(NAME, "modelled", {"sign": Cost(2_000_000, 900), "verify": Cost(None)}, 1234)
+    level = Timing("sign", (Sample("zero", 7), Sample(NAME, 7)), traced=True)
+    leaky = Timing("keygen", (Sample("zero", 7), Sample("ones", 19)), True, "ladder+0x12")
+    page = Page(html.bench_page({"Device": NAME}, [ours, *PUBLISHED["m0"]], [level, leaky]))
+    assert "script" not in page.tags and page.tags.count("circle") == 4
+    for text in ("2,865,351", "1,234", "same instructions", "by 12 cycles", "ladder+0x12"):
+        assert text in page.text

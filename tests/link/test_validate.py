@@ -1,0 +1,144 @@
+"""Verdicts: on the model with planted mistakes, and end to end through the command."""
+
+import json
+import re
+import shlex
+from dataclasses import replace
+
+import pytest
+from link.rig import Model
+
+from pymukummer.errors import Exit
+from pymukummer.kat import Fault, Placement
+from pymukummer.operations import Layer, Result
+from pymukummer.targets.device import Reply
+from pymukummer.targets.validate import CRASHES, MISBEHAVES, Plan, Tally, validate
+
+from support import cli, need
+
+
+def run(names, alter=None, **identity):
+    return validate(Model(names, alter, **identity), Plan(names))
+
+
+def flipped(reply):
+    first, *rest = reply.outputs
+    return replace(reply, outputs=(bytes([first[0] ^ 1]) + first[1:], *rest))
+
+
+def test_the_lowest_failing_layer_is_named():
+    def alter(operation, inputs, placement, reply):
+        return operation.name != "field_mul" and flipped(reply)
+
+    result = run(["keygen", "scalar_reduce", "field_mul"], alter)
+    assert [tally.verdict for tally in result.tallies] == ["passed", "failed", "failed"]
+    assert result.lowest_failing_layer is Layer.SCALAR and result.exit_code == Exit.WRONG
+
+
+def test_lax_checks_are_told_from_wrong_arithmetic():
+    def lax(operation, inputs, placement, reply):
+        return reply.outputs is None and Reply((bytes(48),))
+
+    assert Fault.ACCEPTS in {outcome.fault for outcome in run(["dh_exchange"], lax).failures}
+
+
+def test_a_problem_fails_a_right_answer():
+    result = run(["field_add"], lambda *call: replace(call[-1], problems=("clobbers r4",)))
+    assert result.passed == 0
+    assert {(o.fault, o.notes) for o in result.failures} == {(MISBEHAVES, ("clobbers r4",))}
+
+
+def test_an_operation_that_keeps_crashing_is_given_up():
+    def alter(operation, inputs, placement, reply):
+        return operation.name == "field_add" and Reply(None, crashed=True, problems=("fault",))
+
+    add, sub = run(["field_add", "field_sub"], alter).tallies
+    assert [outcome.fault for outcome in add.outcomes] == [CRASHES] * 3
+    assert add.skipped and "given up" in add.note and sub.verdict == "passed"
+
+
+def test_a_fault_of_placement_fails_and_is_explained():
+    result = run(["field_mul"], lambda _, __, place, reply: place != Placement() and flipped(reply))
+    assert result.failed and result.passed
+    assert all("separate, aligned" in outcome.notes[-1] for outcome in result.failures)
+
+
+def test_refusing_what_may_be_refused_checks_nothing():
+    def strict(operation, inputs, placement, reply):
+        return operation.expect(*inputs).result is Result.ACCEPTABLE and Reply(None)
+
+    result = run(["field_add"], strict)
+    assert result.exit_code == Exit.PASSED
+    (tally,) = result.tallies
+    declined = [outcome for outcome in tally.outcomes if outcome.declined]
+    result.tallies = [Tally(tally.operation, True, len(declined), declined)]
+    assert declined and result.exit_code == Exit.INCOMPLETE
+    assert (result.passed, result.skipped) == (0, len(declined))
+
+
+def test_a_device_that_refuses_everything_fails():
+    assert run(["verify"], lambda *_: Reply(None)).exit_code == Exit.WRONG
+
+
+def test_long_messages_are_skipped_and_said_to_be():
+    (tally,) = run(["shake128"], max_message=100).tallies
+    assert tally.passed and tally.skipped and tally.note == "messages over 100 bytes"
+
+
+def test_an_operation_asked_for_by_name_must_be_checked():
+    result = validate(Model(["field_mul"]), Plan(["field_mul", "field_sqr"]))
+    assert result.exit_code == Exit.INCOMPLETE and result.unchecked == ["field_sqr"]
+
+
+@pytest.mark.parametrize(
+    ("target", "compiler"), [("host", "gcc"), ("avr", "avr-gcc"), ("m0", "arm-none-eabi-gcc")]
+)
+def test_our_firmware_passes(target, compiler, tmp_path):
+    need(compiler)
+    done = cli("validate", target, "--json", tmp_path / "r.json")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "PASSED in simulation" in done.stdout
+    report = json.loads((tmp_path / "r.json").read_text())
+    assert report["failed"] == 0 and report["device"]["simulated"]
+    assert {entry["verdict"] for entry in report["operations"].values()} == {"passed"}
+
+
+def test_a_planted_fault_is_named_and_can_be_replayed(faulty):
+    done = cli("validate", "--port", faulty, "--ops", "field_add,field_mul,xadd", "--seed", "a b")
+    assert done.returncode == 1
+    assert "The lowest failing layer is field: field_mul." in done.stdout
+    evidence = re.search(r"  input a .*\n  input b .*\n  expected r .*\n  actual r .*", done.stdout)
+    command = shlex.split(re.search(r"replay +pymukummer (.*)", done.stdout)[1])
+    again = cli(*command)
+    assert "a b" in command and again.returncode == 1
+    assert evidence[0] in again.stdout and "0 passed, 1 failed" in again.stdout
+
+
+def test_an_output_that_was_never_written_is_wrong(faulty):
+    assert " 0 passed" in cli("validate", "--port", faulty, "--ops", "field_reduce").stdout
+
+
+def test_a_hang_on_a_board_that_cannot_be_reset_names_the_case(faulty):
+    done = cli("validate", "--port", faulty, "--ops", "field_add,shake128", "--timeout", 1)
+    assert done.returncode == 3
+    assert re.search(r"Stopped at shake128 case \d+ .*hangs on this input.*\nReplay: ", done.stdout)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "error"),
+    [
+        ("", "Choose one device"),
+        ("host --port loop://", "Choose one device"),
+        ("--port loop:// --profile fast", "Build and simulator options"),
+        ("--port nonsense://x", "cannot use"),
+        ("host --ops field_mull", "no operation is named"),
+        ("host --ops ,", "no operation was named"),
+        ("host --case field_mul:99999", "has no case"),
+        ("host --case 3", "such as field_mul:12"),
+        ("host --count -1", "count"),
+        ("host --json no/such/folder.json", "folder is missing"),
+    ],
+)
+def test_mistakes_of_usage(arguments, error, tmp_path):
+    done = cli("validate", *arguments.split(), cwd=tmp_path)
+    assert done.returncode == 2 and error in done.stderr
