@@ -32,7 +32,7 @@ def recover_general(
     """Algorithm 12, corrected: Q, from P and from ±P, ±Q, ±(P + Q) and ±(P - Q).
 
     It needs f0 = 0. It fails if Q or P ± Q has degree below 2, if the u of P and Q have a common
-    root, or if P has order 2.
+    root, or if Q + P and Q - P have a point of the curve in common, as they do if P has order 2.
     """
     C = F.curve
     _, _, v1, v0 = P

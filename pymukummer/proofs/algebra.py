@@ -6,10 +6,11 @@ then free, a sum expands only what its terms do not share, and no gcd is ever ta
 
 import random
 from collections.abc import Iterable, Sequence
+from itertools import permutations
 from math import prod
 from typing import Any, TypeAlias
 
-from sympy import GF, ZZ, grevlex, ring
+from sympy import GF, ZZ, grevlex, lex, ring
 from sympy.polys.groebnertools import groebner
 
 from ..field import FQ, Bit, Vector
@@ -65,6 +66,18 @@ class Fraction:
         powers = sorted((p**e for p, e in exponents if e), key=len)
         return prod(powers, start=self.A.ring(self.scalar))
 
+    def cancelled(self) -> "Fraction":
+        """The same element, less a denominator that divides a numerator exactly."""
+        for (top, e), (bottom, f) in permutations(self.factors.items(), 2):
+            if e > 0 > f and not top.rem(bottom):
+                A = self.A
+                # The copy drops a stale hash that sympy's division can leave.
+                one = A.from_polynomial(top.quo(bottom).copy()) * Fraction(
+                    A, 1, {bottom: 1, top: -1}
+                )
+                return (self * one**e).cancelled()
+        return self
+
     def __neg__(self) -> "Fraction":
         return self * -1
 
@@ -97,7 +110,7 @@ class Algebra:
         self.modulus = modulus or (Q if self.is_sample else 0)
         self.variable_count = 0
         if size is not None:
-            self.ring = ring(f"x:{size}", GF(modulus) if modulus else ZZ, grevlex)[0]
+            self.ring = ring(f"x:{size}", *((GF(modulus), grevlex) if modulus else (ZZ, lex)))[0]
         self.curve = FQ.curve.lift(lambda _, value: self.constant(value))
         # Witnesses: `powminhalf` and `lsb` are defined only where these decide them.
         self.square_roots: Sequence[Fraction] = ()

@@ -1,0 +1,89 @@
+"""General points for the identities to speak of, with their sums by Cantor's algorithm.
+
+A point of our own curve is known only by the two equations that it satisfies. Elsewhere the
+points are free and the curve is made to pass through them, so the result holds on any curve.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..field import Vector
+from ..params import GENERATOR, Curve
+from .algebra import Algebra
+from .univariate import Poly
+
+
+def quintic(C: Curve) -> Poly:
+    return Poly(1, C.f4, C.f3, C.f2, C.f1, 0)
+
+
+def point_of_our_curve(A: Algebra) -> Vector:
+    """(u1, u0, v1, v0), of which we know only that u divides v² - f."""
+    P = u1, u0, v1, v0 = A.variables(4, GENERATOR)
+    v = Poly(v1, v0)
+    A.assume_zero(*((v * v - quintic(A.curve)) % Poly(1, u1, u0)).coefficients)
+    return P
+
+
+def flynn_coordinates(f: Poly, P: Vector) -> Vector:
+    """±P on the general Kummer surface of Y² = f(X)."""
+    u1, u0, v1, _ = P
+    last = v1**2 - f[2] + f[3] * u1 - f[4] * u1**2 + u1 * (u1**2 - u0)
+    return u1**0, -u1, u0, last.cancelled()
+
+
+def _point(u: Poly, v: Poly) -> Vector:
+    v %= u
+    return u[1], u[0], v[1], v[0]
+
+
+def _reduction(A: Algebra, f: Poly, u: Poly, l: Poly) -> Vector:
+    """Cantor's reduction of the composed divisor (u, l), of degree 4."""
+    w, remainder = divmod(l * l - f, u)
+    A.require_equal(remainder.coefficients, [0] * 4, "the composed divisor")
+    return _point(w.monic(), -l)
+
+
+def _curve_through(A: Algebra, u: Poly, l: Poly, through_origin: bool = False) -> Poly:
+    """The general monic quintic that is l² modulo u, with f0 = 0 if asked. It becomes A's curve."""
+    degree = len(u.coefficients) - 1
+    top = Poly(1, *A.variables(5 - degree), *[0] * degree)
+    f = top + (l * l - top) % u
+    if through_origin:
+        f -= u * Poly(f[0] / u[0])
+    A.curve = replace(A.curve, f1=f[1], f2=f[2], f3=f[3], f4=f[4])
+    return f
+
+
+def one_point(A: Algebra) -> Vector:
+    """Any point of degree 2 with u0 ≠ 0, on any curve with f0 = 0."""
+    P = u1, u0, v1, v0 = A.variables(4)
+    _curve_through(A, Poly(1, u1, u0), Poly(v1, v0), through_origin=True)
+    return P
+
+
+class Pair(NamedTuple):
+    f: Poly
+    P: Vector
+    Q: Vector
+    sum: Vector
+    difference: Vector
+
+
+def two_points(A: Algebra, through_origin: bool = False) -> Pair:
+    """Any two points of degree 2 whose u are coprime, on any curve."""
+    uP, uQ = (Poly(1, *A.variables(2)) for _ in "PQ")
+    alpha, beta = (Poly(*A.variables(2)) for _ in "PQ")
+    # Both are vP modulo uP. Modulo uQ, one is vQ and the other -vQ.
+    plus, minus = beta * uQ + alpha * uP, beta * uQ - alpha * uP
+    f = _curve_through(A, uP * uQ, plus, through_origin)
+    S, D = (_reduction(A, f, uP * uQ, l) for l in (plus, minus))
+    return Pair(f, _point(uP, plus), _point(uQ, plus), S, D)
+
+
+def point_and_double(A: Algebra) -> tuple[Poly, Vector, Vector]:
+    """Any curve f, any P of degree 2 whose u and v are coprime, and 2P."""
+    u, v, s = Poly(1, *A.variables(2)), Poly(*A.variables(2)), Poly(*A.variables(2))
+    l = v + s * u
+    f = _curve_through(A, u * u, l)
+    return f, _point(u, v), _reduction(A, f, u * u, l)
