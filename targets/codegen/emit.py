@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from pymukummer.params import N
+from pymukummer import comb
+from pymukummer.params import N_TWIST, N
 
-from .formulas import HARNESS, LIBRARY, Formula
+from .formulas import COUNTERMEASURES, FAST, HARNESS, LIBRARY, Formula
 from .slots import Step
 
 FIRMWARE = Path(__file__).parent.parent / "firmware"
@@ -56,44 +58,91 @@ class Tables:
         ]
 
 
-def _formula(tables: Tables, formula: Formula) -> tuple[str, str, str]:
-    """What it takes, its array's declaration, and that array."""
+class _Item(NamedTuple):
+    comment: str
+    declaration: str
+    definition: str
+
+
+def _call(step: Step) -> str:
+    op, r, a, b = step
+    if op == "copy":
+        return f"slot[{r}] = slot[{a}];"
+    if op == "sqr" and b == 1:
+        return f"mk_fe_sqr(slot + {r}, slot + {a});"
+    if op in ("add", "sub", "mul"):
+        return f"mk_fe_{op}(slot + {r}, slot + {a}, slot + {b});"
+    raise ValueError(f"a hot formula cannot have the step {step}")
+
+
+def _formula(tables: Tables, formula: Formula) -> _Item:
     program = formula.program()
-    summary = f"/* {formula.signature} */\n#define MK_{formula.name.upper()}_SLOTS {program.slots}"
-    declaration = f"const mk_step mk_formula_{formula.name}[]"
-    return summary, declaration, tables.program(declaration, program.steps)
+    comment = f"/* {formula.signature} */\n#define MK_{formula.name.upper()}_SLOTS {program.slots}"
+    if formula.is_hot:
+        name = f"void mk_{formula.name}(mk_fe *slot)"
+        body = "".join(f"    {_call(step)}\n" for step in program.steps[:-1])
+        return _Item(comment, f"{name};", f"{name}\n{{\n{body}}}")
+    name = f"const mk_step mk_formula_{formula.name}[]"
+    return _Item(comment, f"extern {name} MK_FLASH;", tables.program(name, program.steps))
+
+
+def _scalar(name: str, symbol: str, value: int) -> _Item:
+    name = f"const uint8_t {name}[32]"
+    array = _array(name, [f"0x{byte:02x}" for byte in value.to_bytes(32, "little")], 16)
+    return _Item(f"/* {symbol}, lowest byte first. */", f"extern {name} MK_FLASH;", array)
+
+
+def _only_with(switch: str, items: Sequence[_Item]) -> list[str]:
+    return [f"#ifdef {switch}", *(item.definition for item in items), "#endif"]
+
+
+def _comb_tables() -> _Item:
+    def entry(P: Sequence[int]) -> str:
+        return "{" + ",\n      ".join(map(_element, P)) + "}"
+
+    sizes = ("TEETH", "ROUNDS", "TABLES", "ENTRIES")
+    name = "const mk_fe mk_comb_tables[MK_COMB_TABLES][MK_COMB_ENTRIES][4]"
+    return _Item(
+        "/* The shape of the comb, and its points. */\n"
+        + "\n".join(f"#define MK_COMB_{size} {getattr(comb, size)}" for size in sizes),
+        f"extern {name} MK_FLASH;",
+        _array(name, ["{" + ",\n     ".join(map(entry, t)) + "}" for t in comb.tables()], 1),
+    )
 
 
 def files() -> dict[Path, str]:
     tables = Tables()
-    library = [_formula(tables, formula) for formula in LIBRARY]
-    harness = [_formula(tables, formula) for formula in HARNESS]
-    order = [f"0x{byte:02x}" for byte in N.to_bytes(32, "little")]
+    always, fast, countermeasures, harness = (
+        [_formula(tables, formula) for formula in formulas]
+        for formulas in (LIBRARY, FAST, COUNTERMEASURES, HARNESS)
+    )
+    always.append(_scalar("mk_order", "N", N))
+    countermeasures.append(_scalar("mk_twist_order", "N'", N_TWIST))
+    points = _comb_tables()
+    declared = (*always, *fast, points, *countermeasures)
     return {
         FIRMWARE / "library/formulas.h": _header(
             "Programs for mk_run: what each takes and gives, and the slots that it needs.",
             "MK_FORMULAS_H",
-            [
-                '#include "interpreter.h"',
-                "/* N, lowest byte first. */\nextern const uint8_t mk_order[32] MK_FLASH;",
-                *(f"{summary}\nextern {name} MK_FLASH;" for summary, name, _ in library),
-            ],
+            ['#include "interpreter.h"', *(f"{x.comment}\n{x.declaration}" for x in declared)],
         ),
         FIRMWARE / "library/formulas.c": _file(
             "The programs of formulas.h.",
             [
                 '#include "formulas.h"',
-                _array("const uint8_t mk_order[32]", order, 16),
                 *tables.shared(),
-                *(array for _, _, array in library),
+                *(item.definition for item in always),
+                *_only_with("MK_FAST", fast),
+                *_only_with("MK_COUNTERMEASURES", countermeasures),
             ],
+        ),
+        FIRMWARE / "library/comb_tables.c": _file(
+            "Multiples of the generator, for base_comb.c.",
+            ['#include "formulas.h"', *_only_with("MK_FAST", [points])],
         ),
         FIRMWARE / "harness/library_formulas.h": _header(
             "Programs that the library has only inside longer ones, for library_ops.c.",
             "MK_LIBRARY_FORMULAS_H",
-            [
-                '#include "interpreter.h"',
-                *(f"{summary}\nstatic {array}" for summary, _, array in harness),
-            ],
+            ['#include "interpreter.h"', *(f"{x.comment}\nstatic {x.definition}" for x in harness)],
         ),
     }

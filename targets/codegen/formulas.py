@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from pymukummer import field, jacobian, kummer, recover
+from pymukummer import comb, field, jacobian, kummer, recover
 from pymukummer.dh import WRAPPED_GENERATOR
 from pymukummer.field import Bit, Field, Vector
 from pymukummer.params import GENERATOR, THETA
@@ -39,6 +39,7 @@ class Formula:
     function: Callable[..., Any]
     arguments: dict[str, int]
     results: str
+    is_hot: bool = False  # worth the flash of a C function, which spares the interpreter's time
 
     def program(self) -> Program:
         F = ChainTape()
@@ -86,6 +87,28 @@ def _compress(F: Field, P: Vector) -> tuple[Vector, tuple[Bit, Bit]]:
     return P[:2], jacobian.compress_general(F, P)
 
 
+def _comb_double(F: Field, total: Vector) -> Vector:
+    return comb.double_weighted(F, total, comb.shift_constants(F))
+
+
+def _comb_finish(F: Field, total: Vector) -> tuple[Vector, Bit]:
+    P, ok = comb.to_affine(F, total)
+    return comb.shift(F, P, -comb.shift_constants(F).h), ok
+
+
+def _comb_finish_sum(F: Field, Q: Vector, total: Vector) -> tuple[Vector, Bit]:
+    return _comb_finish(F, comb.add_mixed(F, total, comb.shift(F, Q, comb.shift_constants(F).h)))
+
+
+def _side(F: Field, P: Vector) -> tuple[Vector, Bit, Bit]:
+    """±2P, and whether P is on the curve's Jacobian or on the twist's. It may show neither."""
+    C, (k1, k2, k3, k4) = F.curve, recover.fast2gen_full(F, P)
+    # k1⁴·v1², where v1 is in the field for the curve and outside it for the twist.
+    square = k1 * (k1 * (k1 * (k4 + C.f2 * k1 + C.f3 * k2) + k2 * (C.f4 * k2 - k3)) + k2**2 * k2)
+    legendre, one = square * F.powminhalf(square) ** 2, F.constant(1)
+    return kummer.xdbl(F, P), F.is_zero(legendre - one), F.is_zero(legendre + one)
+
+
 _POINT_OK = "R[4], bit ok"
 
 LIBRARY = (
@@ -107,6 +130,16 @@ LIBRARY = (
         _POINT_OK,
     ),
 )
+
+FAST = (
+    Formula("comb_start", comb.to_weighted, {"P": 4, "Z": 1, "W": 1}, "sum[9]"),
+    Formula("comb_add", comb.add_mixed, {"sum": 9, "P": 4}, "sum[9]", is_hot=True),
+    Formula("comb_double", _comb_double, {"sum": 9}, "sum[9]"),
+    Formula("comb_finish", _comb_finish, {"sum": 9}, _POINT_OK),
+    Formula("comb_finish_sum", _comb_finish_sum, {"Q": 4, "sum": 9}, _POINT_OK),
+)
+
+COUNTERMEASURES = (Formula("side", _side, {"xP": 4}, "x2P[4], bit on_curve, bit on_twist"),)
 
 # The library has these only inside longer formulas. The harness serves them on their own.
 HARNESS = (

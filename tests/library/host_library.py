@@ -3,9 +3,10 @@
 import ctypes
 from functools import cache
 
-import support
 from pymukummer.kat import Placement
 from pymukummer.targets import tools
+
+import support
 
 FIRMWARE = support.ROOT / "targets" / "firmware"
 LIBRARY = FIRMWARE / "library"

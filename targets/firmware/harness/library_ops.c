@@ -4,15 +4,26 @@
  * Field elements must be aligned, so they are copied; an output that the harness puts on top of an
  * input stays there. Formulas always work in place.
  */
+#include "base.h"
 #include "bytes.h"
-#include "group.h"
 #include "library_formulas.h"
 #include "operations.h"
 #include "shake.h"
 
-#define SLOTS MK_MAX(MK_MULTIPLY_SLOTS, MK_MAX(MK_RECOVER_SLOTS, MK_RECOVER_GENERAL_SLOTS))
-
 const uint8_t harness_lazy = 1;
+
+#ifdef MK_COUNTERMEASURES
+/* Predictable, so it protects nothing: the harness only has to exercise the randomised code. */
+int mk_random(uint8_t *bytes, size_t length)
+{
+    static uint16_t state;
+    while (length--) {
+        state = (uint16_t)(25173u * state + 13849);
+        *bytes++ = (uint8_t)(state >> 8);
+    }
+    return 0;
+}
+#endif
 
 /* Returns the next free slot. */
 static mk_fe *put(mk_fe *slot, const uint8_t *bytes, uint8_t count)
@@ -55,7 +66,7 @@ static int binary(void (*function)(mk_fe *, const mk_fe *, const mk_fe *), uint8
 static int formula(const mk_step *program, uint8_t *r, uint8_t outputs, const uint8_t *a,
                    uint8_t inputs)
 {
-    mk_fe slot[SLOTS];
+    mk_fe slot[MK_MULTIPLY_SLOTS]; /* more than any formula of one argument needs */
     put(slot, a, inputs);
     mk_run(slot, program, 0);
     return get(r, slot, outputs);

@@ -79,6 +79,7 @@ void mk_ladder_steps(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, 
 typedef union {
     uint8_t byte[200];
     mk_limb limb[200 / sizeof(mk_limb)];
+    uint64_t lane[25];
 } mk_keccak_state;
 
 void mk_keccak_permute(mk_keccak_state *state);

@@ -16,6 +16,9 @@ static inline mk_limb mk_mask(uint8_t bit)
 /* Upwards, so `to` may overlap `from` if it is not above it. */
 void mk_copy(void *to, const void *from, size_t size);
 
+/* From MK_FLASH. */
+void mk_load(void *to, const void *from, uint8_t size);
+
 /* Copy if the bit is set; otherwise leave zeros. */
 void mk_copy_or_clear(void *to, const void *from, size_t size, uint8_t bit);
 

@@ -1,15 +1,15 @@
 /* Key exchange on the Kummer surface (muKummer section 2.2). */
+#include "base.h"
 #include "bytes.h"
-#include "group.h"
+#include "countermeasures.h"
 
 #define CHECK_SLOTS MK_MAX(MK_CHECK_PEER_SLOTS, MK_CHECK_SHARED_SLOTS)
 #define SLOTS MK_MAX(MK_MAX(MK_LADDER_SLOTS, MK_WRAP_SLOTS), CHECK_SLOTS)
-#define STACK (SLOTS * sizeof(mk_fe) + MK_SCALAR_BYTES)
+#define KEYGEN_SLOTS MK_MAX(SLOTS, MK_KUMMER_BASE_SLOTS)
 
-/* wrapped[3] -> [m]P[4] */
-static void multiply(mk_fe *slot, const uint8_t *scalar, uint16_t bits)
+/* The ladder's [m]P, into the first slots. */
+static void take_multiple(mk_fe *slot)
 {
-    mk_ladder(slot, scalar, bits);
     mk_copy(slot, slot + 3, 4 * sizeof(mk_fe));
 }
 
@@ -21,23 +21,32 @@ static void write_point(uint8_t point[MK_POINT_BYTES], mk_fe *slot, uint8_t ok)
     mk_copy_or_clear(point, slot, MK_POINT_BYTES, ok);
 }
 
-/* With no peer, the point is the generator. */
+static MK_NOINLINE uint8_t generate(uint8_t *point, const uint8_t *secret)
+{
+    mk_fe slot[KEYGEN_SLOTS];
+    uint8_t scalar[MK_SCALAR_BYTES];
+
+    mk_scalar_reduce(scalar, secret);
+    uint8_t ok = mk_kummer_base(slot, scalar);
+    ok &= mk_run(slot, mk_formula_check_shared, 0);
+    write_point(point, slot, ok);
+    return ok;
+}
+
 static MK_NOINLINE uint8_t exchange(uint8_t *shared, const uint8_t *secret, const uint8_t *peer)
 {
     mk_fe slot[SLOTS];
     uint8_t scalar[MK_SCALAR_BYTES];
 
-    if (!peer) {
-        mk_run(slot, mk_formula_generator, 0);
-        mk_copy(slot, slot + 4, MK_POINT_BYTES);
-    } else if (!mk_read_elements(slot, peer, 3) || !mk_run(slot, mk_formula_check_peer, 0)) {
+    if (!mk_read_elements(slot, peer, 3) || !mk_run(slot, mk_formula_check_peer, 0)) {
         mk_clear(shared, MK_POINT_BYTES);
         return 0;
     }
     mk_scalar_reduce(scalar, secret);
-    multiply(slot, scalar, MK_SCALAR_BITS);
+    uint8_t ok = mk_secret_ladder(slot, scalar);
+    take_multiple(slot);
     /* Every multiple of a peer of order 1 or 2 is one too, so this refuses both. */
-    uint8_t ok = mk_run(slot, mk_formula_check_shared, 0);
+    ok &= mk_run(slot, mk_formula_check_shared, 0);
     write_point(shared, slot, ok);
     return ok;
 }
@@ -46,21 +55,24 @@ static MK_NOINLINE uint8_t scalarmult(uint8_t *result, const uint8_t *scalar, co
 {
     mk_fe slot[SLOTS];
     uint8_t ok = mk_read_elements(slot, point, 3);
-    multiply(slot, scalar, MK_RAW_SCALAR_BITS);
+    ok &= mk_raw_ladder(slot, scalar, MK_RAW_SCALAR_BITS);
+    take_multiple(slot);
     write_point(result, slot, ok);
     return ok;
 }
 
 int mk_dh_keygen(uint8_t point[MK_POINT_BYTES], const uint8_t secret[MK_SECRET_BYTES])
 {
-    return mk_dh_exchange(point, secret, NULL);
+    uint8_t ok = generate(point, secret);
+    mk_wipe_stack(KEYGEN_SLOTS * sizeof(mk_fe) + MK_SCALAR_BYTES + MK_BASE_STACK);
+    return ok ^ MK_REFUSED;
 }
 
 int mk_dh_exchange(uint8_t shared[MK_POINT_BYTES], const uint8_t secret[MK_SECRET_BYTES],
                    const uint8_t peer[MK_POINT_BYTES])
 {
     uint8_t ok = exchange(shared, secret, peer);
-    mk_wipe_stack(STACK);
+    mk_wipe_stack(SLOTS * sizeof(mk_fe) + MK_SCALAR_BYTES + MK_SECRET_LADDER_STACK);
     return ok ^ MK_REFUSED;
 }
 
@@ -68,6 +80,6 @@ int mk_scalarmult(uint8_t result[MK_POINT_BYTES], const uint8_t scalar[MK_SECRET
                   const uint8_t point[MK_POINT_BYTES])
 {
     uint8_t ok = scalarmult(result, scalar, point);
-    mk_wipe_stack(STACK);
+    mk_wipe_stack(SLOTS * sizeof(mk_fe) + MK_SECRET_LADDER_STACK);
     return ok ^ MK_REFUSED;
 }

@@ -2,11 +2,6 @@
  * Generated from the model by `python -m pymukummer.targets.codegen`: do not edit. */
 #include "formulas.h"
 
-const uint8_t mk_order[32] MK_FLASH = {
-    0x43, 0xfa, 0xf3, 0x7b, 0xb4, 0xf4, 0x8c, 0xb8, 0x00, 0xab, 0x5e, 0x06, 0x36, 0x80, 0x3d, 0x2d,
-    0x6b, 0xad, 0x38, 0xdf, 0x67, 0x29, 0xcb, 0xfc, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x03,
-};
-
 const mk_fe mk_constants[] MK_FLASH = {
     MK_FE(0x7d5d9c33, 0x07e959bf, 0x27b8c762, 0x11d35e8a),
     MK_FE(0x2703150f, 0x9c594e0c, 0xa7e8302f, 0x93079ce8),
@@ -48,6 +43,10 @@ const mk_fe mk_constants[] MK_FLASH = {
     MK_FE(0x4b9e333f, 0x48b6069c, 0xc47dc236, 0x188df6e8),
     MK_FE(0x219cc3f8, 0xbb9dfe2b, 0x39ad9e9f, 0x6463e172),
     MK_FE(0x00000000, 0x00000000, 0x00000000, 0x00000001),
+    MK_FE(0x00d26a12, 0xf16ae9d0, 0x0045bb92, 0xc5382a8e),
+    MK_FE(0x432b709d, 0x2d580198, 0x2f927bb5, 0x31f0f535),
+    MK_FE(0x00000000, 0x00000000, 0x00000000, 0x00000000),
+    MK_FE(0x20528d98, 0x2585ffa2, 0x3ebc52ec, 0xadad937d),
 };
 
 const uint16_t mk_factors[] MK_FLASH = {
@@ -276,3 +275,193 @@ const mk_step mk_formula_decompress[] MK_FLASH = {
     {MK_ADD, 2, 4, 2}, {MK_LOAD, 4, 36, 0}, {MK_ADD, 2, 2, 4}, {MK_MUL, 2, 2, 5},
     {MK_COPY, 4, 2, 0}, {MK_COPY, 2, 3, 0}, {MK_COPY, 3, 4, 0}, {MK_END, 0, 1, 0},
 };
+
+const uint8_t mk_order[32] MK_FLASH = {
+    0x43, 0xfa, 0xf3, 0x7b, 0xb4, 0xf4, 0x8c, 0xb8, 0x00, 0xab, 0x5e, 0x06, 0x36, 0x80, 0x3d, 0x2d,
+    0x6b, 0xad, 0x38, 0xdf, 0x67, 0x29, 0xcb, 0xfc, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x03,
+};
+
+#ifdef MK_FAST
+
+const mk_step mk_formula_comb_start[] MK_FLASH = {
+    {MK_SQR, 6, 4, 1}, {MK_MUL, 4, 6, 4}, {MK_MUL, 4, 4, 5}, {MK_MUL, 0, 0, 6},
+    {MK_MUL, 2, 2, 4}, {MK_SQR, 8, 5, 1}, {MK_SQR, 5, 6, 1}, {MK_MUL, 1, 1, 5},
+    {MK_MUL, 7, 4, 6}, {MK_MUL, 3, 3, 7}, {MK_COPY, 9, 4, 0}, {MK_COPY, 4, 6, 0},
+    {MK_COPY, 6, 9, 0}, {MK_END, 0, 0, 0},
+};
+
+void mk_comb_add(mk_fe *slot)
+{
+    mk_fe_mul(slot + 5, slot + 10, slot + 5);
+    mk_fe_mul(slot + 7, slot + 12, slot + 7);
+    mk_fe_sub(slot + 5, slot + 5, slot + 1);
+    mk_fe_sub(slot + 3, slot + 7, slot + 3);
+    mk_fe_mul(slot + 7, slot + 9, slot + 4);
+    mk_fe_sub(slot + 7, slot + 7, slot + 0);
+    mk_fe_mul(slot + 0, slot + 0, slot + 7);
+    mk_fe_sub(slot + 0, slot + 0, slot + 5);
+    mk_fe_mul(slot + 1, slot + 1, slot + 7);
+    mk_fe_mul(slot + 13, slot + 11, slot + 6);
+    mk_fe_add(slot + 14, slot + 13, slot + 2);
+    mk_fe_sub(slot + 2, slot + 13, slot + 2);
+    mk_fe_mul(slot + 13, slot + 3, slot + 0);
+    mk_fe_mul(slot + 0, slot + 5, slot + 0);
+    mk_fe_mul(slot + 3, slot + 7, slot + 3);
+    mk_fe_mul(slot + 5, slot + 5, slot + 2);
+    mk_fe_mul(slot + 2, slot + 1, slot + 2);
+    mk_fe_sub(slot + 2, slot + 13, slot + 2);
+    mk_fe_mul(slot + 1, slot + 1, slot + 7);
+    mk_fe_sub(slot + 0, slot + 0, slot + 1);
+    mk_fe_sub(slot + 1, slot + 3, slot + 5);
+    mk_fe_mul(slot + 2, slot + 2, slot + 1);
+    mk_fe_sqr(slot + 3, slot + 1);
+    mk_fe_mul(slot + 1, slot + 0, slot + 1);
+    mk_fe_mul(slot + 1, slot + 1, slot + 3);
+    mk_fe_mul(slot + 4, slot + 4, slot + 3);
+    mk_fe_mul(slot + 6, slot + 6, slot + 1);
+    mk_fe_sqr(slot + 0, slot + 0);
+    mk_fe_mul(slot + 8, slot + 8, slot + 0);
+    mk_fe_mul(slot + 0, slot + 9, slot + 4);
+    mk_fe_mul(slot + 5, slot + 11, slot + 6);
+    mk_fe_mul(slot + 3, slot + 7, slot + 3);
+    mk_fe_mul(slot + 1, slot + 14, slot + 1);
+    mk_fe_sqr(slot + 7, slot + 4);
+    mk_fe_mul(slot + 9, slot + 10, slot + 7);
+    mk_fe_mul(slot + 10, slot + 6, slot + 4);
+    mk_fe_mul(slot + 11, slot + 12, slot + 10);
+    mk_fe_add(slot + 12, slot + 2, slot + 3);
+    mk_fe_add(slot + 13, slot + 2, slot + 12);
+    mk_fe_sub(slot + 13, slot + 13, slot + 8);
+    mk_fe_mul(slot + 12, slot + 2, slot + 12);
+    mk_fe_add(slot + 14, slot + 0, slot + 0);
+    mk_fe_sub(slot + 3, slot + 14, slot + 3);
+    mk_fe_mul(slot + 3, slot + 8, slot + 3);
+    mk_fe_add(slot + 3, slot + 12, slot + 3);
+    mk_fe_sub(slot + 1, slot + 3, slot + 1);
+    mk_fe_sub(slot + 0, slot + 0, slot + 13);
+    mk_fe_sub(slot + 3, slot + 9, slot + 1);
+    mk_fe_sub(slot + 9, slot + 2, slot + 13);
+    mk_fe_mul(slot + 9, slot + 0, slot + 9);
+    mk_fe_add(slot + 9, slot + 3, slot + 9);
+    mk_fe_sub(slot + 5, slot + 9, slot + 5);
+    mk_fe_mul(slot + 2, slot + 3, slot + 2);
+    mk_fe_mul(slot + 0, slot + 0, slot + 1);
+    mk_fe_sub(slot + 0, slot + 2, slot + 0);
+    mk_fe_sub(slot + 3, slot + 0, slot + 11);
+    slot[0] = slot[13];
+    slot[2] = slot[5];
+    slot[5] = slot[7];
+    slot[7] = slot[10];
+}
+
+const mk_step mk_formula_comb_double[] MK_FLASH = {
+    {MK_SQR, 7, 0, 1}, {MK_ADD, 9, 1, 1}, {MK_LOAD, 10, 40, 0}, {MK_MUL, 10, 10, 5},
+    {MK_ADD, 10, 10, 7}, {MK_SUB, 10, 10, 9}, {MK_ADD, 7, 7, 7}, {MK_ADD, 7, 10, 7},
+    {MK_MUL, 7, 8, 7}, {MK_NEG, 7, 7, 0}, {MK_SUB, 9, 10, 9}, {MK_MUL, 9, 0, 9},
+    {MK_MUL, 5, 4, 5}, {MK_LOAD, 10, 41, 0}, {MK_MUL, 5, 10, 5}, {MK_SUB, 5, 9, 5},
+    {MK_MUL, 5, 8, 5}, {MK_SQR, 9, 2, 1}, {MK_ADD, 5, 9, 5}, {MK_ADD, 9, 2, 2},
+    {MK_ADD, 10, 3, 3}, {MK_MUL, 11, 0, 9}, {MK_SUB, 11, 11, 10}, {MK_MUL, 12, 1, 9},
+    {MK_MUL, 13, 5, 11}, {MK_MUL, 11, 10, 11}, {MK_MUL, 5, 9, 5}, {MK_MUL, 9, 12, 9},
+    {MK_MUL, 12, 12, 7}, {MK_SUB, 12, 13, 12}, {MK_SUB, 9, 11, 9}, {MK_MUL, 7, 10, 7},
+    {MK_SUB, 5, 5, 7}, {MK_MUL, 7, 12, 5}, {MK_SQR, 10, 5, 1}, {MK_MUL, 5, 9, 5},
+    {MK_MUL, 5, 5, 10}, {MK_MUL, 0, 0, 10}, {MK_MUL, 2, 2, 5}, {MK_SQR, 9, 9, 1},
+    {MK_MUL, 8, 8, 9}, {MK_MUL, 4, 4, 10}, {MK_MUL, 6, 6, 5}, {MK_MUL, 5, 5, 10},
+    {MK_SQR, 9, 10, 1}, {MK_MUL, 1, 1, 9}, {MK_MUL, 3, 3, 5}, {MK_ADD, 5, 2, 2},
+    {MK_LOAD, 9, 42, 0}, {MK_ADD, 9, 7, 9}, {MK_ADD, 10, 7, 9}, {MK_SUB, 10, 10, 8},
+    {MK_MUL, 9, 7, 9}, {MK_ADD, 11, 0, 0}, {MK_LOAD, 12, 42, 0}, {MK_SUB, 11, 11, 12},
+    {MK_MUL, 11, 8, 11}, {MK_ADD, 9, 9, 11}, {MK_SUB, 5, 9, 5}, {MK_SUB, 0, 0, 10},
+    {MK_SUB, 1, 1, 5}, {MK_SUB, 9, 7, 10}, {MK_MUL, 9, 0, 9}, {MK_ADD, 9, 1, 9},
+    {MK_SUB, 2, 9, 2}, {MK_MUL, 1, 1, 7}, {MK_MUL, 0, 0, 5}, {MK_SUB, 0, 1, 0},
+    {MK_SUB, 3, 0, 3}, {MK_SQR, 0, 4, 1}, {MK_MUL, 7, 6, 4}, {MK_COPY, 1, 5, 0},
+    {MK_COPY, 5, 0, 0}, {MK_COPY, 0, 10, 0}, {MK_END, 0, 0, 0},
+};
+
+const mk_step mk_formula_comb_finish[] MK_FLASH = {
+    {MK_IS_ZERO, 0, 7, 0}, {MK_SET, 1, 1, 0}, {MK_XOR, 0, 0, 1}, {MK_SQR, 5, 7, 1},
+    {MK_MUL, 5, 5, 7}, {MK_SQR, 8, 5, 2}, {MK_MUL, 5, 8, 5}, {MK_SQR, 5, 5, 1},
+    {MK_MUL, 5, 5, 7}, {MK_SQR, 8, 5, 5}, {MK_MUL, 8, 8, 5}, {MK_SQR, 9, 8, 10},
+    {MK_MUL, 8, 9, 8}, {MK_SQR, 9, 8, 20}, {MK_MUL, 8, 9, 8}, {MK_SQR, 9, 8, 40},
+    {MK_MUL, 9, 9, 8}, {MK_SQR, 9, 9, 40}, {MK_MUL, 8, 9, 8}, {MK_SQR, 8, 8, 5},
+    {MK_MUL, 5, 8, 5}, {MK_SQR, 5, 5, 2}, {MK_MUL, 5, 5, 7}, {MK_MUL, 6, 6, 5},
+    {MK_MUL, 0, 0, 6}, {MK_SQR, 6, 6, 1}, {MK_MUL, 1, 1, 6}, {MK_MUL, 4, 4, 5},
+    {MK_MUL, 2, 2, 4}, {MK_MUL, 3, 3, 5}, {MK_LOAD, 4, 43, 0}, {MK_NEG, 4, 4, 0},
+    {MK_SUB, 0, 0, 4}, {MK_SUB, 5, 0, 4}, {MK_MUL, 0, 0, 4}, {MK_SUB, 1, 1, 0},
+    {MK_MUL, 0, 2, 4}, {MK_SUB, 3, 3, 0}, {MK_COPY, 0, 5, 0}, {MK_END, 0, 1, 0},
+};
+
+const mk_step mk_formula_comb_finish_sum[] MK_FLASH = {
+    {MK_LOAD, 13, 43, 0}, {MK_SUB, 0, 0, 13}, {MK_LOAD, 13, 43, 0}, {MK_SUB, 13, 0, 13},
+    {MK_LOAD, 14, 43, 0}, {MK_MUL, 0, 0, 14}, {MK_SUB, 0, 1, 0}, {MK_MUL, 1, 0, 9},
+    {MK_SUB, 1, 1, 5}, {MK_LOAD, 9, 43, 0}, {MK_MUL, 9, 2, 9}, {MK_SUB, 3, 3, 9},
+    {MK_MUL, 9, 3, 11}, {MK_SUB, 7, 9, 7}, {MK_MUL, 9, 13, 8}, {MK_SUB, 9, 9, 4},
+    {MK_MUL, 4, 4, 9}, {MK_SUB, 4, 4, 1}, {MK_MUL, 5, 5, 9}, {MK_MUL, 11, 2, 10},
+    {MK_ADD, 14, 11, 6}, {MK_SUB, 6, 11, 6}, {MK_MUL, 11, 7, 4}, {MK_MUL, 4, 1, 4},
+    {MK_MUL, 7, 9, 7}, {MK_MUL, 1, 1, 6}, {MK_MUL, 6, 5, 6}, {MK_SUB, 6, 11, 6},
+    {MK_MUL, 5, 5, 9}, {MK_SUB, 4, 4, 5}, {MK_SUB, 1, 7, 1}, {MK_MUL, 5, 6, 1},
+    {MK_SQR, 6, 1, 1}, {MK_MUL, 1, 4, 1}, {MK_MUL, 1, 1, 6}, {MK_MUL, 7, 8, 6},
+    {MK_MUL, 8, 10, 1}, {MK_SQR, 4, 4, 1}, {MK_MUL, 4, 12, 4}, {MK_MUL, 10, 13, 7},
+    {MK_MUL, 2, 2, 8}, {MK_MUL, 6, 9, 6}, {MK_MUL, 1, 14, 1}, {MK_SQR, 9, 7, 1},
+    {MK_MUL, 0, 0, 9}, {MK_MUL, 9, 8, 7}, {MK_MUL, 3, 3, 9}, {MK_ADD, 11, 5, 6},
+    {MK_ADD, 12, 5, 11}, {MK_SUB, 12, 12, 4}, {MK_MUL, 11, 5, 11}, {MK_ADD, 13, 10, 10},
+    {MK_SUB, 6, 13, 6}, {MK_MUL, 4, 4, 6}, {MK_ADD, 4, 11, 4}, {MK_SUB, 1, 4, 1},
+    {MK_SUB, 4, 10, 12}, {MK_SUB, 0, 0, 1}, {MK_SUB, 6, 5, 12}, {MK_MUL, 6, 4, 6},
+    {MK_ADD, 6, 0, 6}, {MK_SUB, 2, 6, 2}, {MK_MUL, 0, 0, 5}, {MK_MUL, 4, 4, 1},
+    {MK_SUB, 0, 0, 4}, {MK_SUB, 0, 0, 3}, {MK_IS_ZERO, 0, 9, 0}, {MK_SET, 1, 1, 0},
+    {MK_XOR, 0, 0, 1}, {MK_SQR, 3, 9, 1}, {MK_MUL, 3, 3, 9}, {MK_SQR, 4, 3, 2},
+    {MK_MUL, 3, 4, 3}, {MK_SQR, 3, 3, 1}, {MK_MUL, 3, 3, 9}, {MK_SQR, 4, 3, 5},
+    {MK_MUL, 4, 4, 3}, {MK_SQR, 5, 4, 10}, {MK_MUL, 4, 5, 4}, {MK_SQR, 5, 4, 20},
+    {MK_MUL, 4, 5, 4}, {MK_SQR, 5, 4, 40}, {MK_MUL, 5, 5, 4}, {MK_SQR, 5, 5, 40},
+    {MK_MUL, 4, 5, 4}, {MK_SQR, 4, 4, 5}, {MK_MUL, 3, 4, 3}, {MK_SQR, 3, 3, 2},
+    {MK_MUL, 3, 3, 9}, {MK_MUL, 4, 8, 3}, {MK_MUL, 5, 12, 4}, {MK_SQR, 4, 4, 1},
+    {MK_MUL, 1, 1, 4}, {MK_MUL, 4, 7, 3}, {MK_MUL, 2, 2, 4}, {MK_MUL, 0, 0, 3},
+    {MK_LOAD, 3, 43, 0}, {MK_NEG, 3, 3, 0}, {MK_SUB, 4, 5, 3}, {MK_SUB, 5, 4, 3},
+    {MK_MUL, 4, 4, 3}, {MK_SUB, 1, 1, 4}, {MK_MUL, 3, 2, 3}, {MK_SUB, 3, 0, 3},
+    {MK_COPY, 0, 5, 0}, {MK_END, 0, 1, 0},
+};
+
+#endif
+
+#ifdef MK_COUNTERMEASURES
+
+const mk_step mk_formula_side[] MK_FLASH = {
+    {MK_LOAD, 4, 20, 0}, {MK_MUL, 4, 1, 4}, {MK_ADD, 4, 0, 4}, {MK_LOAD, 5, 21, 0},
+    {MK_MUL, 5, 2, 5}, {MK_ADD, 4, 4, 5}, {MK_LOAD, 5, 22, 0}, {MK_MUL, 5, 3, 5},
+    {MK_ADD, 4, 4, 5}, {MK_LOAD, 5, 23, 0}, {MK_MUL, 5, 0, 5}, {MK_LOAD, 6, 25, 0},
+    {MK_MUL, 6, 1, 6}, {MK_ADD, 5, 5, 6}, {MK_LOAD, 6, 27, 0}, {MK_MUL, 6, 2, 6},
+    {MK_ADD, 5, 5, 6}, {MK_LOAD, 6, 29, 0}, {MK_MUL, 6, 3, 6}, {MK_ADD, 5, 5, 6},
+    {MK_LOAD, 6, 24, 0}, {MK_MUL, 6, 0, 6}, {MK_LOAD, 7, 26, 0}, {MK_MUL, 7, 1, 7},
+    {MK_ADD, 6, 6, 7}, {MK_LOAD, 7, 28, 0}, {MK_MUL, 7, 2, 7}, {MK_ADD, 6, 6, 7},
+    {MK_LOAD, 7, 30, 0}, {MK_MUL, 7, 3, 7}, {MK_ADD, 6, 6, 7}, {MK_LOAD, 7, 31, 0},
+    {MK_MUL, 7, 0, 7}, {MK_LOAD, 8, 32, 0}, {MK_MUL, 8, 1, 8}, {MK_ADD, 7, 7, 8},
+    {MK_LOAD, 8, 33, 0}, {MK_MUL, 8, 2, 8}, {MK_ADD, 7, 7, 8}, {MK_LOAD, 8, 34, 0},
+    {MK_MUL, 8, 3, 8}, {MK_ADD, 7, 7, 8}, {MK_LOAD, 8, 35, 0}, {MK_MUL, 8, 8, 4},
+    {MK_ADD, 7, 7, 8}, {MK_LOAD, 8, 37, 0}, {MK_MUL, 8, 8, 5}, {MK_ADD, 7, 7, 8},
+    {MK_MUL, 7, 4, 7}, {MK_LOAD, 8, 38, 0}, {MK_MUL, 8, 8, 5}, {MK_SUB, 6, 8, 6},
+    {MK_MUL, 6, 5, 6}, {MK_ADD, 6, 7, 6}, {MK_MUL, 6, 4, 6}, {MK_SQR, 7, 5, 1},
+    {MK_MUL, 5, 7, 5}, {MK_ADD, 5, 6, 5}, {MK_MUL, 4, 4, 5}, {MK_SQR, 5, 4, 1},
+    {MK_MUL, 6, 5, 4}, {MK_SQR, 7, 6, 2}, {MK_MUL, 6, 7, 6}, {MK_SQR, 6, 6, 1},
+    {MK_MUL, 6, 6, 4}, {MK_SQR, 7, 6, 5}, {MK_MUL, 7, 7, 6}, {MK_SQR, 8, 7, 10},
+    {MK_MUL, 7, 8, 7}, {MK_SQR, 8, 7, 20}, {MK_MUL, 7, 8, 7}, {MK_SQR, 8, 7, 40},
+    {MK_MUL, 8, 8, 7}, {MK_SQR, 8, 8, 40}, {MK_MUL, 7, 8, 7}, {MK_SQR, 8, 7, 1},
+    {MK_MUL, 7, 8, 7}, {MK_SQR, 7, 7, 1}, {MK_MUL, 5, 7, 5}, {MK_SQR, 5, 5, 3},
+    {MK_MUL, 5, 5, 6}, {MK_SQR, 5, 5, 2}, {MK_MUL, 4, 4, 5}, {MK_ADD, 5, 0, 1},
+    {MK_SUB, 0, 0, 1}, {MK_ADD, 1, 2, 3}, {MK_SUB, 2, 2, 3}, {MK_ADD, 3, 5, 1},
+    {MK_SUB, 1, 5, 1}, {MK_SQR, 3, 3, 1}, {MK_SQR, 1, 1, 1}, {MK_MUL_SMALL, 3, 3, 4},
+    {MK_NEG, 3, 3, 0}, {MK_MUL_SMALL, 1, 1, 5}, {MK_ADD, 5, 0, 2}, {MK_SUB, 0, 0, 2},
+    {MK_SQR, 2, 5, 1}, {MK_SQR, 0, 0, 1}, {MK_MUL_SMALL, 2, 2, 6}, {MK_MUL_SMALL, 0, 0, 7},
+    {MK_ADD, 5, 3, 1}, {MK_SUB, 1, 3, 1}, {MK_ADD, 3, 2, 0}, {MK_SUB, 0, 2, 0},
+    {MK_ADD, 2, 5, 3}, {MK_SUB, 3, 5, 3}, {MK_SQR, 2, 2, 1}, {MK_SQR, 3, 3, 1},
+    {MK_MUL_SMALL, 2, 2, 8}, {MK_MUL_SMALL, 3, 3, 9}, {MK_NEG, 3, 3, 0}, {MK_ADD, 5, 1, 0},
+    {MK_SUB, 0, 1, 0}, {MK_SQR, 1, 5, 1}, {MK_SQR, 0, 0, 1}, {MK_MUL_SMALL, 1, 1, 10},
+    {MK_NEG, 1, 1, 0}, {MK_MUL_SMALL, 0, 0, 11}, {MK_NEG, 0, 0, 0}, {MK_LOAD, 5, 39, 0},
+    {MK_SUB, 5, 4, 5}, {MK_IS_ZERO, 0, 5, 0}, {MK_LOAD, 5, 39, 0}, {MK_ADD, 4, 4, 5},
+    {MK_IS_ZERO, 1, 4, 0}, {MK_COPY, 4, 0, 0}, {MK_COPY, 0, 2, 0}, {MK_COPY, 2, 1, 0},
+    {MK_COPY, 1, 3, 0}, {MK_COPY, 3, 4, 0}, {MK_END, 0, 2, 0},
+};
+
+const uint8_t mk_twist_order[32] MK_FLASH = {
+    0x43, 0xfa, 0xf3, 0x7b, 0xb4, 0xf4, 0x8c, 0xb8, 0x00, 0xab, 0x5e, 0x06, 0x36, 0x80, 0x3d, 0xad,
+    0x94, 0x52, 0xc7, 0x20, 0x98, 0xd6, 0x34, 0x03, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x04,
+};
+
+#endif

@@ -5,9 +5,6 @@
 
 #include "interpreter.h"
 
-/* N, lowest byte first. */
-extern const uint8_t mk_order[32] MK_FLASH;
-
 /* nothing -> P[4], wrapped[3] */
 #define MK_GENERATOR_SLOTS 7
 extern const mk_step mk_formula_generator[] MK_FLASH;
@@ -47,5 +44,42 @@ extern const mk_step mk_formula_compress[] MK_FLASH;
 /* u1, u0, bit w, bit v1 -> R[4], bit ok */
 #define MK_DECOMPRESS_SLOTS 11
 extern const mk_step mk_formula_decompress[] MK_FLASH;
+
+/* N, lowest byte first. */
+extern const uint8_t mk_order[32] MK_FLASH;
+
+/* P[4], Z, W -> sum[9] */
+#define MK_COMB_START_SLOTS 10
+extern const mk_step mk_formula_comb_start[] MK_FLASH;
+
+/* sum[9], P[4] -> sum[9] */
+#define MK_COMB_ADD_SLOTS 15
+void mk_comb_add(mk_fe *slot);
+
+/* sum[9] -> sum[9] */
+#define MK_COMB_DOUBLE_SLOTS 14
+extern const mk_step mk_formula_comb_double[] MK_FLASH;
+
+/* sum[9] -> R[4], bit ok */
+#define MK_COMB_FINISH_SLOTS 10
+extern const mk_step mk_formula_comb_finish[] MK_FLASH;
+
+/* Q[4], sum[9] -> R[4], bit ok */
+#define MK_COMB_FINISH_SUM_SLOTS 15
+extern const mk_step mk_formula_comb_finish_sum[] MK_FLASH;
+
+/* The shape of the comb, and its points. */
+#define MK_COMB_TEETH 6
+#define MK_COMB_ROUNDS 3
+#define MK_COMB_TABLES 14
+#define MK_COMB_ENTRIES 32
+extern const mk_fe mk_comb_tables[MK_COMB_TABLES][MK_COMB_ENTRIES][4] MK_FLASH;
+
+/* xP[4] -> x2P[4], bit on_curve, bit on_twist */
+#define MK_SIDE_SLOTS 9
+extern const mk_step mk_formula_side[] MK_FLASH;
+
+/* N', lowest byte first. */
+extern const uint8_t mk_twist_order[32] MK_FLASH;
 
 #endif

@@ -47,12 +47,6 @@ uint8_t mk_multiply(mk_fe *slot, const uint8_t *scalar, uint16_t bits)
     return mk_run(slot, mk_formula_recover_wrapped, 0);
 }
 
-uint8_t mk_multiply_base(mk_fe *slot, const uint8_t scalar[MK_SCALAR_BYTES])
-{
-    mk_run(slot, mk_formula_generator, 0);
-    return mk_multiply(slot, scalar, MK_SCALAR_BITS);
-}
-
 const uint8_t *mk_compress(mk_fe *slot)
 {
     uint8_t bits = mk_run(slot, mk_formula_compress, 0);

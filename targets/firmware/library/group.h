@@ -23,10 +23,6 @@ void mk_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits);
 #define MK_MULTIPLY_SLOTS MK_MAX(4 + MK_LADDER_SLOTS, MK_RECOVER_WRAPPED_SLOTS)
 uint8_t mk_multiply(mk_fe *slot, const uint8_t *scalar, uint16_t bits);
 
-/* nothing -> [m]P[4], for the generator P and m below N. It fails for 0, 1 and N - 1. */
-#define MK_MULTIPLY_BASE_SLOTS MK_MULTIPLY_SLOTS
-uint8_t mk_multiply_base(mk_fe *slot, const uint8_t scalar[MK_SCALAR_BYTES]);
-
 /* Algorithm 1: P[4] -> its encoding, which takes up the first two slots. */
 const uint8_t *mk_compress(mk_fe *slot);
 

@@ -2,12 +2,6 @@
 
 #include "bytes.h"
 
-static void load(mk_fe *r, const mk_fe *constant)
-{
-    for (uint8_t i = 0; i < MK_LIMBS; i++)
-        r->limb[i] = MK_FLASH_READ(&constant->limb[i]);
-}
-
 static void copy_if(mk_fe *r, const mk_fe *a, uint8_t bit)
 {
     mk_limb mask = mk_mask(bit);
@@ -52,7 +46,7 @@ uint8_t mk_run(mk_fe *slot, const mk_step *program, uint8_t bits)
             mk_fe_mul_small(slot + r, slot + a, MK_FLASH_READ(&mk_factors[b]));
             break;
         case MK_LOAD:
-            load(slot + r, &mk_constants[a]);
+            mk_load(slot + r, &mk_constants[a], sizeof(mk_fe));
             break;
         case MK_COPY:
             slot[r] = slot[a];

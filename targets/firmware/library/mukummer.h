@@ -49,6 +49,12 @@ int mk_dh_exchange(uint8_t shared[MK_POINT_BYTES], const uint8_t secret[MK_SECRE
 int mk_scalarmult(uint8_t result[MK_POINT_BYTES], const uint8_t scalar[MK_SECRET_BYTES],
                   const uint8_t point[MK_POINT_BYTES]);
 
+#ifdef MK_COUNTERMEASURES
+/* You define this: fill the buffer with unpredictable bytes, and return 0. After any other
+ * result, the operation that asked is refused. mk_verify never asks. */
+extern int mk_random(uint8_t *bytes, size_t length);
+#endif
+
 #ifdef __cplusplus
 }
 #endif

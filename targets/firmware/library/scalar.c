@@ -44,10 +44,24 @@ static digit subtract_multiple(digit x[DIGITS], const digit y[DIGITS], digit t)
     return borrow;
 }
 
+/* x holds a scalar and then a t of `count` digits, and becomes the scalar + t y. */
+static void multiply_add(digit *x, const digit y[DIGITS], uint8_t count)
+{
+    for (; count--; x++)
+        x[DIGITS] = add_multiple(x, y, x[DIGITS]);
+}
+
 static void load_order(digit N[DIGITS])
 {
-    for (uint8_t i = 0; i < MK_SCALAR_BYTES; i++)
-        ((uint8_t *)N)[i] = MK_FLASH_READ(&mk_order[i]);
+    mk_load(N, mk_order, MK_SCALAR_BYTES);
+}
+
+/* x - y mod N, for both below N. It overwrites y. */
+static void subtract(digit x[DIGITS], digit y[DIGITS])
+{
+    digit is_negative = subtract_multiple(x, y, 1);
+    load_order(y);
+    add_multiple(x, y, is_negative);
 }
 
 /* Any 256-bit x into [0, N). As N is just below 2^250, x >> 250 is x / N or one less. */
@@ -115,17 +129,47 @@ void mk_scalar_response(uint8_t s[MK_SCALAR_BYTES], const uint8_t r[MK_SCALAR_BY
 {
     digit product[DIGITS + DIGITS / 2], x[DIGITS];
 
-    /* Each row of the product takes a digit of h from the top half, and leaves its carry there. */
     mk_scalar_times_cofactor((uint8_t *)x, d);
     mk_clear(product, MK_SCALAR_BYTES);
     mk_copy(product + DIGITS, h, MK_CHALLENGE_BYTES);
-    for (uint8_t i = 0; i < DIGITS / 2; i++)
-        product[DIGITS + i] = add_multiple(product + i, x, product[DIGITS + i]);
+    multiply_add(product, x, DIGITS / 2);
     reduce_long(product, DIGITS / 2);
 
     mk_copy(x, r, sizeof x);
-    digit is_negative = subtract_multiple(x, product, 1);
-    load_order(product);
-    add_multiple(x, product, is_negative);
+    subtract(x, product);
     mk_copy(s, x, MK_SCALAR_BYTES);
 }
+
+#if defined(MK_FAST) || defined(MK_COUNTERMEASURES)
+void mk_scalar_subtract(uint8_t r[MK_SCALAR_BYTES], const uint8_t a[MK_SCALAR_BYTES],
+                        const uint8_t b[MK_SCALAR_BYTES])
+{
+    digit x[DIGITS], y[DIGITS];
+    mk_copy(x, a, sizeof x);
+    mk_copy(y, b, sizeof y);
+    subtract(x, y);
+    mk_copy(r, x, MK_SCALAR_BYTES);
+}
+#endif
+
+#ifdef MK_FAST
+void mk_scalar_make_odd(uint8_t k[MK_SCALAR_BYTES], const uint8_t m[MK_SCALAR_BYTES])
+{
+    digit x[DIGITS], N[DIGITS];
+    mk_copy(x, m, sizeof x);
+    load_order(N);
+    subtract_multiple(x, N, (digit)(~x[0] & 1));
+    mk_copy(k, x, MK_SCALAR_BYTES);
+}
+#endif
+
+#ifdef MK_COUNTERMEASURES
+void mk_scalar_blind(uint8_t blinded[MK_SCALAR_BYTES + MK_BLIND_BYTES], const uint8_t *order)
+{
+    digit x[DIGITS + MK_BLIND_BYTES / sizeof(digit)], n[DIGITS];
+    mk_copy(x, blinded, sizeof x);
+    mk_load(n, order, sizeof n);
+    multiply_add(x, n, MK_BLIND_BYTES / sizeof(digit));
+    mk_copy(blinded, x, sizeof x);
+}
+#endif

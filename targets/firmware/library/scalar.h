@@ -22,4 +22,17 @@ void mk_scalar_times_cofactor(uint8_t r[MK_SCALAR_BYTES], const uint8_t d[MK_SCA
 void mk_scalar_response(uint8_t s[MK_SCALAR_BYTES], const uint8_t r[MK_SCALAR_BYTES],
                         const uint8_t h[MK_CHALLENGE_BYTES], const uint8_t d[MK_SCALAR_BYTES]);
 
+/* (a - b) mod N, for both below N. */
+void mk_scalar_subtract(uint8_t r[MK_SCALAR_BYTES], const uint8_t a[MK_SCALAR_BYTES],
+                        const uint8_t b[MK_SCALAR_BYTES]);
+
+/* Whichever of m and m - N is odd, in two's complement. */
+void mk_scalar_make_odd(uint8_t k[MK_SCALAR_BYTES], const uint8_t m[MK_SCALAR_BYTES]);
+
+/* The top 64 bits of N are ones, so a multiplier much shorter would leave bits of m in view. */
+#define MK_BLIND_BYTES 12
+
+/* m and then t become m + t n, for a 32-byte `order` n in MK_FLASH. */
+void mk_scalar_blind(uint8_t blinded[MK_SCALAR_BYTES + MK_BLIND_BYTES], const uint8_t *order);
+
 #endif

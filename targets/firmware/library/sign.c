@@ -4,11 +4,14 @@
  * are never inlined, so that the two are never there at once. */
 #include "sign.h"
 
+#include "base.h"
 #include "bytes.h"
-#include "group.h"
+#include "countermeasures.h"
 #include "shake.h"
 
-#define STACK (MK_MULTIPLY_BASE_SLOTS * sizeof(mk_fe) + 2 * MK_SCALAR_BYTES)
+#define HASH_STACK (sizeof(mk_shake) + 4 * MK_SCALAR_BYTES)
+#define COMMIT_STACK (MK_MULTIPLY_BASE_SLOTS * sizeof(mk_fe) + MK_BASE_STACK)
+#define STACK (MK_MAX(HASH_STACK, COMMIT_STACK) + 2 * MK_SCALAR_BYTES)
 
 static MK_NOINLINE void expand(uint8_t expanded[MK_DIGEST_BYTES], const uint8_t *secret)
 {
@@ -47,11 +50,12 @@ MK_NOINLINE uint8_t mk_commit(uint8_t R[MK_PUBLIC_BYTES], const uint8_t r[MK_SCA
     return ok;
 }
 
-void mk_respond(uint8_t signature[MK_SIGNATURE_BYTES], const mk_key *key,
-                const uint8_t r[MK_SCALAR_BYTES], const uint8_t h[MK_CHALLENGE_BYTES])
+uint8_t mk_respond(uint8_t signature[MK_SIGNATURE_BYTES], const mk_key *key,
+                   const uint8_t r[MK_SCALAR_BYTES], const uint8_t h[MK_CHALLENGE_BYTES])
 {
-    mk_scalar_response(signature, r, h, key->expanded + MK_PREFIX_BYTES);
+    uint8_t ok = mk_secret_response(signature, r, h, key->expanded + MK_PREFIX_BYTES);
     mk_copy(signature + MK_SCALAR_BYTES, h, MK_CHALLENGE_BYTES);
+    return ok;
 }
 
 MK_NOINLINE uint8_t mk_recommit(uint8_t T[MK_PUBLIC_BYTES],
@@ -59,16 +63,14 @@ MK_NOINLINE uint8_t mk_recommit(uint8_t T[MK_PUBLIC_BYTES],
                                 const uint8_t signature[MK_SIGNATURE_BYTES])
 {
     const uint8_t *s = signature, *h = signature + MK_SCALAR_BYTES;
-    mk_fe slot[4 + MK_MULTIPLY_SLOTS], *second = slot + 4;
+    mk_fe slot[MK_MAX(MK_MULTIPLY_SLOTS, MK_ADD_BASE_SLOTS)], *wrapped = slot + 4;
 
     if (!mk_scalar_is_reduced(s) || !mk_decompress(slot, public_key))
         return 0;
-    mk_copy(second, slot, 4 * sizeof(mk_fe));
-    mk_run(second, mk_formula_project, 0);
-    mk_run(second, mk_formula_wrap, 0);
-    if (!mk_multiply(slot, h, 8 * MK_CHALLENGE_BYTES) || !mk_multiply_base(second, s))
-        return 0;
-    if (!mk_run(slot, mk_formula_add, 0))
+    mk_copy(wrapped, slot, 4 * sizeof(mk_fe));
+    mk_run(wrapped, mk_formula_project, 0);
+    mk_run(wrapped, mk_formula_wrap, 0);
+    if (!mk_multiply(slot, h, 8 * MK_CHALLENGE_BYTES) || !mk_add_base(slot, s))
         return 0;
     mk_copy(T, mk_compress(slot), MK_PUBLIC_BYTES);
     return 1;
@@ -91,7 +93,7 @@ static MK_NOINLINE uint8_t sign(uint8_t *signature, const mk_key *key, const uin
     nonce(r, key, message, length);
     uint8_t ok = mk_commit(R, r);
     challenge(h, R, key->public_key, message, length);
-    mk_respond(signature, key, r, h);
+    ok &= mk_respond(signature, key, r, h);
     mk_copy_or_clear(signature, signature, MK_SIGNATURE_BYTES, ok);
     return ok;
 }

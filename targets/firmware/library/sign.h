@@ -16,8 +16,8 @@
 /* R = [r]P, encoded, for r below N. */
 uint8_t mk_commit(uint8_t R[MK_PUBLIC_BYTES], const uint8_t r[MK_SCALAR_BYTES]);
 
-void mk_respond(uint8_t signature[MK_SIGNATURE_BYTES], const mk_key *key,
-                const uint8_t r[MK_SCALAR_BYTES], const uint8_t h[MK_CHALLENGE_BYTES]);
+uint8_t mk_respond(uint8_t signature[MK_SIGNATURE_BYTES], const mk_key *key,
+                   const uint8_t r[MK_SCALAR_BYTES], const uint8_t h[MK_CHALLENGE_BYTES]);
 
 /* T = [s]P + [h]Q, encoded. */
 uint8_t mk_recommit(uint8_t T[MK_PUBLIC_BYTES], const uint8_t public_key[MK_PUBLIC_BYTES],

@@ -1,5 +1,5 @@
 /* Keccak-f[1600], step by step as in FIPS 202 section 3.2. Lane (x, y) is A[x + 5 y]. */
-#include "bytes.h"
+#include "backend.h"
 
 #define ROUNDS 24
 
@@ -62,14 +62,12 @@ static uint8_t iota(uint64_t A[25], uint8_t R)
 
 void mk_keccak_permute(mk_keccak_state *state)
 {
-    uint64_t A[25];
+    uint64_t *A = state->lane;
     uint8_t R = 1;
-    mk_copy(A, state, sizeof A);
     for (uint8_t round = 0; round < ROUNDS; round++) {
         theta(A);
         rho_and_pi(A);
         chi(A);
         R = iota(A, R);
     }
-    mk_copy(state, A, sizeof A);
 }

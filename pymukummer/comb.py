@@ -1,0 +1,217 @@
+"""[m]P for the generator P, by a signed comb on the Jacobian: the firmware's `fast` profile.
+
+The formulas work on the curve shifted to X' = X + f4/5, which has no X⁴ term. There a point
+(q, r, s, t) stands for u = X² + q·X + r and v = s·X + t. The running sum is kept in Hisil and
+Costello's weighted coordinates (Q/Z², R/Z⁴, S/Z³W, T/Z⁵W), as the nine elements
+
+    (Q, R, S, T, z, zz, y, yz, U) = (Q, R, S, T, Z², Z⁴, Z³W, Z⁵W, W²).
+
+A step that the formulas do not cover sets y to zero, and y then stays zero. So `to_affine` reports
+every failure, and no wrong point comes out.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from .field import FQ, Bit, ConcreteField, Field, Vector, all_nonzero, double
+from .jacobian import add, group, to_divisor, to_mumford
+from .kummer import reduced
+from .params import GENERATOR, Element, N, Q
+
+TEETH = 6
+ROUNDS = 3
+TABLES = 14
+DIGITS = TEETH * ROUNDS * TABLES
+ENTRIES = 2 ** (TEETH - 1)
+
+
+class Shift(NamedTuple):
+    """h = f4/5, and two coefficients of f(X - h)."""
+
+    h: Element
+    f3: Element
+    f2: Element
+
+
+def shift_constants(F: Field) -> Shift:
+    C = FQ.curve
+    h = C.f4 * FQ.inv(5)
+    values = h, C.f3 - 10 * h**2, C.f2 - 3 * C.f3 * h + 20 * h**3
+    return Shift(*(F.constant(FQ.value(x)) for x in values))
+
+
+def shift(F: Field, P: Vector, h: Element) -> Vector:
+    """P on the curve of X + h. The same with -h undoes it."""
+    u1, u0, v1, v0 = P
+    w = u1 - h
+    return reduced(F, (w - h, u0 - w * h, v1, v0 - v1 * h))
+
+
+def _scaled(P: Vector, scale: Vector) -> Vector:
+    return tuple(x * denominator for x, denominator in zip(P, scale[:4], strict=True))
+
+
+def _denominators(z: Element, y: Element) -> Vector:
+    return z, z**2, y, y * z
+
+
+def to_weighted(F: Field, P: Vector, Z: Element, W: Element) -> Vector:
+    """An affine point as a running sum, for any nonzero Z and W."""
+    z = Z**2
+    scale = _denominators(z, z * Z * W)
+    return reduced(F, (*_scaled(P, scale), *scale, W**2))
+
+
+def to_affine(F: Field, weighted: Vector) -> tuple[Vector, Bit]:
+    Q, R, S, T, z, _, y, yz, _ = weighted
+    ok = all_nonzero(F, yz)
+    over_yz = F.inv(yz)
+    over_z = y * over_yz
+    return reduced(F, (Q * over_z, R * over_z**2, S * (z * over_yz), T * over_yz)), ok
+
+
+def _slope(F: Field, Q: Element, R: Element, divisor: Vector, dividend: Vector) -> Vector:
+    """(A, B, C) with dividend/divisor = (C·X + A)/B modulo X² + Q·X + R, for two linear forms."""
+    (dQ, dR), (dS, dT) = divisor, dividend
+    e, m = Q * dQ - dR, R * dQ
+    return reduced(F, (dT * e - m * dS, dR * e - m * dQ, dQ * dT - dR * dS))
+
+
+def _third_point(P: Vector, a: Element, U: Element, dQ: Element, sum_S: Element) -> Vector:
+    """P + P', from P, the slope's root -a, Q - Q' and S + S', all at the scale of the result."""
+    Q1, R1, S1, T1 = P
+    a_dQ = a + dQ
+    Q3 = a + a_dQ - U
+    R3 = a * a_dQ + U * (double(Q1) - dQ) - sum_S
+    alpha, beta = Q1 - Q3, R1 - R3
+    return Q3, R3, beta + alpha * (a - Q3) - S1, beta * a - alpha * R3 - T1
+
+
+def add_mixed(F: Field, weighted: Vector, P: Vector) -> Vector:
+    """The sum with an affine point. It fails exactly where `jacobian.add_general` does."""
+    Q2, R2, S2, T2, z, _, y, _, U = weighted
+    Q1, R1, S1, T1 = _scaled(P, weighted[4:])
+    dQ, sum_S = Q1 - Q2, S1 + S2
+    A, B, C = _slope(F, Q2, R2, (dQ, R1 - R2), (S1 - S2, T1 - T2))
+    CC = C**2
+    BCCC = B * C * CC
+    scale, U = reduced(F, _denominators(z * CC, y * BCCC)), U * B**2
+    total = _third_point(_scaled(P, scale), A * C, U, dQ * CC, sum_S * BCCC)
+    return reduced(F, (*total, *scale, U))
+
+
+def double_weighted(F: Field, weighted: Vector, curve: Shift) -> Vector:
+    """Twice the point. It fails if u and v have a common root, or the result has degree below 2."""
+    Q, R, S, T, z, zz, y, _, U = weighted
+    # (v² - f)/u mod u = K1·X + K0
+    QQ, RR = Q**2, double(R)
+    w = curve.f3 * zz + QQ - RR
+    K1 = -(U * (w + double(QQ)))
+    K0 = S**2 + U * (Q * (w - RR) - curve.f2 * (z * zz))
+    A, B, C = _slope(F, Q, R, (double(S), double(T)), (K1, K0))
+    CC = C**2
+    BCCC = B * C * CC
+    P, U = _scaled((Q, R, S, T), _denominators(CC, BCCC)), U * B**2
+    total = _third_point(P, A * C, U, F.constant(0), double(P[2]))
+    return reduced(F, (*total, *_denominators(z * CC, y * BCCC), U))
+
+
+def _teeth(table: int, round_: int) -> range:
+    """The digits that choose an entry of this table in this round."""
+    first = table * TEETH * ROUNDS + round_
+    return range(first, first + TEETH * ROUNDS, ROUNDS)
+
+
+# (table, round) of each lookup, in order. The sum is doubled between rounds.
+STEPS = tuple((table, round_) for round_ in reversed(range(ROUNDS)) for table in range(TABLES))
+
+
+def _signs(k: int) -> list[int]:
+    """The digits ±1 of an odd k, lowest first."""
+    return [2 * ((k + 2**DIGITS) >> (i + 1) & 1) - 1 for i in range(DIGITS)]
+
+
+def recode(m: int) -> list[int]:
+    """The digits of whichever of m and m - N is odd. See `collisions` for why not m + N."""
+    return _signs(m if m & 1 else m - N)
+
+
+@cache
+def tables() -> tuple[tuple[Vector, ...], ...]:
+    """Shifted points. Bit i of an entry's index is 1 where tooth i is +1; the top tooth is +1."""
+    J, h = group(Q), shift_constants(FQ).h
+    powers = [to_divisor(FQ, GENERATOR)]
+    while len(powers) < DIGITS:
+        powers.append(J.add(powers[-1], powers[-1]))
+
+    def entries(table: int) -> tuple[Vector, ...]:
+        *lower, top = (powers[i] for i in _teeth(table, 0))
+        sums = [top]
+        for D in lower:
+            sums = [add(FQ, total, term) for term in (J.negate(D), D) for total in sums]
+        return tuple(shift(FQ, to_mumford(FQ, total), h) for total in sums)
+
+    return tuple(map(entries, range(TABLES)))
+
+
+def _entry(F: Field, table: int, teeth: Sequence[int]) -> Vector:
+    *lower, sign = teeth
+    q, r, s, t = tables()[table][sum((tooth == sign) << i for i, tooth in enumerate(lower))]
+    return tuple(F.constant(FQ.value(x)) for x in (q, r, sign * s, sign * t))
+
+
+def multiply_digits(F: ConcreteField, digits: Sequence[int]) -> tuple[Vector, Bit]:
+    """[Σ digits[i]·2^i]P."""
+    curve, one = shift_constants(F), F.constant(1)
+    first, *others = (_entry(F, t, [digits[i] for i in _teeth(t, r)]) for t, r in STEPS)
+    total = to_weighted(F, first, one, one)
+    for (table, _), entry in zip(STEPS[1:], others, strict=True):
+        if table == 0:
+            total = double_weighted(F, total, curve)
+        total = add_mixed(F, total, entry)
+    P, ok = to_affine(F, total)
+    return shift(F, P, -curve.h), ok
+
+
+def multiply(F: ConcreteField, m: int) -> tuple[Vector, Bit]:
+    """[m]P for m in [0, N). It fails for 0, and for no other scalar that anyone can find."""
+    return multiply_digits(F, recode(m))
+
+
+def collisions() -> Iterator[tuple[int, int]]:
+    """Every (step, k) where digits that add up to k so far make the step meet sum = ±entry.
+
+    Then sum ∓ entry is a multiple of N with a digit ±1 in each place used so far, and a number has
+    at most one such form. Only the last step has any, and of those only k = -N, for m = 0, is in
+    the range [-N, N) that `recode` uses.
+    """
+    used: list[int] = []
+    for step, (table, round_) in enumerate(STEPS):
+        teeth = _teeth(table, round_)
+        used += teeth
+        places = sum(1 << i for i in used)
+        for j in range(-(places // N), places // N + 1):
+            plus, odd = divmod((j * N << round_) + places, 2)
+            if not odd and plus & places == plus:
+                entry = sum((2 * (plus >> i & 1) - 1) << i for i in teeth)
+                yield step, j * N << round_
+                yield step, (j * N << round_) - 2 * entry
+
+
+def close_scalars() -> dict[int, str]:
+    """The scalars that come closest to an exceptional step, and those that stretch the lookup."""
+    found = {
+        k % N: "the last comb step would meet its own entry under another recoding"
+        for _, k in collisions()
+        if k % N
+    }
+    for m in (2, 3, N - 3, N - 2):
+        found[m] = "the last comb step nearly cancels the sum"
+    # The highest digits keep k inside the range of `recode`.
+    top = 2 ** (DIGITS - TEETH * ROUNDS)
+    first_entries = sum(1 << (_teeth(*step)[-1] + 1) for step in STEPS) % top + 1
+    for k, entries in ((top - 1, "last"), (first_entries, "first")):
+        found[k] = f"the comb takes the {entries} entry of all its lower tables"
+        found[N - k] = f"the comb takes the negated {entries} entry of all its lower tables"
+    return found

@@ -1,0 +1,112 @@
+/* base.h by a signed comb on the Jacobian. pymukummer/comb.py is the model of this file. */
+#include "base.h"
+#include "bytes.h"
+
+#ifdef MK_FAST
+
+#define DIGITS (MK_COMB_TEETH * MK_COMB_ROUNDS * MK_COMB_TABLES)
+#define SUM_SLOTS 9
+
+enum { PUBLIC, SECRET };
+
+/* Table entries are below q, so q - a is a with its 127 bits flipped. */
+static void negate_if(mk_fe *a, uint8_t bit)
+{
+    mk_limb mask = mk_mask(bit);
+    for (uint8_t i = 0; i < MK_LIMBS - 1; i++)
+        a->limb[i] ^= mask;
+    a->limb[MK_LIMBS - 1] ^= mask >> 1;
+}
+
+/* Digit i is +1 if bit i + 1 of k is set, and -1 otherwise. */
+static void take_entry(mk_fe P[4], const uint8_t *k, uint8_t table, uint8_t round, uint8_t secrecy)
+{
+    uint8_t teeth = 0, place = (uint8_t)((table + 1) * MK_COMB_TEETH * MK_COMB_ROUNDS + round + 1);
+    for (uint8_t i = 0; i < MK_COMB_TEETH; i++) {
+        place -= MK_COMB_ROUNDS;
+        teeth = (uint8_t)(teeth << 1 | (k[place / 8] >> place % 8 & 1));
+    }
+    uint8_t is_negative = (teeth >> (MK_COMB_TEETH - 1)) ^ 1;
+    uint8_t index = (teeth ^ mk_mask(is_negative)) & (MK_COMB_ENTRIES - 1);
+    if (secrecy == SECRET)
+        mk_lookup(P, mk_comb_tables[table], MK_COMB_ENTRIES, index);
+    else
+        mk_load(P, mk_comb_tables[table][index], 4 * sizeof(mk_fe));
+    negate_if(&P[2], is_negative);
+    negate_if(&P[3], is_negative);
+}
+
+/* nothing -> [m]P as a weighted sum[9]. */
+static uint8_t comb(mk_fe *slot, const uint8_t *m, uint8_t secrecy)
+{
+    uint8_t k[MK_SCALAR_BYTES], ok = 1;
+    mk_scalar_make_odd(k, m);
+    k[DIGITS / 8] ^= 1 << DIGITS % 8; /* adds 2^DIGITS, as far as the digits reach */
+
+    take_entry(slot, k, 0, MK_COMB_ROUNDS - 1, secrecy);
+    mk_clear(slot + 4, 2 * sizeof(mk_fe));
+    slot[4].limb[0] = slot[5].limb[0] = 1;
+    if (secrecy == SECRET)
+        ok = mk_randomise_scales(slot + 4, 2);
+    mk_run(slot, mk_formula_comb_start, 0);
+
+    for (uint8_t step = 1; step < MK_COMB_ROUNDS * MK_COMB_TABLES; step++) {
+        uint8_t table = step % MK_COMB_TABLES, round = MK_COMB_ROUNDS - 1 - step / MK_COMB_TABLES;
+        if (table == 0)
+            mk_run(slot, mk_formula_comb_double, 0);
+        take_entry(slot + SUM_SLOTS, k, table, round, secrecy);
+        mk_comb_add(slot);
+    }
+    return ok;
+}
+
+#ifdef MK_COUNTERMEASURES
+/* As the sum of two random shares of m. */
+static uint8_t secret_multiple(mk_fe *slot, const uint8_t *m)
+{
+    uint8_t share[MK_SCALAR_BYTES];
+    uint8_t ok = mk_random_scalar(share);
+    ok &= comb(slot, share, SECRET);
+    ok &= mk_run(slot, mk_formula_comb_finish, 0);
+    mk_scalar_subtract(share, m, share);
+    ok &= comb(slot + 4, share, SECRET);
+    return ok & mk_run(slot, mk_formula_comb_finish_sum, 0);
+}
+#else
+static uint8_t secret_multiple(mk_fe *slot, const uint8_t *m)
+{
+    comb(slot, m, SECRET);
+    return mk_run(slot, mk_formula_comb_finish, 0);
+}
+#endif
+
+/* The ladder cannot recover 0, 1 or N - 1 times P, and both profiles must refuse alike. */
+static MK_NOINLINE uint8_t is_recoverable(const uint8_t *m)
+{
+    uint8_t x[MK_SCALAR_BYTES];
+    mk_clear(x, sizeof x);
+    x[0] = 1;
+    mk_scalar_subtract(x, x, m);
+    x[0] = (uint8_t)((2u - x[0]) >> 8); /* zero if it was 0, 1 or 2 */
+    return mk_is_zero(x, sizeof x) ^ 1;
+}
+
+uint8_t mk_multiply_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES])
+{
+    return is_recoverable(m) & secret_multiple(slot, m);
+}
+
+uint8_t mk_kummer_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES])
+{
+    uint8_t ok = secret_multiple(slot, m);
+    mk_run(slot, mk_formula_project, 0);
+    return ok;
+}
+
+uint8_t mk_add_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES])
+{
+    comb(slot + 4, m, PUBLIC);
+    return is_recoverable(m) && mk_run(slot, mk_formula_comb_finish_sum, 0);
+}
+
+#endif

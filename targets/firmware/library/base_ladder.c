@@ -1,0 +1,29 @@
+/* base.h as in the paper: the ladder, and recovery. */
+#include "base.h"
+#include "bytes.h"
+
+#ifndef MK_FAST
+
+uint8_t mk_multiply_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES])
+{
+    mk_run(slot, mk_formula_generator, 0);
+    uint8_t ok = mk_secret_ladder(slot + 4, m);
+    return ok & mk_run(slot, mk_formula_recover_wrapped, 0);
+}
+
+uint8_t mk_kummer_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES])
+{
+    mk_run(slot, mk_formula_generator, 0);
+    mk_copy(slot, slot + 4, 3 * sizeof(mk_fe));
+    uint8_t ok = mk_secret_ladder(slot, m);
+    mk_copy(slot, slot + 3, 4 * sizeof(mk_fe));
+    return ok;
+}
+
+uint8_t mk_add_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES])
+{
+    mk_run(slot + 4, mk_formula_generator, 0);
+    return mk_multiply(slot + 4, m, MK_SCALAR_BITS) && mk_run(slot, mk_formula_add, 0);
+}
+
+#endif
