@@ -1,9 +1,9 @@
 """A device is anything that answers operations: over a UART, a debug probe, or in an emulator."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
-from pymukummer.kat import Case, Placement
+from pymukummer.kat import Case, Placement, iterated
 from pymukummer.operations import Operation
 
 
@@ -41,11 +41,23 @@ class Device(Protocol):
         """Compute once, or raise LinkError. A placement that it cannot arrange is ignored."""
 
 
+def supports(device: Device, operation: Operation) -> bool:
+    served = iterated.ROUND if operation is iterated.ITERATED else operation
+    return served.name in device.identity.operations
+
+
 def can_answer(device: Device, case: Case) -> bool:
     message_size = sum(map(len, case.inputs)) - case.operation.input_size
-    identity = device.identity
-    return case.operation.name in identity.operations and message_size <= identity.max_message
+    return supports(device, case.operation) and message_size <= device.identity.max_message
 
 
 def ask(device: Device, case: Case) -> Reply:
-    return device.run(case.operation, case.inputs, case.placement)
+    if case.operation is not iterated.ITERATED:
+        return device.run(case.operation, case.inputs, case.placement)
+    scalar, point, rounds = case.inputs
+    for _ in iterated.each_round(rounds):
+        reply = device.run(iterated.ROUND, (scalar, point))
+        if reply.outputs is None or reply.problems:
+            break
+        scalar, point = iterated.next_inputs(*reply.outputs)
+    return replace(reply, cycles=None)

@@ -2,7 +2,7 @@
 
 from .case import Case, Flag, Placement
 from .grade import Fault, Mistake, grade
-from .suite import DEFAULT_COUNT, DEFAULT_SEED, cases
+from .suite import DEFAULT_COUNT, DEFAULT_SEED, cases, select
 
 __all__ = [
     "DEFAULT_COUNT",
@@ -14,4 +14,5 @@ __all__ = [
     "Placement",
     "cases",
     "grade",
+    "select",
 ]

@@ -54,3 +54,13 @@ class Case:
     inputs: tuple[bytes, ...]
     expected: Expected
     placement: Placement = Placement()
+
+
+@dataclass(frozen=True)
+class Question:
+    """A case before the model has answered it."""
+
+    comment: str
+    flags: tuple[Flag, ...]
+    inputs: tuple[bytes, ...]
+    placement: Placement = Placement()

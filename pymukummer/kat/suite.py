@@ -1,20 +1,73 @@
-"""The cases of each operation."""
+"""The cases of each operation: the directed ones, then random ones from the seed."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
+from .. import operations
+from ..errors import InputError
 from ..operations import Operation
-from .case import Case, Flag
+from .case import Case, Flag, Question
+from .directed import directed
 from .draw import RANDOM_INPUTS, Draw
+from .iterated import ITERATED
 
 DEFAULT_SEED = "0"
-DEFAULT_COUNT = 4
+DEFAULT_COUNT = 2
+MAX_COUNT = 10_000_000
+
+
+def select(names: Iterable[str] | None) -> list[Operation]:
+    """The named operations, or all for None, from the lowest layer up to the iterated test."""
+    if names is None:
+        return [*operations.select(None), ITERATED]
+    wanted = set(names)
+    return operations.select(wanted - {ITERATED.name}) + [ITERATED] * (ITERATED.name in wanted)
+
+
+@dataclass(frozen=True)
+class Suite:
+    """The vectors of one operation, made as they are read."""
+
+    operation: Operation
+    directed: tuple[Question, ...]
+    random_inputs: Callable[[Draw], tuple[bytes, ...]] | None
+    seed: str
+    count: int
+    curve: str | None = None  # for an operation on a curve that the user named
+
+    def __post_init__(self) -> None:
+        # The seed is written into C comments, Verilog comments and shell commands.
+        if not re.fullmatch(r"[\w.+-]{1,64}", self.seed, re.ASCII):
+            raise InputError("a seed is 1 to 64 letters, digits or any of _ . + -")
+        if not 0 <= self.count <= MAX_COUNT:
+            raise InputError(f"the count of random cases must be from 0 to {MAX_COUNT:,}")
+
+    def __len__(self) -> int:
+        return len(self.directed) + (self.count if self.random_inputs else 0)
+
+    def _questions(self) -> Iterator[Question]:
+        yield from self.directed
+        if self.random_inputs:
+            draw = Draw(self.seed, self.operation.name)
+            for _ in range(self.count):
+                yield Question("random", (Flag.RANDOM,), self.random_inputs(draw))
+
+    def cases(self, full: bool = True) -> Iterator[Case]:
+        for tc_id, q in enumerate(self._questions(), 1):
+            if full or Flag.SLOW not in q.flags:
+                expected = self.operation.expect(*q.inputs)
+                yield Case(
+                    self.operation, tc_id, q.comment, q.flags, q.inputs, expected, q.placement
+                )
+
+
+def suite(operation: Operation, seed: str = DEFAULT_SEED, count: int = DEFAULT_COUNT) -> Suite:
+    return Suite(operation, directed(operation), RANDOM_INPUTS.get(operation.name), seed, count)
 
 
 def cases(
     operation: Operation, seed: str = DEFAULT_SEED, count: int = DEFAULT_COUNT, full: bool = True
 ) -> Iterator[Case]:
     """The directed cases, then `count` random ones. Without `full`, less those flagged Slow."""
-    draw = Draw(seed, operation.name)
-    for tc_id in range(1, count + 1):
-        inputs = RANDOM_INPUTS[operation.name](draw)
-        yield Case(operation, tc_id, "random", (Flag.RANDOM,), inputs, operation.expect(*inputs))
+    return suite(operation, seed, count).cases(full)

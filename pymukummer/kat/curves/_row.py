@@ -1,0 +1,35 @@
+"""An operation that is made for one curve, with the inputs to try it on."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from ..._answers import Answer
+from ...operations import Layer, Operation, Part
+from ..case import Question
+from ..draw import Draw
+
+WORD_BITS = 32
+
+
+def element_size(p: int) -> int:
+    """In bytes: a whole number of words."""
+    return -(-p.bit_length() // WORD_BITS) * WORD_BITS // 8
+
+
+@dataclass(frozen=True)
+class Row:
+    operation: Operation
+    directed: Callable[[Draw], Iterable[Question]]
+    random: Callable[[Draw], tuple[bytes, ...]]
+
+
+def operation(
+    name: str,
+    layer: Layer,
+    summary: str,
+    model: Callable[..., Answer],
+    inputs: Iterable[Part],
+    outputs: Iterable[Part],
+) -> Operation:
+    """It has no opcode, because it is no part of the device protocol."""
+    return Operation(name, 0, layer, tuple(inputs), tuple(outputs), model, summary)

@@ -1,0 +1,42 @@
+"""Cases built to catch particular faults. They are the same for every seed."""
+
+from dataclasses import replace
+from functools import cache
+
+from ..._answers import is_canonical
+from ...operations import Layer, Operation
+from ..case import Flag, Placement, Question
+from ..draw import RANDOM_INPUTS, Draw
+from . import exchange, field, jacobian, scalars, signatures, surface
+from ._make import Questions, slow
+
+_MAKERS = {
+    maker.__name__: maker
+    for module in (field, scalars, surface, jacobian, exchange, signatures)
+    for maker in module.MAKERS
+}
+
+
+def _placements(operation: Operation, draw: Draw) -> Questions:
+    if operation.name not in RANDOM_INPUTS:
+        return
+    make, flags = RANDOM_INPUTS[operation.name], (Flag.PLACEMENT,)
+    for i, part in enumerate(operation.inputs):
+        if operation.outputs and part.size == operation.outputs[0].size:
+            comment = f"{operation.outputs[0].name} is written over {part.name}"
+            yield Question(comment, flags, make(draw), Placement(alias=i))
+    odd = Question("every buffer at an odd address", flags, make(draw), Placement(misaligned=True))
+    yield slow(odd, operation.layer > Layer.KUMMER and operation.name != "dh_exchange")
+
+
+@cache
+def directed(operation: Operation) -> tuple[Question, ...]:
+    def flag_unreduced(question: Question) -> Question:
+        parts = zip(operation.inputs, question.inputs, strict=True)
+        if any(part.holds_elements and not is_canonical(value) for part, value in parts):
+            return replace(question, flags=(*question.flags, Flag.UNREDUCED))
+        return question
+
+    draw = Draw("directed", operation.name)
+    questions = *_MAKERS[operation.name](draw), *_placements(operation, draw)
+    return tuple(map(flag_unreduced, questions))

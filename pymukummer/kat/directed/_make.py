@@ -1,0 +1,58 @@
+"""What the makers of directed cases share."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import TypeAlias
+
+from ...params import Q
+from ..case import Flag, Question
+from ..draw import Draw
+
+Questions: TypeAlias = Iterator[Question]
+Maker: TypeAlias = Callable[[Draw], Questions]
+
+TOP = 2**128 - 1
+
+EDGES = {
+    "0": 0,
+    "1": 1,
+    "2": 2,
+    "2^126": 2**126,
+    "q - 1": Q - 1,
+    "q": Q,
+    "2^127": 2**127,
+    "2q": 2 * Q,
+    "2^128 - 1": TOP,
+}
+
+SATURATED_RADIXES = (8, 16, 32, 64)
+# Limb sizes of vector and floating-point code, of 13-bit code, and of FPGA multiplier tiles.
+_UNSATURATED_RADIXES = (13, 17, 24, 26, 28, 29, 43, 44, 51, 52)
+# Mixed radixes 2^(127/n), whose limb i starts at bit ceil(127·i/n).
+_LIMB_COUNTS = (3, 5, 6)
+
+BOUNDARIES = sorted(
+    {k for radix in SATURATED_RADIXES + _UNSATURATED_RADIXES for k in range(radix, 127, radix)}
+    | {-(-127 * i // n) for n in _LIMB_COUNTS for i in range(1, n)}
+)
+
+
+def ask(comment: str, flags: Flag | tuple[Flag, ...], *inputs: bytes) -> Question:
+    return Question(comment, (flags,) if isinstance(flags, Flag) else flags, inputs)
+
+
+def slow(question: Question, when: bool = True) -> Question:
+    return replace(question, flags=(*question.flags, Flag.SLOW)) if when else question
+
+
+def extreme_limbs(draw: Draw, radix: int, bits: int) -> int:
+    """A value whose limbs are each at or next to zero, half or full, where carries turn."""
+    full = 2**radix - 1
+    choices = 0, 1, full // 2, full // 2 + 1, full - 1, full, full, full
+    value = sum(choices[draw.below(len(choices))] << i for i in range(0, bits, radix))
+    return value & (1 << bits) - 1
+
+
+def ending_in_zeros(draw: Draw, k: int) -> int:
+    """An element whose lowest set bit is k. A final carry that produces it has run k places."""
+    return (draw.below(Q >> k) | 1) << k

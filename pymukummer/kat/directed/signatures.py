@@ -1,0 +1,244 @@
+"""Directed cases for keygen, sign and verify."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple
+
+from ... import jacobian, recover, sig
+from ..._answers import integer
+from ...cantor import Divisor
+from ...field import FQ, Vector
+from ...kummer import scalar_bits
+from ...params import COFACTOR, N
+from ..case import Flag, Placement, Question
+from ..draw import Draw, J, le, signed
+from . import points
+from ._make import Maker, Questions, ask, slow
+from .jacobian import bad_encodings, encoding
+from .scalars import RATE
+
+_SECRET = bytes(range(32))
+_MESSAGE = b"abc"
+
+
+class Found(NamedTuple):
+    """A rare property of a hash's output, and the first counter that gives it."""
+
+    comment: str
+    holds: Callable[[bytes], bool]
+    counter: int
+
+
+def _scalar(secret: bytes) -> int:
+    return COFACTOR * integer(sig.H(secret)[32:]) % N
+
+
+def _public(secret: bytes) -> bytes:
+    return sig.keygen(secret).public
+
+
+def _nonce(message: bytes) -> int:
+    return integer(sig.H(sig.H(_SECRET)[:32], message)) % N
+
+
+_KEY = sig.keygen(_SECRET)
+
+
+def _signature(message: bytes) -> bytes:
+    return sig.sign(_KEY, message)
+
+
+# The secret is the counter in 32 bytes.
+FOUND_SECRETS = (
+    Found("the scalar has 16 leading zeros", lambda d: _scalar(d) < 2**234, 119436),
+    Found("the scalar ends in 16 zeros", lambda d: _scalar(d) % 2**16 == 0, 20958),
+    Found("the top 16 bits of d' are ones", lambda d: sig.H(d)[62:] == b"\xff\xff", 55797),
+    Found(
+        "the key's u1 has 10 leading zeros", lambda d: integer(_public(d)[14:16]) & 0x7FE0 == 0, 316
+    ),
+    Found(
+        "the key's u0 has 10 leading zeros", lambda d: integer(_public(d)[30:]) & 0x7FE0 == 0, 624
+    ),
+)
+# The message is the counter in 4 bytes.
+FOUND_MESSAGES = (
+    Found("h has a zero top byte", lambda m: _signature(m)[47] == 0, 330),
+    Found("h has a zero low byte", lambda m: _signature(m)[32] == 0, 21),
+    Found("h has a full top byte", lambda m: _signature(m)[47] == 0xFF, 112),
+    Found("s has two zero top bytes", lambda m: _signature(m)[30:32] == b"\0\0", 353),
+    Found("s has 10 leading ones", lambda m: _signature(m)[30:32] == b"\xff\x03", 23),
+    Found("the nonce has 16 leading zeros", lambda m: _nonce(m) < 2**234, 39912),
+    Found("the nonce has 16 leading ones", lambda m: _nonce(m) >> 234 == 0xFFFF, 27059),
+)
+
+# Signatures that the μKummer authors' software accepts, though no secret made them.
+_PUBLISHED_FORGERIES = (
+    ("00" * 32, 5, "5bac1218dfd243ae7c8c294a2f737a22", b"a"),
+    (
+        "acaaaaaaaaaaaaaaaaaaaaaaaaaaaa6a52555555555555555555555555555515",
+        3,
+        "5ee686c51e6021d793a924aaf3c650ab",
+        b"abc",
+    ),
+)
+
+
+def _sign_bit_secrets() -> Iterator[tuple[str, bytes]]:
+    by_bits: dict[tuple[int, int], bytes] = {}
+    for secret in (le(i, 32) for i in count(1)):
+        public = _public(secret)
+        by_bits.setdefault((public[15] >> 7, public[31] >> 7), secret)
+        if len(by_bits) == 4:
+            break
+    for (w, v1), secret in sorted(by_bits.items()):
+        yield f"the key has lsb(w) = {w} and lsb(v1) = {v1}", secret
+
+
+def keygen(draw: Draw) -> Questions:
+    yield ask("the secret is all zeros", Flag.BOUNDARY, bytes(32))
+    yield slow(ask("the secret is all ones", Flag.BOUNDARY, b"\xff" * 32))
+    for comment, secret in _sign_bit_secrets():
+        yield slow(ask(comment, Flag.BOUNDARY, secret))
+    for i, found in enumerate(FOUND_SECRETS):
+        yield slow(ask(found.comment, Flag.BOUNDARY, le(found.counter, 32)), i > 0)
+
+
+def _messages(draw: Draw, quick_sizes: tuple[int, ...]) -> Questions:
+    yield ask("the empty message", Flag.HASH_BLOCK, b"")
+    for hash_name, before in (("nonce", 32), ("challenge", 64)):
+        for blocks in (1, 2):
+            for extra in (-1, 0, 1):
+                size = blocks * RATE + extra - before
+                comment = f"the {hash_name} hash takes {blocks} × {RATE} {extra:+} bytes"
+                yield slow(ask(comment, Flag.HASH_BLOCK, draw.bytes(size)), size not in quick_sizes)
+    comment = "a message at an odd address, with a whole block of each hash inside it"
+    question = ask(comment, (Flag.HASH_BLOCK, Flag.PLACEMENT), draw.bytes(2 * RATE))
+    yield replace(question, placement=Placement(misaligned=True))
+    for i, found in enumerate(FOUND_MESSAGES):
+        yield slow(ask(found.comment, Flag.BOUNDARY, le(found.counter, 4)), i > 0)
+
+
+def sign(draw: Draw) -> Questions:
+    for question in _messages(draw, quick_sizes=(103, 136)):
+        yield replace(question, inputs=(_SECRET, *question.inputs))
+
+
+def _challenge(T: bytes, public: bytes, message: bytes = _MESSAGE) -> int:
+    return integer(sig.H(T, public, message)[: sig.CHALLENGE_SIZE])
+
+
+def _verify(comment: str, flags: tuple[Flag, ...], public: bytes, s: int, h: int) -> Question:
+    return ask(comment, flags, public, le(s, 32) + le(h), _MESSAGE)
+
+
+def _signed_as(draw: Draw, public: bytes, parity: int) -> tuple[int, int]:
+    """(s, h) from our secret, but with this key in the hash and h of this parity."""
+    while True:
+        r = draw.below(N)
+        h = _challenge(sig.encoded_multiple(r), public)
+        if h % 2 == parity:
+            return sig.response(r, h, _KEY.d), h
+
+
+def _forgeries(draw: Draw) -> Questions:
+    flags, public = (Flag.FORGERY,), _KEY.public
+    signature = _signature(_MESSAGE)
+    s, h = integer(signature[:32]), integer(signature[32:])
+    yield ask("another message", flags, public, signature, b"abd")
+    yield slow(ask("a zero byte added to the message", flags, public, signature, _MESSAGE + b"\0"))
+    yield slow(_verify("another key", flags, _public(bytes(32)), s, h))
+    yield slow(_verify("one bit of s changed", flags, public, s ^ 1, h))
+    yield slow(_verify("-s in place of s", flags, public, N - s, h))
+    yield slow(ask("h before s", flags, public, signature[32:] + signature[:32], _MESSAGE))
+    # With the secret, T can be kept right while h is wrong, so only the comparison objects.
+    r = draw.below(N)
+    right = _challenge(sig.encoded_multiple(r), public)
+    for byte in range(sig.CHALLENGE_SIZE):
+        wrong = right ^ 1 << 8 * byte + byte % 8
+        comment = f"T is right, and h differs from its hash in byte {byte} alone"
+        question = _verify(comment, flags, public, sig.response(r, wrong, _KEY.d), wrong)
+        yield slow(question, byte not in (0, 15))
+    for name, bit in (("w", 127), ("v1", 255)):
+        other = le(integer(public) ^ 1 << bit, 32)
+        comment = f"signed for this key, but by the owner of the one with the other lsb({name})"
+        yield slow(_verify(comment, flags, other, *_signed_as(draw, other, 1)))
+
+
+def _scalar_refusals(draw: Draw) -> Questions:
+    flags, public = (Flag.BOUNDARY, Flag.POLICY), _KEY.public
+    s, h = _signed_as(draw, public, 1)
+    for multiple in (1, 2, 63):
+        yield _verify(f"s + {multiple}N in place of s", flags, public, s + multiple * N, h)
+    for bit in range(250, 256):
+        yield _verify(f"bit {bit} of s is set", flags, public, s | 1 << bit, h)
+    yield _verify("s = N", flags, public, N, h)
+
+    flags = (Flag.EXCEPTIONAL, Flag.POLICY)
+    hQ = COFACTOR * h * _KEY.d % N
+    exceptions = {"s = 0": (0, h), "s = 1": (1, h), "s = N - 1": (N - 1, h)}
+    exceptions |= {"h = 0": (s, 0), "h = 1": (s, 1), "s = h = 0": (0, 0)}
+    exceptions |= {"[s]P = [h]Q": (hQ, h), "[s]P = -[h]Q": (N - hQ, h)}
+    for comment, pair in exceptions.items():
+        yield slow(_verify(comment, flags, public, *pair))
+    zero_h = _challenge(bytes(32), public)
+    comment = "T is the identity, and h is the hash for a T of all zeros"
+    yield slow(_verify(comment, flags, public, sig.response(0, zero_h, _KEY.d), zero_h))
+    remainder = J.add(points.curve_point(draw), recover.multiply(FQ, N - s, points.P))
+    key = encoding(recover.multiply(FQ, pow(h, -1, 2 * N), remainder))
+    yield slow(_verify("T has degree 1", flags, key, s, h))
+
+
+def _unchecked_forgery(comment: str, public: bytes, s: int) -> Question:
+    """What passes if every formula runs on past its failure, with 1/0 = 0, so that [h]Q is 0."""
+    zeros: Vector = (0, 0, 0, 0)
+    sP, _ = recover.multiply_general(FQ, scalar_bits(s, 8), jacobian.to_mumford(FQ, points.P))
+    h = _challenge(jacobian.pack(FQ, jacobian.add_general(FQ, sP, zeros)[0]), public)
+    flags = Flag.EXCEPTIONAL, Flag.POLICY
+    return _verify(
+        f"{comment}, signed with no secret for formulas that never fail", flags, public, s, h
+    )
+
+
+def _order_two_forgery(T: Divisor) -> Question:
+    """With an even h the equation truly holds, so only the policy refuses it."""
+    public = encoding(T)
+    challenges = ((s, _challenge(sig.encoded_multiple(s), public)) for s in count(2))
+    s, h = next(pair for pair in challenges if pair[1] % 2 == 0)
+    flags = Flag.SMALL_ORDER, Flag.POLICY
+    return _verify("a key of order 2, signed with no secret", flags, public, s, h)
+
+
+def _key_refusals(draw: Draw) -> Questions:
+    flags = Flag.EXCEPTIONAL, Flag.POLICY
+    for public, s, h, message in _PUBLISHED_FORGERIES:
+        inputs = bytes.fromhex(public), le(s, 32) + bytes.fromhex(h), message
+        yield ask(
+            "a degenerate key, signed with no secret for the authors' software", flags, *inputs
+        )
+    yield from (_order_two_forgery(T) for T in points.TORSION if T.degree == 2)
+    for name, D in points.exceptional(draw).items():
+        question = _unchecked_forgery(f"the key has {name}", encoding(D), 5)
+        yield slow(question, name in ("y = 0", "z = 0", "t = 0"))
+    yield _unchecked_forgery("s = 0 and the key has order 2", encoding(points.TORSION[-1]), 0)
+    for comment, encoded in bad_encodings(draw):
+        yield _unchecked_forgery(f"a key that does not decode ({comment})", encoded, 5)
+
+
+def verify(draw: Draw) -> Questions:
+    for question in _messages(draw, quick_sizes=(104,)):
+        (message,) = question.inputs
+        yield replace(question, inputs=(_KEY.public, _signature(message), message))
+    for comment, secret in _sign_bit_secrets():
+        yield slow(ask(comment, Flag.BOUNDARY, *signed(secret, _MESSAGE)))
+    mixed = encoding(J.add(jacobian.decompress(FQ, _KEY.public), points.TORSION[-1]))
+    for parity, outcome in enumerate(("even, so the equation holds", "odd, so it fails")):
+        comment = f"a key of order 2N; h is {outcome}"
+        question = _verify(comment, (Flag.SMALL_ORDER,), mixed, *_signed_as(draw, mixed, parity))
+        yield slow(question, parity == 1)
+    yield from _forgeries(draw)
+    yield from _scalar_refusals(draw)
+    yield from _key_refusals(draw)
+
+
+MAKERS: tuple[Maker, ...] = (keygen, sign, verify)
