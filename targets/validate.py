@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from pymukummer import kat
-from pymukummer.errors import Exit, InputError, LinkError
+from pymukummer.errors import Error, Exit, InputError, LinkError
 from pymukummer.kat import Case, Placement
 from pymukummer.operations import Layer, Operation, Result
 
@@ -190,8 +190,9 @@ def validate(device: Device, plan: Plan, progress: Progress = lambda _, cases: c
                 if _keeps_crashing(tally):
                     break
             tally.note = _skip_note(tally, identity)
-    except LinkError as error:
-        validation.stop = Stop(str(error), Exit.LINK, case)
+    except Error as error:
+        code = Exit.LINK if isinstance(error, LinkError) else Exit.INCOMPLETE
+        validation.stop = Stop(str(error), code, case)
     except KeyboardInterrupt:
         validation.stop = Stop("interrupted", Exit.INCOMPLETE)
     validation.retries, validation.seconds = device.retries, time.monotonic() - start

@@ -29,7 +29,8 @@ class Cable:
     def plugged(self, device_port, *, tcp=False):
         """Yields the port for the host to open. Raising EOFError in a fault pulls the plug."""
         with ExitStack() as stack:
-            device = stack.enter_context(open(os.open(device_port, os.O_RDWR | os.O_NOCTTY), "rb"))
+            device = os.open(device_port, os.O_RDWR | os.O_NOCTTY)
+            stack.callback(os.close, device)
             if tcp:
                 server = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
                 server.settimeout(60)
@@ -44,7 +45,7 @@ class Cable:
             def work():
                 host = self.host = server.accept()[0].detach() if tcp else near
                 with suppress(EOFError, OSError):
-                    self._relay(host, device.fileno(), done)
+                    self._relay(host, device, done)
                 os.close(host)
 
             thread = threading.Thread(target=work, daemon=True)

@@ -10,8 +10,9 @@ from link.rig import Model
 
 from pymukummer.errors import Exit
 from pymukummer.kat import Fault, Placement
-from pymukummer.operations import Layer, Result
+from pymukummer.operations import OPERATIONS, Layer, Result
 from pymukummer.targets.device import Reply
+from pymukummer.targets.link import uart
 from pymukummer.targets.validate import CRASHES, MISBEHAVES, Plan, Tally, validate
 
 from support import cli, need
@@ -104,18 +105,22 @@ def test_our_firmware_passes(target, compiler, tmp_path):
 
 
 def test_a_planted_fault_is_named_and_can_be_replayed(faulty):
-    done = cli("validate", "--port", faulty, "--ops", "field_add,field_mul,xadd", "--seed", "a b")
+    done = cli("validate", "--port", faulty, "--ops", "field_add,field_mul,xadd", "--seed", "s33d")
     assert done.returncode == 1
     assert "The lowest failing layer is field: field_mul." in done.stdout
     evidence = re.search(r"  input a .*\n  input b .*\n  expected r .*\n  actual r .*", done.stdout)
     command = shlex.split(re.search(r"replay +pymukummer (.*)", done.stdout)[1])
     again = cli(*command)
-    assert "a b" in command and again.returncode == 1
+    assert "s33d" in command and again.returncode == 1
     assert evidence[0] in again.stdout and "0 passed, 1 failed" in again.stdout
 
 
 def test_an_output_that_was_never_written_is_wrong(faulty):
-    assert " 0 passed" in cli("validate", "--port", faulty, "--ops", "field_reduce").stdout
+    with uart.connect(faulty) as device:
+        # The sum is left in the output buffer, and is also the right answer to what follows.
+        five = b"\5" + bytes(15)
+        assert device.run(OPERATIONS["field_add"], (five, bytes(16))).outputs == (five,)
+        assert device.run(OPERATIONS["field_reduce"], (five,)).outputs != (five,)
 
 
 def test_a_hang_on_a_board_that_cannot_be_reset_names_the_case(faulty):
