@@ -68,6 +68,7 @@ _BOARDS = (
 
 BOARDS = {board.name: board for board in _BOARDS}
 TARGETS = tuple(dict.fromkeys(board.target for board in _BOARDS))
+CPUS = ("avr", "m0")  # the targets that are microcontrollers
 
 
 def find_board(target: str, name: str | None = None) -> Board:

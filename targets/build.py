@@ -32,6 +32,8 @@ class Image:
     elf: Path
     compiler: str
     profile: str = "small"
+    assembly: bool = True
+    countermeasures: bool = False
     warnings: str = ""  # whatever the compiler printed
 
     @property
@@ -101,8 +103,8 @@ def build(
 
     key = [repr((chosen, cc, options, library, harness, files))]
     folder = tools.cached(f"firmware-{chosen.name}", [Path(__file__), *key], make)
-    warnings = (folder / "warnings").read_text()
-    return Image(chosen, folder / "firmware.elf", cc.name, profile, warnings)
+    elf, warnings = folder / "firmware.elf", (folder / "warnings").read_text()
+    return Image(chosen, elf, cc.name, profile, assembly, countermeasures, warnings)
 
 
 def _units(sources: Path, folders: list[str]) -> list[str]:

@@ -34,7 +34,13 @@ class Timing:
     samples: tuple[Sample, ...]
     traced: bool = False  # whether the instruction traces were compared as well
     branch: str | None = None  # where two of them first part
+    noise: int = 0  # the most that one secret's cycles varied when it was run again
+
+    @property
+    def spread(self) -> int:
+        cycles = [sample.cycles for sample in self.samples]
+        return max(cycles, default=0) - min(cycles, default=0)
 
     @property
     def leaks(self) -> bool:
-        return self.branch is not None or len({sample.cycles for sample in self.samples}) > 1
+        return self.branch is not None or self.spread > 2 * self.noise

@@ -5,6 +5,7 @@ enum {
     STM_UNIQUE_ID1 = 0x1FFFF7B0,
     STM_TIM2_CR1 = 0x40000000,
     STM_TIM2_CNT = 0x40000024,
+    STM_TIM2_ARR = 0x4000002C,
     STM_USART_CR1 = 0x40013800,
     STM_USART_BRR = 0x4001380C,
     STM_USART_ISR = 0x4001381C,
@@ -50,7 +51,7 @@ static uint32_t stm_read(uint32_t address)
     case STM_TIM2_CNT:
         if (!field(STM_RCC_APB1ENR, 0, 1) || !field(STM_TIM2_CR1, 0, 1))
             return 0;
-        return (uint32_t)(cycles - stm_timer_zero);
+        return (uint32_t)((cycles - stm_timer_zero) % (*stored(STM_TIM2_ARR) + 1ull));
     default:
         return *stored(address);
     }

@@ -6,6 +6,7 @@
 
 #define TIM2_CR1 REGISTER(0x40000000)
 #define TIM2_CNT REGISTER(0x40000024)
+#define TIM2_ARR REGISTER(0x4000002C)
 
 #define USART1_CR1 REGISTER(0x40013800)
 #define USART1_CR3 REGISTER(0x40013808)
@@ -58,7 +59,9 @@ void board_init(void)
     USART1_CR3 = CR3_OVRDIS; /* otherwise one overrun stops reception until it is cleared */
     USART1_CR1 = CR1_UE | CR1_RE | CR1_TE;
 
-    TIM2_CR1 = CR1_CEN; /* it has 32 bits, and from reset counts every cycle over all of them */
+    /* TIM2 is the only timer with 32 bits. Undivided, it runs at the CPU's clock. */
+    TIM2_ARR = UINT32_MAX;
+    TIM2_CR1 = CR1_CEN;
 }
 
 uint8_t board_is_simulated(void)

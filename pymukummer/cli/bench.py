@@ -1,0 +1,74 @@
+"""`bench`: cycles, stack and flash beside the published figures, and timing leaks."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+from rich.table import Table
+
+from .._files import write
+from ..errors import Exit
+from ..kat import DEFAULT_SEED
+from ..targets.bench import Plan, Run, bench_device, bench_library, report
+from ..targets.boards import CPUS
+from ._devices import Choice, device_options
+from ._shared import FILE, console, json_option, ops_option, write_json
+
+
+@click.command("bench")
+@device_options
+@ops_option
+@click.option("--seed", default=DEFAULT_SEED, show_default=True, help="For the inputs.")
+@click.option("--functions", is_flag=True, help="Divide each operation's cycles among functions.")
+@click.option("--timing", is_flag=True, help="Look for timing leaks; exit 1 if there is one.")
+@json_option
+@click.option("--html", "html_path", type=FILE, metavar="FILE", help="Also write an HTML page.")
+@click.pass_context
+def bench_command(
+    context: click.Context,
+    choice: Choice,
+    ops: list[str] | None,
+    seed: str,
+    functions: bool,
+    timing: bool,
+    json_path: Path | None,
+    html_path: Path | None,
+) -> None:
+    """Measure cycles, stack and flash: of our library in a simulator, or of your device.
+
+    With no --profile, avr and m0 show both. With --simulator, they are measured as a real board
+    is: through the harness, by the chip's own timers.
+    """
+    plan = Plan(ops, seed, functions, timing)
+    if choice.target in CPUS and choice.simulator is None:
+        runs = bench_library(choice.target, plan, **choice.variant)
+    else:
+        with choice.open(stack=True) as device:
+            runs = [bench_device(device, plan, choice.image)]
+    _show(runs, plan)
+    write_json(json_path, report.as_json(runs, plan))
+    if html_path:
+        write(html_path, report.as_html(runs, plan))
+
+    timings = [timing for run in runs for timing in run.timings]
+    if any(timing.leaks for timing in timings):
+        context.exit(Exit.WRONG)
+    if any(timing.spread for timing in timings):
+        context.exit(Exit.INCOMPLETE)
+
+
+def _show(runs: Sequence[Run], plan: Plan) -> None:
+    out = console()
+    for name, fact in report.facts(runs, plan).items():
+        click.echo(f"{name + ':':<12}{fact}")
+    for table in report.tables(runs):
+        shown = Table(box=None, pad_edge=False)
+        shown.add_column(table.head[0], overflow="fold")
+        for name in table.head[1:]:
+            shown.add_column(name, justify="right" if table.numeric else "left", overflow="fold")
+        for row in table.rows:
+            shown.add_row(*row)
+        out.print()
+        out.print(shown)
+    if notes := report.notes(runs):
+        click.echo("\n" + "\n".join(notes))

@@ -1,0 +1,152 @@
+"""What each operation costs on a device. A wrong answer is never given a cost."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol, runtime_checkable
+
+from pymukummer.errors import Error, Exit, InputError
+from pymukummer.kat import DEFAULT_SEED, Case, grade
+from pymukummer.kat.draw import RANDOM_INPUTS, Draw, signed
+from pymukummer.operations import OPERATIONS, Operation, select
+
+from ..device import Device, Identity, Reply, can_answer
+from ..link.commands import KNOWN_STACK_BYTES, HarnessDevice
+from ..results import Cost, Figures
+from ..sim.machine import Call, Machine, Share
+
+MESSAGE_BYTES = 32
+
+
+class WrongAnswerError(Error):
+    exit_code = Exit.WRONG
+
+
+class UnmeasurableError(Error):
+    exit_code = Exit.INCOMPLETE
+
+
+@runtime_checkable
+class Emulated(Protocol):
+    """A device whose operations are functions in an emulator, where each instruction is seen."""
+
+    @property
+    def machine(self) -> Machine: ...
+
+    def watch(
+        self, operation: Operation, inputs: tuple[bytes, ...], *, profile: bool, trace: bool
+    ) -> tuple[Reply, Call]:
+        """As `Device.run`, with the call that did the work."""
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    identity: Identity
+    figures: Figures
+    notes: tuple[str, ...] = ()
+    functions: dict[str, dict[str, Share]] = field(default_factory=dict)  # by operation
+
+
+def measure(
+    device: Device,
+    names: Sequence[str] | None = None,
+    *,
+    seed: str = DEFAULT_SEED,
+    profile: bool = False,
+) -> Benchmark:
+    """Run the named operations, or all that the device has, once each on inputs from the seed."""
+    identity = device.identity
+    if profile and not isinstance(device, Emulated):
+        raise InputError("a profile by function needs an emulator, and this device is on a link")
+    excess, notes = _calibrate_stack(device)
+    costs, functions = {}, {}
+    for operation in supported(device, names):
+        case = typical_case(operation, seed)
+        if not can_answer(device, case):
+            notes.append(f"{operation.name} is left out: the device takes no message this long.")
+            continue
+        reply, call = run_checked(device, case, profile=profile)
+        stack = None if reply.stack is None or excess is None else max(reply.stack - excess, 0)
+        costs[operation.name] = Cost(reply.cycles, stack)
+        if call and profile:
+            functions[operation.name] = call.profile
+    if all(cost.cycles is None for cost in costs.values()):
+        raise UnmeasurableError("nothing was measured: the device counts no cycles")
+
+    if "sign" in costs and not isinstance(device, Emulated):
+        costs["sign"], note = _without_keygen(device, costs["sign"], seed)
+        notes.append(note)
+    return Benchmark(identity, _figures(device, costs), tuple(notes), functions)
+
+
+def supported(device: Device, names: Sequence[str] | None) -> list[Operation]:
+    """The named operations, which the device must have, or else all that it has."""
+    operations = select(names)
+    lacking = [o.name for o in operations if o.name not in device.identity.operations]
+    if names is not None and lacking:
+        offered = ", ".join(name for name in OPERATIONS if name in device.identity.operations)
+        raise UnmeasurableError(f"cannot measure {lacking[0]} here, only {offered or 'nothing'}")
+    return [operation for operation in operations if operation.name not in lacking]
+
+
+def typical_case(operation: Operation, seed: str) -> Case:
+    """Random inputs, at the sizes that the paper measures."""
+    draw = Draw(seed, f"bench {operation.name}")
+    inputs = RANDOM_INPUTS[operation.name](draw)
+    if operation.name == "verify":
+        inputs = signed(draw.bytes(32), draw.bytes(MESSAGE_BYTES))
+    elif operation.name == "ladder":
+        inputs = (*inputs[:-1], bytes([251]))
+    elif operation.inputs[-1].size is None:
+        inputs = (*inputs[:-1], draw.bytes(MESSAGE_BYTES))
+    return Case(operation, 1, "random", (), inputs, operation.expect(*inputs))
+
+
+def run_checked(
+    device: Device, case: Case, *, profile: bool = False, trace: bool = False
+) -> tuple[Reply, Call | None]:
+    operation = case.operation
+    call = None
+    if isinstance(device, Emulated):
+        reply, call = device.watch(operation, case.inputs, profile=profile, trace=trace)
+    else:
+        reply = device.run(operation, case.inputs)
+    mistake = grade(case, reply.outputs, device.identity.lazy)
+    if problem := next(iter(reply.problems), mistake and mistake.fault):
+        raise WrongAnswerError(
+            f"{operation.name} ({case.comment}): {problem}. Validate the device before measuring it"
+        )
+    return reply, call
+
+
+def _calibrate_stack(device: Device) -> tuple[int | None, list[str]]:
+    """How many bytes the device's stack figures are too high, or None if they mean nothing."""
+    if not isinstance(device, HarnessDevice):
+        return 0, []
+    measured = device.known_stack()
+    if measured is None:
+        return None, ["The device cannot measure its stack."]
+    finding = f"a function with {KNOWN_STACK_BYTES} bytes of variables measured {measured}"
+    if abs(measured - KNOWN_STACK_BYTES) > KNOWN_STACK_BYTES // 4:
+        return None, [f"Stack figures are left out: {finding}. Check board_stack_limit."]
+    return measured - KNOWN_STACK_BYTES, [f"Stack figures are corrected, since {finding}."]
+
+
+def _without_keygen(device: Device, whole: Cost, seed: str) -> tuple[Cost, str]:
+    """Over a link, sign is given a bare secret, and so must derive the key first."""
+    if "keygen" in device.identity.operations and whole.cycles:
+        keygen = run_checked(device, typical_case(OPERATIONS["keygen"], seed))[0].cycles
+        if keygen and keygen < whole.cycles:
+            note = f"sign is net of keygen: it took {whole.cycles:,} cycles from a bare secret."
+            return Cost(whole.cycles - keygen, whole.stack), note
+    return whole, "sign includes deriving the public key, which the paper's figure does not."
+
+
+def _figures(device: Device, costs: dict[str, Cost]) -> Figures:
+    if isinstance(device, Emulated):
+        executable = device.machine.executable
+        is_modelled = executable.cpu != "avr"
+        label, flash = "this ELF", executable.flash_bytes
+    else:
+        is_modelled = device.identity.simulator not in (None, "simavr")
+        label, flash = "this simulation" if device.identity.simulator else "this device", None
+    return Figures(label, "modelled" if is_modelled else "measured", costs, flash)

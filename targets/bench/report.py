@@ -1,0 +1,101 @@
+"""Everything that `bench` says about its runs: in words, tables, JSON and HTML."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from pymukummer import __version__
+
+from ..report.html import bench_page
+from ..report.words import device_facts, one_line
+from ..results import Cost, Figures
+from .run import Plan, Run, side_by_side
+from .tables import Table, cost_tables, profile_table, timing_table
+
+JSON_VERSION = 1
+
+
+def facts(runs: Sequence[Run], plan: Plan) -> dict[str, str]:
+    found = device_facts(runs[0].benchmark.identity)
+    del found["Reduction"]
+    if firmware := runs[0].firmware:
+        switches = ["no assembly"] * (not firmware.assembly)
+        switches += ["countermeasures on"] * firmware.countermeasures
+        found["Firmware"] = ", ".join([f"built with {firmware.compiler}", *switches])
+    return found | {"Seed": one_line(plan.seed)}
+
+
+def tables(runs: Sequence[Run]) -> list[Table]:
+    found = cost_tables(side_by_side(runs))
+    for run in runs:
+        label = run.benchmark.figures.label
+        for operation, shares in run.benchmark.functions.items():
+            found.append(profile_table(f"{operation} ({label})", shares))
+        if run.timings:
+            found.append(timing_table(f"Timing ({label})", run.timings))
+    return found
+
+
+def notes(runs: Sequence[Run]) -> list[str]:
+    lines = [note for run in runs for note in run.benchmark.notes]
+    for run in runs:
+        if run.limit and (over := excesses(run.benchmark.figures, run.limit)):
+            lines.append(f"Over the limit for {run.limit.label}: {', '.join(over)}.")
+    if runs[0].benchmark.figures.basis == "modelled":
+        lines.append("Modelled cycles come from a simulator's table of timings, not from silicon.")
+    return lines
+
+
+def excesses(figures: Figures, limit: Figures) -> list[str]:
+    """Each figure that is over its limit."""
+    pairs = {"flash": (figures.flash, limit.flash)}
+    for name, most in limit.operations.items():
+        cost = figures.operations.get(name, Cost(None))
+        pairs[f"{name} cycles"] = cost.cycles, most.cycles
+        pairs[f"{name} stack"] = cost.stack, most.stack
+    return [name for name, (ours, most) in pairs.items() if ours and most and ours > most]
+
+
+def as_json(runs: Sequence[Run], plan: Plan) -> dict[str, Any]:
+    """The top level describes the first run. Our library's are all under "profiles"."""
+    return {
+        "version": JSON_VERSION,
+        "pymukummer": __version__,
+        "seed": plan.seed,
+        **_run_json(runs[0]),
+        "profiles": {run.firmware.profile: _run_json(run) for run in runs if run.firmware},
+        "published": [asdict(row) for row in side_by_side(runs) if row.basis == "published"],
+    }
+
+
+def as_html(runs: Sequence[Run], plan: Plan) -> str:
+    timings = [
+        replace(timing, operation=f"{timing.operation} ({run.benchmark.figures.label})")
+        for run in runs
+        for timing in run.timings
+    ]
+    remarks = {"Notes": " ".join(notes(runs))} if notes(runs) else {}
+    rows = [row for row in side_by_side(runs) if row.basis != "limit"]
+    return bench_page(facts(runs, plan) | remarks, rows, timings)
+
+
+def _run_json(run: Run) -> dict[str, Any]:
+    benchmark, firmware = run.benchmark, run.firmware
+    identity = benchmark.identity
+    switches = "profile", "compiler", "assembly", "countermeasures"
+    return {
+        "device": identity.name,
+        "link": identity.link,
+        "cpu": run.cpu,
+        "simulated": identity.simulator is not None,
+        "simulator": identity.simulator,
+        **{name: getattr(firmware, name, None) for name in switches},
+        **asdict(benchmark.figures),
+        "limit": run.limit and asdict(run.limit),
+        "notes": benchmark.notes,
+        "functions": {
+            operation: {name: asdict(share) for name, share in shares.items()}
+            for operation, shares in benchmark.functions.items()
+        },
+        "timing": [{**asdict(timing), "leaks": timing.leaks} for timing in run.timings],
+    }

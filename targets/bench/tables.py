@@ -1,0 +1,94 @@
+"""A benchmark as tables of text, for the terminal and the manual alike."""
+
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+
+from pymukummer.operations import OPERATIONS
+
+from ..records import SCHEME
+from ..report.words import one_line
+from ..results import Cost, Figures, Timing
+from ..sim.machine import Share
+
+_SMALLEST_SHARE = 0.001
+
+
+@dataclass(frozen=True)
+class Table:
+    head: tuple[str, ...]
+    rows: Sequence[tuple[str, ...]]
+    numeric: bool = True  # every column but the first
+
+
+def cost_tables(rows: Sequence[Figures]) -> list[Table]:
+    """The first of `rows` decides which operations are shown."""
+    scheme = [name for name in SCHEME if name in rows[0].operations]
+    others = [name for name in OPERATIONS if name in rows[0].operations and name not in SCHEME]
+    ours = [row for row in rows if row.basis in ("measured", "modelled")]
+
+    def costs(row: Figures) -> list[Cost]:
+        return [_cost(row, name) for name in scheme]
+
+    tables = [
+        _numbers(("Cycles", *scheme), {_title(r): [c.cycles for c in costs(r)] for r in rows}),
+        _numbers(
+            ("Stack and flash, bytes", *scheme, "flash"),
+            {_title(r): [*(c.stack for c in costs(r)), r.flash] for r in rows},
+        ),
+        _numbers(
+            ("Other operations", *(f"{r.label}: {n}" for r in ours for n in ("cycles", "stack"))),
+            {name: [n for r in ours for n in astuple(_cost(r, name))] for name in others},
+        ),
+    ]
+    return [table for table in tables if table.rows]
+
+
+def profile_table(title: str, functions: dict[str, Share]) -> Table:
+    total = sum(share.cycles for share in functions.values())
+    shown = {name: s for name, s in functions.items() if s.cycles >= _SMALLEST_SHARE * total}
+    rows = [
+        (
+            one_line(name),
+            f"{share.cycles:,}",
+            f"{share.cycles / total:.1%}",
+            f"{share.calls:,}",
+            f"{share.cycles // share.calls:,}" if share.calls else "",
+        )
+        for name, share in shown.items()
+    ]
+    if rest := total - sum(share.cycles for share in shown.values()):
+        rows.append(("the rest", f"{rest:,}", f"{rest / total:.1%}", "", ""))
+    return Table((title, "own cycles", "share", "calls", "each"), rows)
+
+
+def timing_table(title: str, timings: Sequence[Timing]) -> Table:
+    rows = [(t.operation, str(len(t.samples)), _finding(t)) for t in timings]
+    return Table((title, "secrets", "finding"), rows, numeric=False)
+
+
+def _finding(timing: Timing) -> str:
+    fastest, *_, slowest = sorted(timing.samples, key=lambda sample: sample.cycles)
+    spread = f"{slowest.secret} takes {timing.spread:,} cycles more than {fastest.secret}"
+    if timing.leaks:
+        branch = timing.branch and f"the first branch that differs is at {one_line(timing.branch)}"
+        return "LEAK: " + "; ".join(filter(None, [spread * bool(timing.spread), branch]))
+    if timing.spread:
+        return f"undecided: {spread}, but one secret's time varies by {timing.noise:,}"
+    return "the same cycles and instructions" if timing.traced else "the same cycles"
+
+
+def _cost(row: Figures, name: str) -> Cost:
+    return row.operations.get(name, Cost(None))
+
+
+def _title(row: Figures) -> str:
+    return f"{row.label}, {row.basis}"
+
+
+def _numbers(head: tuple[str, ...], rows: dict[str, list[int | None]]) -> Table:
+    cells = [
+        (title, *("" if n is None else f"{n:,}" for n in numbers))
+        for title, numbers in rows.items()
+        if any(n is not None for n in numbers)
+    ]
+    return Table(head, cells)

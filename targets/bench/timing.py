@@ -1,0 +1,145 @@
+"""Whether an operation's time depends on its secret.
+
+Equal times on a few secrets do not prove constant time, but unequal ones can disprove it.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from pymukummer import sig
+from pymukummer.kat import DEFAULT_SEED, Case
+from pymukummer.kat.draw import Draw, le
+from pymukummer.operations import Form, Layer, Operation, Result
+from pymukummer.params import COFACTOR, N, Q
+
+from ..device import Device, can_answer
+from ..results import Sample, Timing
+from .costs import Emulated, UnmeasurableError, run_checked, supported, typical_case
+
+_RANDOM_SECRETS = 3
+_REPEATS = 3
+_CANDIDATES = 4096  # hashed secrets to choose extremes from
+
+_SCALARS = {
+    "the scalar 6": 6,
+    "a scalar of 125 bits": 2**125 - 2,
+    "a scalar with one bit set": 2**249,
+    "a scalar with 248 bits set": 2**249 - 2,
+    "a scalar of alternating bits": 2**251 // 6,
+    "the scalar N - 3": N - 3,
+}
+_ELEMENTS = {"0": 0, "1": 1, "q - 1": Q - 1, "2^64 - 1": 2**64 - 1, "2^126": 2**126}
+_EXTREMES: dict[str, Callable[[int], int]] = {
+    "many leading zeros": lambda m: m,
+    "many trailing zeros": lambda m: -(m & -m),
+    "few bits set": lambda m: m.bit_count(),
+    "many bits set": lambda m: -m.bit_count(),
+}
+_TAKE_A_SCALAR = ("ladder", "jacobian_scalarmult", "base_scalarmult", "scalarmult", "dh_exchange")
+
+_Secrets = Iterator[tuple[str, tuple[bytes, ...]]]
+
+
+def compare(
+    device: Device, names: Sequence[str] | None = None, *, seed: str = DEFAULT_SEED
+) -> list[Timing]:
+    """Those of the named operations, or of all the device's, that take a secret."""
+    timings = []
+    for operation in supported(device, names):
+        cases = [case for case in _cases(operation, seed) if can_answer(device, case)]
+        if cases:
+            timings.append(_time(device, cases))
+    if not timings:
+        raise UnmeasurableError("no timing was compared: none of these operations takes a secret")
+    return timings
+
+
+def _time(device: Device, cases: list[Case]) -> Timing:
+    name = cases[0].operation.name
+
+    def run(case: Case) -> tuple[int, int | None]:
+        reply, call = run_checked(device, case)
+        if reply.cycles is None:
+            raise UnmeasurableError(f"the device counts no cycles for {name}")
+        return reply.cycles, call.digest if call else None
+
+    cycles, digests = zip(*map(run, cases), strict=True)
+    noise, branch = 0, None
+    if isinstance(device, Emulated):
+        if len(set(digests)) > 1:
+            other = next(
+                c for c, digest in zip(cases, digests, strict=True) if digest != digests[0]
+            )
+            calls = (
+                device.watch(case.operation, case.inputs, profile=False, trace=True)[1]
+                for case in (cases[0], other)
+            )
+            branch = device.machine.divergence(*calls)
+    elif len(set(cycles)) > 1:
+        # An interrupt or a cache makes even one secret's time vary, and only ever adds to it.
+        runs = [[run(case)[0] for _ in range(_REPEATS)] for case in cases]
+        for times, first in zip(runs, cycles, strict=True):
+            times.append(first)
+        cycles, noise = tuple(map(min, runs)), max(max(times) - min(times) for times in runs)
+    samples = tuple(Sample(case.comment, n) for case, n in zip(cases, cycles, strict=True))
+    return Timing(name, samples, isinstance(device, Emulated), branch, noise)
+
+
+def _cases(operation: Operation, seed: str) -> Iterator[Case]:
+    """Inputs that differ in their secrets alone, and that no device may refuse."""
+    draw, typical = Draw(seed, f"timing {operation.name}"), typical_case(operation, seed)
+    if operation.layer is Layer.FIELD:
+        secrets = _elements(operation, typical.inputs, draw)
+    elif operation.name in _TAKE_A_SCALAR:
+        secrets = _scalars(typical.inputs[1:], draw)
+    elif operation.name in ("keygen", "sign"):
+        secrets = _hashed(typical.inputs[1:], draw)
+    else:
+        return
+    for comment, inputs in secrets:
+        expected = operation.expect(*inputs)
+        if expected.result is Result.VALID:
+            yield replace(typical, comment=comment, inputs=inputs, expected=expected)
+
+
+def _elements(operation: Operation, typical: tuple[bytes, ...], draw: Draw) -> _Secrets:
+    def filled(*values: int) -> tuple[bytes, ...]:
+        """With these values in turn in place of each element."""
+        turns = iter(values * 4)
+        return tuple(
+            b"".join(le(next(turns)) for _ in range(len(given) // 16))
+            if part.form is Form.ELEMENTS
+            else given
+            for part, given in zip(operation.inputs, typical, strict=True)
+        )
+
+    for number in range(1, _RANDOM_SECRETS + 1):
+        # Squares, since field_sqrtinv takes nothing else.
+        yield f"random {number}", filled(*(draw.element() ** 2 % Q for _ in range(4)))
+    for name, value in _ELEMENTS.items():
+        yield f"every element {name}", filled(value)
+    yield "0 and then q - 1", filled(0, Q - 1)
+
+
+def _scalars(public: tuple[bytes, ...], draw: Draw) -> _Secrets:
+    for number in range(1, _RANDOM_SECRETS + 1):
+        yield f"random {number}", (le(draw.below(N), 32), *public)
+    for name, scalar in _SCALARS.items():
+        yield name, (le(scalar, 32), *public)
+
+
+def _hashed(message: tuple[bytes, ...], draw: Draw) -> _Secrets:
+    """The scalar is a hash of the secret, so it can only be picked, not set."""
+
+    def scalar(secret: bytes) -> int:
+        digest = sig.H(secret)
+        if message:
+            return int.from_bytes(sig.H(digest[:32], *message), "little") % N
+        return COFACTOR * int.from_bytes(digest[32:], "little") % N
+
+    for number in range(1, _RANDOM_SECRETS + 1):
+        yield f"random {number}", (draw.bytes(32), *message)
+    secrets = {scalar(secret): secret for secret in (draw.bytes(32) for _ in range(_CANDIDATES))}
+    for name, rank in _EXTREMES.items():
+        role = "nonce" if message else "scalar"
+        yield f"a {role} with {name}", (secrets[min(secrets, key=rank)], *message)
