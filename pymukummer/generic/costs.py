@@ -1,0 +1,95 @@
+"""The cost of every formula, counted on the word-level field, beside Avanzi's Tables 2 and 4."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from .formula import AFFINE, System
+from .group import SYSTEMS
+from .montgomery import MontgomeryCurveField
+
+SYMBOLS = ("I", "m", "s", "R")
+
+# I, m, s and R for doubling, addition and mixed addition. For genus 3, m is the paper's m + s.
+_PRINTED: dict[tuple[int, str], tuple[tuple[int, int, int | None, int], ...]] = {
+    (1, "A"): ((1, 2, 2, 4), (1, 2, 1, 3)),
+    (1, "P"): ((0, 7, 5, 10), (0, 12, 2, 13), (0, 9, 2, 10)),
+    (1, "J"): ((0, 4, 6, 8), (0, 12, 4, 16), (0, 8, 3, 11)),
+    (1, "Jc"): ((0, 5, 6, 9), (0, 11, 3, 14), (0, 8, 3, 11)),
+    (1, "Jm"): ((0, 4, 4, 8), (0, 13, 6, 19), (0, 9, 5, 14)),
+    (2, "A"): ((1, 22, 5, 22), (1, 22, 3, 18)),
+    (2, "P"): ((0, 38, 6, 38), (0, 45, 5, 42), (0, 40, 3, 33)),
+    (2, "N"): ((0, 34, 7, 37), (0, 47, 7, 50), (0, 36, 5, 37)),
+    (3, "A"): ((1, 71, None, 57), (1, 76, None, 55)),
+}
+
+_LAZIER = "R: the paper prints no formula; ours keeps l and other sums of products wide."
+_EXPLANATIONS = {
+    "genus2_affine_double": "R: the paper prints no formula; ours saves the seven reductions "
+    "that its addition saves, in the same steps.",
+    "genus2_projective_double": "m: ours is the 34m + 7s doubling of N adapted to one denominator, "
+    f"and needs one product fewer than the paper states. {_LAZIER}",
+    "genus2_projective_add": _LAZIER,
+    "genus2_projective_mixed_add": "m, s: ours is the 45m + 5s addition less seven products by "
+    f"Z = 1, and less m + s by reusing z3 in U0. {_LAZIER}",
+    "genus2_new_double": _LAZIER,
+    "genus2_new_add": _LAZIER,
+    "genus2_new_mixed_add": _LAZIER,
+    "genus3_affine_double": "R: the paper claims at least 14 savings and does not list them; "
+    "the repaired formula has 25.",
+    "genus3_affine_add": "R: the paper claims at least 21 savings and does not list them; "
+    "the repaired formula has 32.",
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str  # also the name of its claim in `prove`
+    notation: str  # the paper's, such as "A + J = J"
+    counted: dict[str, int]
+    printed: dict[str, int]  # "m+s" stands for "m" and "s" where the paper gives only their sum
+    explanation: str  # empty if the two agree
+
+
+def count(system: System) -> dict[str, Counter[str]]:
+    """The field operations of each formula. They do not depend on the values, so any will do."""
+    F = MontgomeryCurveField(251, [1] * (2 * system.genus + 2))
+    affine = (F.one,) * (2 * system.genus)
+    P = system.from_affine(F, affine, *[F.one] * system.scales)
+    counts = {}
+    for name, (formula, *arguments) in {
+        "double": (system.double, P),
+        "add": (system.add, P, P),
+        "mixed_add": (system.add, affine, P),
+        "from_affine": (system.from_affine, affine, *[AFFINE] * system.scales),
+        "to_affine": (system.to_affine, P),
+    }.items():
+        F.counts = counts[name] = Counter[str]()
+        formula(F, *arguments)
+    return counts
+
+
+def _row(
+    system: System, operation: str, counts: Counter[str], printed: tuple[int | None, ...]
+) -> Row:
+    X, name = system.symbol, f"genus{system.genus}_{system.name}_{operation}"
+    left = {"double": f"2{X}", "add": f"{X} + {X}", "mixed_add": f"A + {X}"}[operation]
+    symbols = ("I", "m+s", "s", "R") if None in printed else SYMBOLS
+    return Row(
+        name,
+        f"{left} = {X}",
+        {symbol: counts[symbol] for symbol in SYMBOLS},
+        {symbol: n for symbol, n in zip(symbols, printed, strict=True) if n is not None},
+        _EXPLANATIONS.get(name, ""),
+    )
+
+
+def tables() -> list[Row]:
+    """Table 2 (genus 1) and Table 4 (genus 2 and 3)."""
+    return [
+        _row(system, operation, counts, printed)
+        for genus, systems in SYSTEMS.items()
+        for system in systems
+        for (operation, counts), printed in zip(
+            count(system).items(), _PRINTED[genus, system.symbol], strict=False
+        )
+    ]
