@@ -1,0 +1,44 @@
+"""The `compare` command."""
+
+from pathlib import Path
+
+import click
+
+from .._files import write
+from ..comparison import model, plot, table, word_costs
+from ._shared import FILE, json_option, write_json
+
+
+@click.command("compare")
+@click.option(
+    "--word-costs",
+    "costs_path",
+    type=FILE,
+    metavar="FILE",
+    help="Your processor's costs, in TOML, in place of Avanzi's Table 1.",
+)
+@click.option("--plot", "plot_path", type=FILE, metavar="FILE.svg", help="Also draw a bar chart.")
+@json_option
+def compare_command(
+    costs_path: Path | None, plot_path: Path | None, json_path: Path | None
+) -> None:
+    """Compare genus 1, 2 and 3 with the Kummer ladder.
+
+    It models one scalar multiplication for each group size, coordinate system and recoding in
+    Avanzi's Table 7. A file of word costs has a table for each size of field:
+
+    \b
+        version = 1
+        unit = "cycles"
+        [bits.128]
+        m = 410      # a product, unreduced
+        R = 380      # a reduction
+        I = 52000    # an inversion
+    """
+    if plot_path and plot_path.suffix.lower() != ".svg":
+        raise click.BadParameter("the plot is SVG, so end its name in .svg", param_hint="--plot")
+    comparison = model.compare(word_costs.read(costs_path) if costs_path else word_costs.TABLE_1)
+    click.echo(table.text(comparison))
+    write_json(json_path, comparison.as_json())
+    if plot_path:
+        write(plot_path, plot.svg(comparison))
