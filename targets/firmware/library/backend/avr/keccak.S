@@ -1,0 +1,210 @@
+/* Keccak-f[1600] (FIPS 202), in place, with θ's five lanes D on the stack.
+ *
+ * A round has two passes. One follows π's cycle of 24 lanes, adding D and rotating as it goes. The
+ * other takes one byte of every lane at a time, applies χ and ι, and finds the next round's D.
+ *
+ *   by lanes                        by bytes
+ *   r2-r9    FETCHED  a lane        r2-r6    ROW     five bytes, and r8-r12 their new values
+ *   r10-r17  ROTATED  the last one  r13-r17  PARITY  of the five columns
+ *   r18      FACTOR   2^(bits)      r18-r22  BEFORE  the parities of the byte before
+ *   Y        the state              r23, r24         rows and bytes left
+ *   Z        D, byte by byte        r25              rounds left; X is D, and Z the constants
+ */
+#include "registers.inc"
+
+#define FETCHED 2
+#define ROTATED 10
+#define FACTOR 18
+
+#define ROW 2
+#define NEW 8
+#define PARITY 13
+#define BEFORE 18
+#define ROWS r23
+#define BYTES r24
+#define ROUNDS r25
+
+#define D_SIZE 40
+
+/* ι's constants, from the shift register of the standard's Algorithm 5. */
+    .section .progmem.data.mk_keccak, "a", @progbits
+round_constants:
+    .set .Lregister, 1
+    .rept 24
+    .set .Llow, 0
+    .irp bit, 0,1,3,7,15,31
+    .set .Llow, .Llow | (.Lregister & 1) << \bit
+    .set .Lregister, (.Lregister << 1) ^ (.Lregister >> 7) * 0x171
+    .endr
+    .long .Llow, (.Lregister & 1) << 31
+    .set .Lregister, (.Lregister << 1) ^ (.Lregister >> 7) * 0x171
+    .endr
+
+.macro MOVE_Y bytes
+    subi r28, lo8(-(\bytes))
+    sbci r29, hi8(-(\bytes))
+.endm
+
+/* Fetch the lane at Y, and put ROTATED there, turned by whole bytes. Then add the lane of D at Z
+ * to the one fetched, and turn it by the bits of FACTOR: that is the new ROTATED. */
+ROUTINE exchange_lanes
+    .irp bytes, 0,1,2,3,4,5,6,7
+.Lexchange_\bytes:
+    FOR 8, ldd FETCHED+BYTE, Y+BYTE
+    FOR 8, std Y+((BYTE+\bytes)&7), ROTATED+BYTE
+    .if \bytes < 7
+    rjmp 1f
+    .endif
+    .endr
+1:  .irp i, 0,1,2,3,4,5,6,7
+    ldd r0, Z+5*\i
+    eor FETCHED+\i, r0
+    .endr
+    .irp i, 0,2,4,6
+    mul FETCHED+\i, FACTOR
+    movw ROTATED+\i, r0
+    .endr
+    .irp i, 1,3,5,7
+    mul FETCHED+\i, FACTOR
+    or ROTATED+\i, r0
+    or ROTATED+((\i+1)&7), r1
+    .endr
+    ret
+
+/* θ, ρ and π, by the walk of the standard's Algorithm 2. Y is at the state before and after. */
+.macro BY_LANES
+    .irp i, 0,1,2,3,4,5,6,7
+    ldd r0, Z+5*\i
+    ldd r1, Y+\i
+    eor r0, r1
+    std Y+\i, r0
+    .endr
+
+    /* The first lane is visited twice: what it gets at first, and gives at last, is not used. */
+    .set .Lx, 1
+    .set .Ly, 0
+    .set .Lx_before, 0
+    .set .Llane_before, 0
+    .set .Loffset, 0
+    .set .Lt, 0
+    .rept 25
+    MOVE_Y 8*(.Lx+5*.Ly-.Llane_before)
+    .if .Lx > .Lx_before
+    adiw Z_PAIR, .Lx-.Lx_before
+    .elseif .Lx < .Lx_before
+    sbiw Z_PAIR, .Lx_before-.Lx
+    .endif
+    .set .Lwhole_bytes, (.Loffset >> 3) & 7
+    .set .Lt, .Lt + 1
+    .set .Loffset, .Loffset + .Lt
+    ldi FACTOR, 1 << (.Loffset & 7)
+    .irp bytes, 0,1,2,3,4,5,6,7
+    .if \bytes == .Lwhole_bytes
+    call .Lexchange_\bytes
+    .endif
+    .endr
+    .set .Lx_before, .Lx
+    .set .Llane_before, .Lx + 5 * .Ly
+    .set .Lx, .Ly
+    .set .Ly, (2 * .Lx_before + 3 * .Ly) % 5
+    .endr
+    sbiw Y_PAIR, 8
+.endm
+
+/* χ and ι unless the T flag is set, then D. Y is at the state before and after. */
+.macro BY_BYTES
+    FOR 5, clr BEFORE+BYTE
+    ldi BYTES, 8
+.Lnext_byte:
+    FOR 5, clr PARITY+BYTE
+    ldi ROWS, 5
+1:  FOR 5, ldd NEW+BYTE, Y+8*BYTE
+    brts 2f
+    movw ROW, NEW
+    movw ROW+2, NEW+2
+    mov ROW+4, NEW+4
+    /* In this order, ROW+x+2 is still intact when ROW+x+1 is overwritten; r0 keeps the one that
+     * closes the circle. */
+    mov r0, ROW+1
+    .irp x, 0,1,2,3,4
+    com ROW+(\x+1)%5
+    .if \x < 4
+    and ROW+(\x+1)%5, ROW+(\x+2)%5
+    .else
+    and ROW, r0
+    .endif
+    eor NEW+\x, ROW+(\x+1)%5
+    .endr
+    FOR 5, std Y+8*BYTE, NEW+BYTE
+2:  FOR 5, eor PARITY+BYTE, NEW+BYTE
+    adiw Y_PAIR, 40
+    dec ROWS
+    brne 1b
+    MOVE_Y -200
+
+    ld r1, Y
+    brts 3f
+    lpm r0, Z+
+    eor r1, r0
+    eor PARITY, r0
+3:  st Y+, r1
+
+    .irp x, 0,1,2,3,4
+    mov r0, PARITY+(\x+1)%5
+    lsl BEFORE+(\x+1)%5
+    rol r0
+    eor r0, PARITY+(\x+4)%5
+    st X+, r0
+    .endr
+    FOR 5, mov BEFORE+BYTE, PARITY+BYTE
+    dec BYTES
+    breq 4f
+    rjmp .Lnext_byte
+4:  sbiw Y_PAIR, 8
+
+    /* The bits that left the top byte enter the bottom one. */
+    sbiw r26, D_SIZE
+    .irp x, 0,1,2,3,4
+    ld r0, X
+    lsl BEFORE+(\x+1)%5
+    clr r1
+    rol r1
+    eor r0, r1
+    st X+, r0
+    .endr
+    sbiw r26, 5
+.endm
+
+EXPORT mk_keccak_permute
+    ENTER
+    ldi ROWS, D_SIZE
+1:  push r1
+    dec ROWS
+    brne 1b
+    STACK_TO_Y
+    movw r26, Y_PAIR
+    adiw r26, 1
+    movw Y_PAIR, r24
+    ldi r30, lo8(round_constants)
+    ldi r31, hi8(round_constants)
+    ldi ROUNDS, 24
+    set
+
+.Lnext_round:
+    BY_BYTES
+    clt
+    subi ROUNDS, 1
+    brcc 1f
+    rjmp .Ldone
+1:  movw r20, Z_PAIR
+    movw Z_PAIR, r26
+    BY_LANES
+    movw Z_PAIR, r20
+    rjmp .Lnext_round
+
+.Ldone:
+    ldi ROWS, D_SIZE
+1:  pop r0
+    dec ROWS
+    brne 1b
+    LEAVE

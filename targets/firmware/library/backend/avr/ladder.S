@@ -1,0 +1,389 @@
+/* The ladder: xdbladd of pymukummer/kummer.py, in place on V = (P, Q). registers.inc has the
+ * register plan and the bounds. Factors common to a point are ignored throughout, signs included.
+ *
+ * Signs. Both sets of inverse theta constants have the signs (- + + +), so points are kept as
+ * (-x, y, z, t), and the constants are positive. If h is half the sum of such a point's elements,
+ * subtracting h from each gives its Hadamard transform, again with the first sign changed.
+ * That map, `reflect`, is its own inverse. Between steps, both points are kept reflected.
+ *
+ * The swap. The sum treats P and Q alike, so only the point to be doubled is selected. It is
+ * selected by a mask, from both points, into P's place.
+ *
+ * Constants. They are applied a byte at a time, before the result leaves the registers:
+ *
+ *   (833, 2499, 1617, 561) = 17 (49, 147, 165 · 147 / 255, 33)
+ *   (114,   57,   66, 418) =    (114, 57, 66, 2 · 209)
+ */
+#include "registers.inc"
+
+#define SCALED 6   /* r6-r21: where SCALE leaves its result, and `reflect` its sum */
+#define FACTOR 29
+
+/* The frame, from the top of the stack. */
+#define MASK 1     /* all ones if Q is to be doubled */
+#define BIT 2      /* the last bit of the scalar, as a mask */
+#define BITS 3
+#define SCALAR 5
+#define WRAPPED 7
+#define FRAME_SIZE 8
+
+/* --- Small constants --- */
+
+/* Tight, times a FACTOR up to 250, to tight in SCALED. The top two products go first, so that what
+ * they overflow can enter at the bottom. */
+.macro SCALE
+    mul TOP, FACTOR
+    movw r2, r0
+    mul TOP-1, FACTOR
+    mov TOP-1, r0
+    add r2, r1
+    adc r3, ZERO
+    lsl r2
+    rol r3
+    lsr r2
+    mov TOP, r2
+
+    mul LOW, FACTOR
+    movw SCALED, r0
+    add SCALED, r3
+    adc SCALED+1, ZERO
+    .irp i, 1,3,5,7,9,11,13
+    .if \i < 13
+    mul LOW+\i+1, FACTOR
+    movw SCALED+\i+1, r0
+    .else
+    movw SCALED+14, TOP-1
+    .endif
+    mul LOW+\i, FACTOR
+    add SCALED+\i, r0
+    adc SCALED+\i+1, r1
+    adc SCALED+\i+2, ZERO
+    .endr
+.endm
+
+/* Tight, divided by 255, to tight. A multiple k q makes it divisible: modulo 255 it is the sum of
+ * its bytes and q is -1/2, so k is twice that sum. Then y = 256 y - 255 y gives each byte of the
+ * quotient y from the one below. */
+.macro DIVIDE_BY_255
+    mov r0, LOW
+    add r0, LOW+1
+    FOR 14, adc r0, LOW+2+BYTE
+    adc r0, ZERO
+    lsl r0
+    adc r0, ZERO
+    /* k q = 2^127 k - k, and only the lowest bit of k falls within 16 bytes. */
+    clr r1
+    bst r0, 0
+    bld r1, 7
+    eor TOP, r1
+    .irp i, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15
+    sbc r0, LOW+\i
+    mov LOW+\i, r0
+    .endr
+.endm
+
+/* --- From loose to tight, in SCALED --- */
+
+ROUTINE scale_by_1617_over_17
+    FOLD
+    DIVIDE_BY_255
+    ldi FACTOR, 165
+    SCALE
+    FOR 8, movw TOP-1-2*BYTE, SCALED+14-2*BYTE
+    ldi FACTOR, 147
+    jmp scale_tight
+
+ROUTINE scale_by_418
+    CHAIN 8, add, adc, LOW, LOW
+    rol MIDDLE
+    CHAIN 8, add, adc, HIGH, HIGH
+    rol OVER
+    ldi FACTOR, 209
+    /* falls through */
+
+    .type scale, @function
+scale:
+    FOLD
+scale_tight:
+    SCALE
+    ret
+
+.macro SCALE_BY constant
+    .if \constant == 1617
+    call scale_by_1617_over_17
+    .elseif \constant == 418
+    call scale_by_418
+    .else
+    ldi FACTOR, \constant
+    call scale
+    .endif
+.endm
+
+/* --- From loose to tight, at Z --- */
+
+ROUTINE store_negated
+    COMPLEMENT
+    FOLD 1
+    STORE
+    ret
+
+ROUTINE store
+    FOLD
+    STORE
+    ret
+
+/* The plain element at Z, as a loose one. */
+ROUTINE load
+    FOR 16, ldd LOW+BYTE, Z+BYTE
+    clr MIDDLE
+    clr OVER
+    ret
+
+/* --- The Hadamard transform --- */
+
+#define BIAS 48
+
+/* Subtract half their sum from each of the four tight elements at Z, which become plain. */
+ROUTINE reflect
+    FOR 16, ldd SCALED+BYTE, Z+48+BYTE
+/* The same, with the last element also in SCALED. */
+reflect_loaded:
+    clr OVER
+    .irp element, 0,16,32
+    .irp i, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15
+    ldd r0, Z+\element+\i
+    .if \i
+    adc SCALED+\i, r0
+    .else
+    add SCALED, r0
+    .endif
+    .endr
+    adc OVER, ZERO
+    .endr
+
+    /* Halve the sum: its lowest bit is worth 2^126. Then fold h, to a signed top byte of
+     * r22 - BIAS, where r22 is from 0 to 127, or to one more. */
+    lsr OVER
+    FOR 16, ror SCALED+15-BYTE
+    sbc r22, r22
+    andi r22, 0x40
+    subi r22, -BIAS
+    add r22, SCALED+15
+    adc OVER, ZERO
+    lsl r22
+    rol OVER
+    lsr r22
+    mov SCALED+15, r22
+    subi SCALED+15, BIAS
+    ADD_SMALL 16, SCALED, OVER, ZERO
+
+    /* Where an element's top byte is below r22, add q too: as a borrow, and as bit 127.
+     * Either way the difference has a top byte from 45 to 177. */
+    .irp element, 0,16,32,48
+    ldd r23, Z+\element+15
+    cp r23, r22
+    sbc r24, r24
+    andi r24, 0x80
+    eor r23, r24
+    .irp i, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14
+    ldd r0, Z+\element+\i
+    sbc r0, SCALED+\i
+    std Z+\element+\i, r0
+    .endr
+    sbc r23, SCALED+15
+    std Z+\element+15, r23
+    .endr
+    ret
+
+/* --- The step --- */
+
+/* Z is at an element of Q, and moves to that of P. The latter becomes whichever of the two the
+ * mask in r24 selects, with its high half also in HALF. The former becomes SCALED. */
+ROUTINE select_and_store
+    movw Y_PAIR, Z_PAIR
+    subi r30, 64
+    sbci r31, 0
+    .irp i, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15
+    .set .Lchosen, HALF + (\i & 7) * (\i >> 3)
+    ldd .Lchosen, Y+\i
+    std Y+\i, SCALED+\i
+    ldd r0, Z+\i
+    eor .Lchosen, r0
+    and .Lchosen, r24
+    eor .Lchosen, r0
+    std Z+\i, .Lchosen
+    .endr
+    ret
+
+.macro MOVE_Z bytes
+    subi r30, lo8(-(\bytes))
+    sbci r31, hi8(-(\bytes))
+.endm
+
+/* (p, q) becomes (c s^2, c p q), where s is the one selected. Z moves from q to p. */
+.macro FIRST_HALF c
+    movw Y_PAIR, Z_PAIR
+    subi r28, 64
+    sbci r29, 0
+    call mk_avr_product
+    SCALE_BY \c
+    STACK_TO_Y
+    ldd r24, Y+MASK
+    call select_and_store
+    call mk_avr_minus_square_loaded
+    SCALE_BY \c
+    STORE SCALED
+.endm
+
+.macro SQUARE_AND_SCALE c
+    call mk_avr_minus_square
+    SCALE_BY \c
+    STORE SCALED
+.endm
+
+.macro SQUARE_AND_MULTIPLY index
+    call mk_avr_minus_square
+    call store
+    STACK_TO_Y
+    ldd r0, Y+WRAPPED
+    ldd r29, Y+WRAPPED+1
+    mov r28, r0
+    .if \index
+    adiw Y_PAIR, 16*\index
+    .endif
+    call mk_avr_product
+    call store
+.endm
+
+/* Z is at V before and after. */
+.macro STEP
+    MOVE_Z 64
+    FIRST_HALF 49
+    MOVE_Z 80
+    FIRST_HALF 147
+    MOVE_Z 80
+    FIRST_HALF 1617
+    MOVE_Z 80
+    FIRST_HALF 33
+    MOVE_Z -48
+    call reflect_loaded
+
+    SQUARE_AND_SCALE 114
+    MOVE_Z 16
+    SQUARE_AND_SCALE 57
+    MOVE_Z 16
+    SQUARE_AND_SCALE 66
+    MOVE_Z 16
+    SQUARE_AND_SCALE 418
+    MOVE_Z -48
+    call reflect_loaded
+
+    MOVE_Z 64
+    call reflect
+    call mk_avr_minus_square
+    call store_negated
+    .irp index, 0,1,2
+    MOVE_Z 16
+    SQUARE_AND_MULTIPLY \index
+    .endr
+    MOVE_Z -48
+    call reflect
+    MOVE_Z -64
+.endm
+
+/* --- The loop --- */
+
+/* Change the sign of the first element of both points. Z is at V before and after. */
+ROUTINE negate_both
+    .irp move, 64,-64
+    call load
+    call store_negated
+    MOVE_Z \move
+    .endr
+    ret
+
+/* Reflect both points, which may be plain. Z is at V before and after. */
+ROUTINE reflect_both
+    ldi FACTOR, 8
+1:  call load
+    call store
+    MOVE_Z 16
+    dec FACTOR
+    brne 1b
+    .rept 2
+    MOVE_Z -64
+    call reflect
+    .endr
+    ret
+
+EXPORT mk_ladder_steps
+    ENTER
+    PUSH_PAIR 22
+    PUSH_PAIR 20
+    PUSH_PAIR 18
+    push ZERO
+    push ZERO
+    movw Z_PAIR, r24
+    call negate_both
+    call reflect_both
+
+.Lnext_bit:
+    STACK_TO_Y
+    ldd r24, Y+BITS
+    ldd r25, Y+BITS+1
+    sbiw r24, 1
+    brcc 1f
+    rjmp .Lswap_back
+1:  std Y+BITS, r24
+    std Y+BITS+1, r25
+
+    /* Bit r25:r24 of the scalar, as a mask in r22. Its position is public. */
+    mov r23, r24
+    andi r23, 7
+    .rept 3
+    lsr r25
+    ror r24
+    .endr
+    ldd r22, Y+SCALAR
+    add r24, r22
+    ldd r22, Y+SCALAR+1
+    adc r25, r22
+    movw r0, Z_PAIR
+    movw Z_PAIR, r24
+    ld r22, Z
+    movw Z_PAIR, r0
+2:  lsr r22
+    dec r23
+    brpl 2b
+    sbc r22, r22
+
+    /* P and Q are left swapped after a 1, so the change of bit selects. */
+    ldd r23, Y+BIT
+    std Y+BIT, r22
+    eor r23, r22
+    std Y+MASK, r23
+    STEP
+    rjmp .Lnext_bit
+
+.Lswap_back:
+    call reflect_both
+    call negate_both
+    STACK_TO_Y
+    ldd r24, Y+BIT
+    movw Y_PAIR, Z_PAIR
+    MOVE_Z 64
+    ldi r25, 64
+1:  ld r22, Y
+    ld r23, Z
+    mov r0, r22
+    eor r0, r23
+    and r0, r24
+    eor r22, r0
+    eor r23, r0
+    st Y+, r22
+    st Z+, r23
+    dec r25
+    brne 1b
+
+    FOR FRAME_SIZE, pop r0
+    LEAVE

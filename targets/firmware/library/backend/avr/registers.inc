@@ -1,0 +1,134 @@
+/* The register plan of field.S and ladder.S, and the macros that both use.
+ *
+ *   r1:r0     what MUL gives, and scratch between products
+ *   r2-r9     HALF    eight bytes of an operand
+ *   r10-r17   LOW     the low half of the element in hand
+ *   r18-r25   HIGH    its high half
+ *   r26       OVER    what has overflowed HIGH
+ *   r27       ZERO
+ *   r28       MIDDLE  what has overflowed LOW
+ *   r29:r28   Y       a second pointer, or a pair of temporaries
+ *   r31:r30   Z       the element in memory; internal routines preserve it, and ZERO
+ *
+ * Write x = 2^64, so that x^2 = 2 mod q. An element has one of three forms:
+ *
+ *   loose     LOW + (HIGH + MIDDLE) x + OVER x^2, with MIDDLE and OVER signed, from -16 to 15
+ *   tight     16 bytes, of which the top one is at most 129
+ *   plain     any 16 bytes
+ *
+ * Registers go by number, so that macros can count through them. The stack pointer is moved only
+ * by PUSH, POP, CALL and RET, and nothing is kept below it: interrupts may stay on.
+ */
+#define HALF 2
+#define LOW 10
+#define HIGH 18
+#define TOP 25
+#define OVER 26
+#define ZERO 27
+#define MIDDLE 28
+#define Y_PAIR 28
+#define Z_PAIR 30
+
+#define SPL 0x3d
+#define SPH 0x3e
+
+/* Each routine has its own section, so that the linker can drop it. */
+.macro ROUTINE name
+    .section .text.\name, "ax", @progbits
+    .type \name, @function
+\name:
+.endm
+
+.macro EXPORT name
+    .global \name
+    ROUTINE \name
+.endm
+
+/* From the C convention to the plan above, and back. */
+.macro ENTER
+    .irp n, 2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,28,29
+    push \n
+    .endr
+    clr ZERO
+.endm
+
+.macro LEAVE
+    .irp n, 29,28,17,16,15,14,13,12,11,10,9,8,7,6,5,4,3,2
+    pop \n
+    .endr
+    clr r1
+    ret
+.endm
+
+/* The byte at the top of the stack is then at Y+1. */
+.macro STACK_TO_Y
+    in r28, SPL
+    in r29, SPH
+.endm
+
+.macro PUSH_PAIR pair
+    push \pair+1
+    push \pair
+.endm
+
+.macro POP_PAIR pair
+    pop \pair
+    pop \pair+1
+.endm
+
+/* Repeat one instruction for n bytes; in it, BYTE counts from 0. */
+#define BYTE .Lbyte
+.macro FOR n, instruction:vararg
+    .set BYTE, 0
+    .rept \n
+    \instruction
+    .set BYTE, BYTE + 1
+    .endr
+.endm
+
+/* An n-byte ADD and ADC, or SUB and SBC. With stride 0, the source is one register throughout. */
+.macro CHAIN n, first, rest, to, from, stride=1
+    \first \to, \from
+    FOR \n-1, \rest \to+1+BYTE, \from+\stride*(1+BYTE)
+.endm
+
+/* Add the register `small` to n bytes, extending it with the register `sign`. */
+.macro ADD_SMALL n, to, small, sign
+    add \to, \small
+    FOR \n-1, adc \to+1+BYTE, \sign
+.endm
+
+/* Loose to its negative, since -LOW = ~LOW + 1 - x, and likewise for HIGH. The 1 that LOW still
+ * lacks is left to FOLD 1. */
+.macro COMPLEMENT
+    FOR 16, com LOW+BYTE
+    neg MIDDLE
+    com OVER
+.endm
+
+/* Loose, plus `extra`, to tight. The multiples of 2^127 go to the bottom first, and leave a top
+ * byte from 1 to 128, which has room for the carry or borrow that comes up to it. */
+.macro FOLD extra=0
+    subi TOP, 1
+    sbc OVER, ZERO
+    lsl TOP
+    rol OVER
+    .if \extra
+    subi OVER, -\extra
+    mov r0, OVER
+    lsl r0
+    .endif
+    sbc r0, r0
+    lsr TOP
+    inc TOP
+    ADD_SMALL 8, LOW, OVER, r0
+    adc MIDDLE, r0
+    mov r0, MIDDLE
+    lsl r0
+    sbc r0, r0
+    ADD_SMALL 8, HIGH, MIDDLE, r0
+.endm
+
+.macro STORE from=LOW
+    FOR 16, std Z+BYTE, \from+BYTE
+.endm
