@@ -127,14 +127,14 @@ def _teeth(table: int, round_: int) -> range:
 STEPS = tuple((table, round_) for round_ in reversed(range(ROUNDS)) for table in range(TABLES))
 
 
-def _signs(k: int) -> list[int]:
+def signed_digits(k: int) -> list[int]:
     """The digits ±1 of an odd k, lowest first."""
     return [2 * ((k + 2**DIGITS) >> (i + 1) & 1) - 1 for i in range(DIGITS)]
 
 
 def recode(m: int) -> list[int]:
     """The digits of whichever of m and m - N is odd. See `collisions` for why not m + N."""
-    return _signs(m if m & 1 else m - N)
+    return signed_digits(m if m & 1 else m - N)
 
 
 @cache

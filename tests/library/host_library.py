@@ -3,7 +3,7 @@
 import ctypes
 from functools import cache
 
-from pymukummer.kat import Placement
+from pymukummer.kat import Placement, grade
 from pymukummer.targets import tools
 
 import support
@@ -36,7 +36,8 @@ def answer(library, operation, inputs, placement=Placement()):  # noqa: B008
     """The outputs, or None for a refusal."""
 
     def buffer(data):
-        whole = ctypes.create_string_buffer(bytes(placement.misaligned) + data)
+        padded = bytes(placement.misaligned) + data
+        whole = ctypes.create_string_buffer(padded, len(padded))
         return (ctypes.c_char * len(data)).from_buffer(whole, placement.misaligned)
 
     given = [buffer(data) for data in inputs]
@@ -46,3 +47,11 @@ def answer(library, operation, inputs, placement=Placement()):  # noqa: B008
     length = [ctypes.c_size_t(len(inputs[-1]))] * (operation.inputs[-1].size is None)
     refused = getattr(library, f"op_{operation.name}")(*outputs, *given, *length)
     return None if refused else tuple(output.raw for output in outputs)
+
+
+def mistakes(library, cases):
+    return [
+        (case.operation.name, case.tc_id, case.comment)
+        for case in cases
+        if grade(case, answer(library, case.operation, case.inputs, case.placement), lazy=True)
+    ]

@@ -28,10 +28,12 @@ static void take_entry(mk_fe P[4], const uint8_t *k, uint8_t table, uint8_t roun
     }
     uint8_t is_negative = (teeth >> (MK_COMB_TEETH - 1)) ^ 1;
     uint8_t index = (teeth ^ mk_mask(is_negative)) & (MK_COMB_ENTRIES - 1);
-    if (secrecy == SECRET)
+    if (secrecy == SECRET) {
         mk_lookup(P, mk_comb_tables[table], MK_COMB_ENTRIES, index);
-    else
-        mk_load(P, mk_comb_tables[table][index], 4 * sizeof(mk_fe));
+    } else {
+        for (uint8_t i = 0; i < 4; i++)
+            mk_load_element(P + i, &mk_comb_tables[table][index][i]);
+    }
     negate_if(&P[2], is_negative);
     negate_if(&P[3], is_negative);
 }
@@ -50,12 +52,13 @@ static uint8_t comb(mk_fe *slot, const uint8_t *m, uint8_t secrecy)
         ok = mk_randomise_scales(slot + 4, 2);
     mk_run(slot, mk_formula_comb_start, 0);
 
-    for (uint8_t step = 1; step < MK_COMB_ROUNDS * MK_COMB_TABLES; step++) {
-        uint8_t table = step % MK_COMB_TABLES, round = MK_COMB_ROUNDS - 1 - step / MK_COMB_TABLES;
+    for (uint8_t round = MK_COMB_ROUNDS, table = 1; round--; table = 0) {
         if (table == 0)
             mk_run(slot, mk_formula_comb_double, 0);
-        take_entry(slot + SUM_SLOTS, k, table, round, secrecy);
-        mk_comb_add(slot);
+        for (; table < MK_COMB_TABLES; table++) {
+            take_entry(slot + SUM_SLOTS, k, table, round, secrecy);
+            mk_comb_add(slot);
+        }
     }
     return ok;
 }

@@ -20,13 +20,6 @@ void mk_copy(void *to, const void *from, size_t size)
         *out++ = *in++;
 }
 
-void mk_load(void *to, const void *from, uint8_t size)
-{
-    uint8_t *out = to;
-    for (const uint8_t *in = from; size--; in++)
-        *out++ = MK_FLASH_READ(in);
-}
-
 void mk_copy_or_clear(void *to, const void *from, size_t size, uint8_t bit)
 {
     uint8_t *out = to;

@@ -1,4 +1,4 @@
-/* Byte strings and bits, in constant time and without the C library. A bit is 0 or 1. */
+/* Byte strings and bits, in constant time. A bit is 0 or 1. */
 #ifndef MK_BYTES_H
 #define MK_BYTES_H
 
@@ -17,7 +17,13 @@ static inline mk_limb mk_mask(uint8_t bit)
 void mk_copy(void *to, const void *from, size_t size);
 
 /* From MK_FLASH. */
-void mk_load(void *to, const void *from, uint8_t size);
+#if defined(__AVR__)
+#define mk_load memcpy_P
+#define mk_load_element(r, a) memcpy_P(r, a, sizeof(mk_fe))
+#else
+#define mk_load mk_copy
+#define mk_load_element(r, a) (*(r) = *(a))
+#endif
 
 /* Copy if the bit is set; otherwise leave zeros. */
 void mk_copy_or_clear(void *to, const void *from, size_t size, uint8_t bit);

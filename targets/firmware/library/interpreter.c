@@ -46,7 +46,7 @@ uint8_t mk_run(mk_fe *slot, const mk_step *program, uint8_t bits)
             mk_fe_mul_small(slot + r, slot + a, MK_FLASH_READ(&mk_factors[b]));
             break;
         case MK_LOAD:
-            mk_load(slot + r, &mk_constants[a], sizeof(mk_fe));
+            mk_load_element(slot + r, &mk_constants[a]);
             break;
         case MK_COPY:
             slot[r] = slot[a];
