@@ -1,13 +1,16 @@
 """Checking any device against the model, from the lowest layer up."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from itertools import islice
 
 from pymukummer import kat
 from pymukummer.errors import Error, Exit, InputError, LinkError
-from pymukummer.kat import Case, Placement
+from pymukummer.kat import Case, Flag, Placement
+from pymukummer.kat.suite import suite
 from pymukummer.operations import Layer, Operation, Result
 
 from .device import Device, Identity, Reply, ask, can_answer, supports
@@ -18,6 +21,8 @@ MISBEHAVES = "misbehaves"
 
 # Each hang costs two timeouts, so an operation is given up after this many crashes in a row.
 _CRASH_LIMIT = 3
+# A run may have millions of cases, so only this many failures and timings of a kind are kept.
+_KEPT = 500
 
 
 @dataclass(frozen=True)
@@ -28,36 +33,34 @@ class Plan:
     seed: str = kat.DEFAULT_SEED
     count: int = kat.DEFAULT_COUNT
     full: bool = False
-    tc_id: int | None = None  # this case alone
+    tc_id: int | None = None  # this case alone, of the one operation named
 
     def __post_init__(self) -> None:
-        chosen = kat.select(self.names)
-        if not chosen:
+        if not (chosen := kat.select(self.names)):
             raise InputError("no operation was named")
-        next(iter(kat.cases(chosen[0], self.seed, self.count)), None)  # refuses a bad seed or count
-        for operation in chosen:
-            if self.tc_id is not None and not self.cases(operation):
-                raise InputError(
-                    f"{operation.name} has no case {self.tc_id} with --count {self.count}"
-                )
+        # Making a suite also refuses a bad seed or count, before any device is opened.
+        last = len(suite(chosen[0], self.seed, self.count))
+        if self.tc_id is not None and not 1 <= self.tc_id <= last:
+            raise InputError(f"{chosen[0].name} has no case {self.tc_id} with --count {self.count}")
 
-    def cases(self, operation: Operation) -> list[Case]:
-        found = kat.cases(operation, self.seed, self.count, self.full or self.tc_id is not None)
-        return [case for case in found if self.tc_id in (None, case.tc_id)]
+    def size(self, operation: Operation) -> int:
+        if self.tc_id is not None:
+            return 1
+        vectors = suite(operation, self.seed, self.count)
+        return len(vectors) - sum(Flag.SLOW in q.flags and not self.full for q in vectors.directed)
+
+    def cases(self, operation: Operation) -> Iterator[Case]:
+        if self.tc_id is None:
+            return kat.cases(operation, self.seed, self.count, self.full)
+        return islice(kat.cases(operation, self.seed, self.count), self.tc_id - 1, self.tc_id)
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Failure:
     case: Case
     reply: Reply
-    fault: str | None = None  # a kat.Fault, CRASHES or MISBEHAVES; None if the case passed
-    notes: tuple[str, ...] = ()  # what happened, and the likely cause
-
-    @property
-    def declined(self) -> bool:
-        """It refused, as it may: no fault, but no evidence either."""
-        acceptable = self.case.expected.result is Result.ACCEPTABLE
-        return acceptable and self.reply.outputs is None and self.fault is None
+    fault: str  # a kat.Fault, CRASHES or MISBEHAVES
+    notes: tuple[str, ...]  # what happened, and the likely cause
 
 
 @dataclass
@@ -67,38 +70,41 @@ class Tally:
     operation: Operation
     offered: bool
     cases: int = 0  # 0 if the run never reached it
-    outcomes: list[Outcome] = field(default_factory=list)
+    right: int = 0
+    declined: int = 0  # refused, as they may be: no fault, but no evidence either
+    faults: Counter[str] = field(default_factory=Counter)
+    failures: list[Failure] = field(default_factory=list)  # the first _KEPT of each fault
+    samples: list[Sample] = field(default_factory=list)  # valid cases, from ordinary buffers
     note: str = "not reached"  # why cases were skipped
+
+    def add(self, case: Case, reply: Reply, failure: Failure | None) -> None:
+        if failure:
+            self.faults[failure.fault] += 1
+            if self.faults[failure.fault] <= _KEPT:
+                self.failures.append(failure)
+        elif reply.outputs is None and case.expected.result is Result.ACCEPTABLE:
+            self.declined += 1
+        else:
+            self.right += 1
+            ordinary = case.expected.result is Result.VALID and case.placement == Placement()
+            if reply.cycles and ordinary and len(self.samples) < _KEPT:
+                self.samples.append(Sample(f"case {case.tc_id}, {case.comment}", reply.cycles))
 
     @property
     def checked(self) -> bool:
-        return not all(outcome.declined for outcome in self.outcomes)
-
-    @property
-    def failures(self) -> list[Outcome]:
-        return [outcome for outcome in self.outcomes if outcome.fault]
+        return self.right + self.failed > 0
 
     @property
     def passed(self) -> int:
-        return len(self.outcomes) - self.failed if self.checked else 0
+        return self.right + self.declined if self.checked else 0
 
     @property
     def failed(self) -> int:
-        return len(self.failures)
+        return self.faults.total()
 
     @property
     def skipped(self) -> int:
         return self.cases - self.passed - self.failed
-
-    @property
-    def samples(self) -> tuple[Sample, ...]:
-        """The cycles of each valid case that it answered rightly, from ordinary buffers."""
-        return tuple(
-            Sample(f"case {o.case.tc_id}, {o.case.comment}", o.reply.cycles)
-            for o in self.outcomes
-            if o.reply.cycles and not o.fault
-            if o.case.expected.result is Result.VALID and o.case.placement == Placement()
-        )
 
     @property
     def verdict(self) -> str:
@@ -138,20 +144,21 @@ class Validation:
         return sum(tally.skipped for tally in self.tallies)
 
     @property
-    def failures(self) -> list[Outcome]:
-        return [outcome for tally in self.tallies for outcome in tally.failures]
+    def faults(self) -> Counter[str]:
+        return sum((tally.faults for tally in self.tallies), Counter())
 
     @property
-    def examples(self) -> list[Outcome]:
-        """The first failure of each kind in each operation."""
-        first: dict[tuple[str, str | None], Outcome] = {}
-        for outcome in self.failures:
-            first.setdefault((outcome.case.operation.name, outcome.fault), outcome)
-        return list(first.values())
+    def examples(self) -> list[Failure]:
+        """One failure of each fault in each operation."""
+        return [
+            next(failure for failure in tally.failures if failure.fault == fault)
+            for tally in self.tallies
+            for fault in tally.faults
+        ]
 
     @property
     def lowest_failing_layer(self) -> Layer | None:
-        return min((outcome.case.operation.layer for outcome in self.failures), default=None)
+        return min((tally.operation.layer for tally in self.tallies if tally.failed), default=None)
 
     @property
     def unchecked(self) -> list[str]:
@@ -172,24 +179,24 @@ class Validation:
         return Exit.PASSED if self.complete else Exit.INCOMPLETE
 
 
-Progress = Callable[[Operation, Sequence[Case]], Iterable[Case]]
-
-
-def validate(device: Device, plan: Plan, progress: Progress = lambda _, cases: cases) -> Validation:
+def validate(
+    device: Device, plan: Plan, progress: Callable[[Tally], object] = lambda tally: None
+) -> Validation:
     """Run the plan. A link failure or Ctrl-C ends it early, and the result says so."""
-    identity, start = device.identity, time.monotonic()
+    start = time.monotonic()
     tallies = [Tally(o, supports(device, o)) for o in kat.select(plan.names)]
-    validation, case = Validation(identity, plan, tallies), None
+    validation, case = Validation(device.identity, plan, tallies), None
     try:
         for tally in tallies:
-            cases = plan.cases(tally.operation)
-            answerable = [case for case in cases if can_answer(device, case)]
-            tally.cases, tally.note = len(cases), "stopped early"
-            for case in progress(tally.operation, answerable):
-                _check(device, case, tally.outcomes)
-                if _keeps_crashing(tally):
+            tally.cases, tally.note = plan.size(tally.operation), "stopped early"
+            crashes = 0
+            for case in plan.cases(tally.operation) if tally.offered else ():
+                if can_answer(device, case):
+                    progress(tally)
+                    crashes = crashes + 1 if _check(device, case, tally).crashed else 0
+                if crashes == _CRASH_LIMIT:
                     break
-            tally.note = _skip_note(tally, identity)
+            tally.note = _skip_note(tally, crashes, device.identity)
     except Error as error:
         code = Exit.LINK if isinstance(error, LinkError) else Exit.INCOMPLETE
         validation.stop = Stop(str(error), code, case)
@@ -199,39 +206,37 @@ def validate(device: Device, plan: Plan, progress: Progress = lambda _, cases: c
     return validation
 
 
-def _judge(device: Device, case: Case) -> Outcome:
-    reply = ask(device, case)
+def _judge(case: Case, reply: Reply, lazy: bool) -> Failure | None:
     if reply.crashed:
-        return Outcome(case, reply, CRASHES, reply.problems)
-    if mistake := kat.grade(case, reply.outputs, device.identity.lazy):
-        return Outcome(
-            case, reply, mistake.fault, (*filter(None, [mistake.cause]), *reply.problems)
-        )
-    return Outcome(case, reply, MISBEHAVES if reply.problems else None, reply.problems)
+        return Failure(case, reply, CRASHES, reply.problems)
+    if mistake := kat.grade(case, reply.outputs, lazy):
+        causes = (mistake.cause,) if mistake.cause else ()
+        return Failure(case, reply, mistake.fault, causes + reply.problems)
+    return Failure(case, reply, MISBEHAVES, reply.problems) if reply.problems else None
 
 
-def _check(device: Device, case: Case, outcomes: list[Outcome]) -> None:
-    outcome = _judge(device, case)
-    outcomes.append(outcome)
-    # The failure stands whatever comes next: asking again only looks for its cause.
-    if outcome.fault and case.placement != Placement():
-        plain = _judge(device, replace(case, placement=Placement()))
-        if plain.fault is None:
-            note = "the same input passes with separate, aligned buffers"
-            outcomes[-1] = replace(outcome, notes=(*outcome.notes, note))
+def _check(device: Device, case: Case, tally: Tally) -> Reply:
+    reply, lazy = ask(device, case), device.identity.lazy
+    failure = _judge(case, reply, lazy)
+    try:
+        # The failure stands whatever comes next: asking again only looks for its cause.
+        if failure and case.placement != Placement():
+            plain = replace(case, placement=Placement())
+            if _judge(plain, ask(device, plain), lazy) is None:
+                note = "the same input passes with separate, aligned buffers"
+                failure = replace(failure, notes=(*failure.notes, note))
+    finally:
+        tally.add(case, reply, failure)
+    return reply
 
 
-def _keeps_crashing(tally: Tally) -> bool:
-    return sum(o.reply.crashed for o in tally.outcomes[-_CRASH_LIMIT:]) == _CRASH_LIMIT
-
-
-def _skip_note(tally: Tally, identity: Identity) -> str:
+def _skip_note(tally: Tally, crashes: int, identity: Identity) -> str:
     if not tally.offered:
         return "not on this device"
     if not tally.skipped:
         return ""
-    if _keeps_crashing(tally):
+    if crashes == _CRASH_LIMIT:
         return f"given up after {_CRASH_LIMIT} crashes in a row"
-    if tally.outcomes and not tally.checked:
+    if tally.declined and not tally.checked:
         return "it only refused cases that it may refuse"
     return f"messages over {identity.max_message} bytes"

@@ -2,19 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 from click.core import ParameterSource
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
 from .. import kat
 from .._files import write
 from ..errors import Exit, InputError, LinkError
-from ..operations import Operation
 from ..targets.report import data, html, terminal
-from ..targets.validate import Plan, Stop, Validation, validate
+from ..targets.validate import Plan, Stop, Tally, Validation, validate
 from ._devices import Choice, device_options
 from ._shared import FILE, console, json_option, ops_option, write_json
 
@@ -81,16 +79,13 @@ def validate_command(
 
 def _run(choice: Choice, plan: Plan) -> Validation:
     errors = console(stderr=True)
-    columns = "{task.description:<20}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    columns = "{task.description:<20}", BarColumn(), MofNCompleteColumn()
     bar = Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal)
     task = bar.add_task("starting", total=None)
-    steps = kat.select(plan.names)
 
-    def progress(operation: Operation, cases: Sequence[kat.Case]) -> Iterator[kat.Case]:
-        for number, case in enumerate(cases):
-            done = steps.index(operation) + number / len(cases)
-            bar.update(task, description=operation.name, completed=done, total=len(steps))
-            yield case
+    def progress(tally: Tally) -> None:
+        done = tally.right + tally.declined + tally.failed
+        bar.update(task, description=tally.operation.name, completed=done, total=tally.cases)
 
     try:
         with bar, choice.open() as device:

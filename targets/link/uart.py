@@ -56,10 +56,13 @@ class Uart:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._resources.close()
 
     def reset(self) -> None:
-        self._resources.close()
+        self.close()
         with ExitStack() as resources:
             name = resources.enter_context(self._start())
             self._port = resources.enter_context(ports.opened(name, self._baud))

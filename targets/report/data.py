@@ -1,7 +1,6 @@
 """The reports that programs read: JSON, and JUnit XML for CI."""
 
 import platform
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from xml.etree import ElementTree as xml
@@ -9,7 +8,7 @@ from xml.etree import ElementTree as xml
 from pymukummer import __version__
 from pymukummer.operations import Part
 
-from ..validate import Outcome, Tally, Validation
+from ..validate import Failure, Tally, Validation
 from . import words
 
 VERSION = 1
@@ -24,7 +23,7 @@ def as_json(validation: Validation, command: Sequence[str]) -> dict[str, object]
         "passed": validation.passed,
         "failed": validation.failed,
         "skipped": validation.skipped,
-        "faults": dict(Counter(outcome.fault for outcome in validation.failures)),
+        "faults": validation.faults,
         "lowest_failing_layer": layer and layer.name.lower(),
         "stopped": stop and {
             "reason": stop.reason,
@@ -45,7 +44,7 @@ def as_json(validation: Validation, command: Sequence[str]) -> dict[str, object]
         "seconds": round(validation.seconds, 3),
         "versions": {"pymukummer": __version__, "python": platform.python_version()},
         "operations": {tally.operation.name: _tally(tally) for tally in validation.tallies},
-        "failures": [_failure(outcome, command) for outcome in validation.failures],
+        "failures": [_failure(f, command) for tally in validation.tallies for f in tally.failures],
     }  # fmt: skip
 
 
@@ -56,22 +55,22 @@ def _tally(tally: Tally) -> dict[str, object]:
         "passed": tally.passed,
         "failed": tally.failed,
         "skipped": tally.skipped,
-        "declined": sum(outcome.declined for outcome in tally.outcomes),
+        "declined": tally.declined,
         "note": tally.note,
         "cycles": {"min": min(cycles), "max": max(cycles)} if cycles else None,
     }
 
 
-def _failure(outcome: Outcome, command: Sequence[str]) -> dict[str, object]:
-    case, outputs = outcome.case, outcome.reply.outputs
+def _failure(failure: Failure, command: Sequence[str]) -> dict[str, object]:
+    case, outputs = failure.case, failure.reply.outputs
     operation = case.operation
     return {
         "operation": operation.name,
         "tcId": case.tc_id,
         "comment": case.comment,
         "flags": case.flags,
-        "fault": outcome.fault,
-        "notes": outcome.notes,
+        "fault": failure.fault,
+        "notes": failure.notes,
         "placement": asdict(case.placement),
         "inputs": _named(operation.inputs, case.inputs),
         "result": case.expected.result,
@@ -98,8 +97,8 @@ def as_junit(validation: Validation, command: Sequence[str]) -> bytes:
         if tally.failed:
             message = f"{tally.failed} of {words.counted(tally.cases, 'case')}: {note}"
             xml.SubElement(test, "failure", message=message).text = "\n\n".join(
-                f"{words.title(o.case)}: {o.fault}\n{words.failure(o, command)}"
-                for o in tally.failures
+                f"{words.title(f.case)}: {f.fault}\n{words.evidence(f, command)}"
+                for f in tally.failures
             )
         elif not tally.checked:
             xml.SubElement(test, "skipped", message=note)

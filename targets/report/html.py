@@ -25,13 +25,13 @@ def validation_page(validation: Validation, command: Sequence[str], cpu: str | N
         f"<strong>{escape(verdict)}</strong>{lines}</div>"
     )
     failures = "".join(
-        f"<details{' open' * (i == 0)}><summary>{escape(f'{words.title(o.case)}: {o.fault}')}"
-        f"</summary><pre>{escape(words.failure(o, command))}</pre></details>"
-        for i, o in enumerate(validation.examples)
+        f"<details{' open' * (i == 0)}><summary>{escape(f'{words.title(f.case)}: {f.fault}')}"
+        f"</summary><pre>{escape(words.evidence(f, command))}</pre></details>"
+        for i, f in enumerate(validation.examples)
     )
     rows = [(tally.verdict, words.row(tally)) for tally in validation.tallies]
     timings = [
-        Timing(tally.operation.name, tally.samples)
+        Timing(tally.operation.name, tuple(tally.samples))
         for tally in validation.tallies
         if tally.operation.name in _TIMED and len(tally.samples) > 1
     ]

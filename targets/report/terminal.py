@@ -27,11 +27,11 @@ def show(console: Console, validation: Validation, command: Sequence[str]) -> No
         show_facts(console, words.facts(validation))
         console.print(_table(validation))
     examples = validation.examples[:_FAILURES_SHOWN]
-    for outcome in examples:
-        console.out(f"{words.title(outcome.case)}: {outcome.fault}", style="bold red")
-        console.out(textwrap.indent(words.failure(outcome, command), "  "), end="\n\n")
+    for failure in examples:
+        console.out(f"{words.title(failure.case)}: {failure.fault}", style="bold red")
+        console.out(textwrap.indent(words.evidence(failure, command), "  "), end="\n\n")
     if hidden := validation.failed - len(examples):
-        console.out(f"{words.counted(hidden, 'more failure')}: --json lists all.", end="\n\n")
+        console.out(f"{words.counted(hidden, 'more failure')}: see --json.", end="\n\n")
     verdict, *details = words.conclusion(validation, command)
     colour = {Exit.PASSED: "green", Exit.WRONG: "red"}.get(validation.exit_code, "yellow")
     console.out(verdict, style=f"bold {colour}")

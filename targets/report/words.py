@@ -2,7 +2,6 @@
 
 import platform
 import shlex
-from collections import Counter
 from collections.abc import Sequence
 
 from pymukummer import __version__
@@ -12,7 +11,7 @@ from pymukummer.kat import Case
 from pymukummer.operations import Part, Result
 
 from ..device import Identity
-from ..validate import Outcome, Tally, Validation
+from ..validate import Failure, Tally, Validation
 
 VERDICTS = {
     Exit.PASSED: "passed",
@@ -60,7 +59,7 @@ def facts(validation: Validation) -> dict[str, str]:
 def row(tally: Tally) -> tuple[str, ...]:
     """The cells under COLUMNS."""
     counts = (f"{n:,}" if n else "" for n in (tally.passed, tally.failed, tally.skipped))
-    notes = [*dict.fromkeys(str(outcome.fault) for outcome in tally.failures), tally.note]
+    notes = [*tally.faults, tally.note]
     operation = tally.operation
     return operation.name, operation.layer.name.lower(), *counts, "; ".join(filter(None, notes))
 
@@ -74,11 +73,11 @@ def replay(command: Sequence[str], case: Case) -> str:
     return one_line(shlex.join([*command, "--case", f"{case.operation.name}:{case.tc_id}"]))
 
 
-def failure(outcome: Outcome, command: Sequence[str]) -> str:
-    """The evidence, with expected and actual values one above the other."""
-    case, reply = outcome.case, outcome.reply
+def evidence(failure: Failure, command: Sequence[str]) -> str:
+    """The case, with expected and actual values one above the other."""
+    case, reply = failure.case, failure.reply
     operation = case.operation
-    lines = [("cause", one_line(note)) for note in outcome.notes]
+    lines = [("cause", one_line(note)) for note in failure.notes]
     if case.placement.alias is not None:
         lines.append(("buffers", f"output on top of {operation.inputs[case.placement.alias].name}"))
     if case.placement.misaligned:
@@ -116,8 +115,7 @@ def conclusion(validation: Validation, command: Sequence[str]) -> list[str]:
         f" {validation.passed:,} passed, {validation.failed:,} failed,"
         f" {validation.skipped:,} skipped."
     ]
-    faults = Counter(outcome.fault for outcome in validation.failures)
-    lines += [f"  {fault}: {counted(number, 'case')}" for fault, number in faults.items()]
+    lines += [f"  {fault}: {counted(n, 'case')}" for fault, n in validation.faults.items()]
     if layer := validation.lowest_failing_layer:
         names = [
             t.operation.name for t in validation.tallies if t.failed and t.operation.layer is layer

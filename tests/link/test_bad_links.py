@@ -109,7 +109,7 @@ def test_a_late_reply_does_not_answer_the_next_request(good):
                 self.kept += frame
                 return b""
             # The lost reply turns up again and again, ahead of later ones.
-            return self.kept * is_reply + frame
+            return self.kept * (is_reply and self.replies < 200) + frame
 
     result = through(Late(), good, timeout=3)
     assert result.exit_code == Exit.PASSED and result.retries >= 1

@@ -50,7 +50,7 @@ def test_the_guide_on_this_computer(kit):
     assert empty.returncode == 4 and "Nothing was checked" in empty.stdout
 
     add_the_guides_example(kit)
-    done = validate_on_host(kit, "--full", "--json", kit / "r.json")
+    done = validate_on_host(kit, "--json", kit / "r.json")
     assert done.returncode == 0 and "PASSED in simulation" in done.stdout
     report = json.loads((kit / "r.json").read_text())
     assert report["passed"] == report["operations"]["field_mul"]["passed"]

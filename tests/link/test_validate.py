@@ -9,11 +9,11 @@ import pytest
 from link.rig import Model
 
 from pymukummer.errors import Exit
-from pymukummer.kat import Fault, Placement
+from pymukummer.kat import Fault, Placement, cases
 from pymukummer.operations import OPERATIONS, Layer, Result
 from pymukummer.targets.device import Reply
 from pymukummer.targets.link import uart
-from pymukummer.targets.validate import CRASHES, MISBEHAVES, Plan, Tally, validate
+from pymukummer.targets.validate import CRASHES, MISBEHAVES, Plan, validate
 
 from support import cli, need
 
@@ -40,13 +40,13 @@ def test_lax_checks_are_told_from_wrong_arithmetic():
     def lax(operation, inputs, placement, reply):
         return reply.outputs is None and Reply((bytes(48),))
 
-    assert Fault.ACCEPTS in {outcome.fault for outcome in run(["dh_exchange"], lax).failures}
+    assert Fault.ACCEPTS in run(["dh_exchange"], lax).faults
 
 
 def test_a_problem_fails_a_right_answer():
     result = run(["field_add"], lambda *call: replace(call[-1], problems=("clobbers r4",)))
     assert result.passed == 0
-    assert {(o.fault, o.notes) for o in result.failures} == {(MISBEHAVES, ("clobbers r4",))}
+    assert [(f.fault, f.notes) for f in result.examples] == [(MISBEHAVES, ("clobbers r4",))]
 
 
 def test_an_operation_that_keeps_crashing_is_given_up():
@@ -54,14 +54,14 @@ def test_an_operation_that_keeps_crashing_is_given_up():
         return operation.name == "field_add" and Reply(None, crashed=True, problems=("fault",))
 
     add, sub = run(["field_add", "field_sub"], alter).tallies
-    assert [outcome.fault for outcome in add.outcomes] == [CRASHES] * 3
+    assert add.faults == {CRASHES: 3}
     assert add.skipped and "given up" in add.note and sub.verdict == "passed"
 
 
 def test_a_fault_of_placement_fails_and_is_explained():
     result = run(["field_mul"], lambda _, __, place, reply: place != Placement() and flipped(reply))
     assert result.failed and result.passed
-    assert all("separate, aligned" in outcome.notes[-1] for outcome in result.failures)
+    assert all("separate, aligned" in failure.notes[-1] for failure in result.tallies[0].failures)
 
 
 def test_refusing_what_may_be_refused_checks_nothing():
@@ -69,12 +69,11 @@ def test_refusing_what_may_be_refused_checks_nothing():
         return operation.expect(*inputs).result is Result.ACCEPTABLE and Reply(None)
 
     result = run(["field_add"], strict)
-    assert result.exit_code == Exit.PASSED
-    (tally,) = result.tallies
-    declined = [outcome for outcome in tally.outcomes if outcome.declined]
-    result.tallies = [Tally(tally.operation, True, len(declined), declined)]
-    assert declined and result.exit_code == Exit.INCOMPLETE
-    assert (result.passed, result.skipped) == (0, len(declined))
+    assert result.exit_code == Exit.PASSED and result.tallies[0].declined and not result.skipped
+
+    case = next(c for c in cases(OPERATIONS["field_add"]) if c.expected.result is Result.ACCEPTABLE)
+    alone = validate(Model(alter=strict), Plan(["field_add"], tc_id=case.tc_id))
+    assert (alone.exit_code, alone.passed, alone.skipped) == (Exit.INCOMPLETE, 0, 1)
 
 
 def test_a_device_that_refuses_everything_fails():
@@ -100,7 +99,7 @@ def test_our_firmware_passes(target, compiler, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
     assert "PASSED in simulation" in done.stdout
     report = json.loads((tmp_path / "r.json").read_text())
-    assert report["failed"] == 0 and report["device"]["simulated"]
+    assert report["failed"] == report["skipped"] == 0 and report["device"]["simulated"]
     assert {entry["verdict"] for entry in report["operations"].values()} == {"passed"}
 
 
