@@ -54,19 +54,14 @@ EXPORT mk_fe_sqr
     subi LAST, -2
 
     .irp at, 0,5,10
-    .irp i, 0,1,2,3,4
-    ldd CHUNK+\i, Y+\at+\i
-    ldd r0, Z+\at+\i
-    .if \at+\i == 0
-    \first CHUNK, r0
-    .else
-    \rest CHUNK+\i, r0
-    .endif
-    .endr
-    ror STASH
+    FOR 5, ldd CHUNK+BYTE, Y+\at+BYTE
     .if \at == 0
+    CHAIN_FROM 5, \first, \rest, CHUNK, Z+0
+    ror STASH
     ADD_SMALL 5, CHUNK, FOLDED, r1
     .else
+    CHAIN_FROM 5, \rest, \rest, CHUNK, Z+\at
+    ror STASH
     CHAIN 5, adc, adc, CHUNK, 1, 0
     .endif
     FOR 5, st X+, CHUNK+BYTE
@@ -105,6 +100,7 @@ EXPORT mk_fe_sub
     POP_PAIR Y_PAIR
 .endm
 
+/* As 0 - a. */
 EXPORT mk_fe_neg
     PUSH_ELEMENT
     movw r20, r22
@@ -113,8 +109,8 @@ EXPORT mk_fe_neg
     POP_ELEMENT
     ret
 
-/* Drop bit 127 of the element at Z, add r21:r20:r19 extended with r22, and write the sum at r25:r24.
- * Its top byte is also left in r23. */
+/* Drop bit 127 of the element at Z, add r21:r20:r19 extended with r22, and write the sum at
+ * r25:r24. Its top byte is also left in r23. */
 ROUTINE add_below_bit_127
     movw r26, r24
     ldi r18, 15
@@ -188,8 +184,7 @@ EXPORT mk_fe_freeze
 .macro POINT pair, base, index
     movw \pair, \base
     .if \index
-    subi \pair, lo8(-16*\index)
-    sbci \pair+1, hi8(-16*\index)
+    MOVE \pair, 16*\index
     .endif
 .endm
 
@@ -205,7 +200,7 @@ EXPORT mk_fe_freeze
 #define IN 16
 #define KEPT Y_PAIR
 
-/* The order lets r be a: nothing is overwritten before its last use. */
+/* Eight sums, in an order that lets r be a. */
 EXPORT mk_hadamard
     PUSH_PAIR OUT
     PUSH_PAIR IN

@@ -40,11 +40,6 @@ round_constants:
     .set .Lregister, (.Lregister << 1) ^ (.Lregister >> 7) * 0x171
     .endr
 
-.macro MOVE_Y bytes
-    subi r28, lo8(-(\bytes))
-    sbci r29, hi8(-(\bytes))
-.endm
-
 /* Fetch the lane at Y, and put ROTATED there, turned by whole bytes. Then add the lane of D at Z
  * to the one fetched, and turn it by the bits of FACTOR: that is the new ROTATED. */
 ROUTINE exchange_lanes
@@ -88,7 +83,7 @@ ROUTINE exchange_lanes
     .set .Loffset, 0
     .set .Lt, 0
     .rept 25
-    MOVE_Y 8*(.Lx+5*.Ly-.Llane_before)
+    MOVE Y_PAIR, 8*(.Lx+5*.Ly-.Llane_before)
     .if .Lx > .Lx_before
     adiw Z_PAIR, .Lx-.Lx_before
     .elseif .Lx < .Lx_before
@@ -140,7 +135,7 @@ ROUTINE exchange_lanes
     adiw Y_PAIR, 40
     dec ROWS
     brne 1b
-    MOVE_Y -200
+    MOVE Y_PAIR, -200
 
     ld r1, Y
     brts 3f

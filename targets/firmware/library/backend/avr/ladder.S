@@ -108,13 +108,14 @@ scale_tight:
     SCALE
     ret
 
-.macro SCALE_BY constant
+/* Times constant / common. That is one byte, but for the two cases above. */
+.macro SCALE_BY constant, common=1
     .if \constant == 1617
     call scale_by_1617_over_17
     .elseif \constant == 418
     call scale_by_418
     .else
-    ldi FACTOR, \constant
+    ldi FACTOR, \constant / \common
     call scale
     .endif
 .endm
@@ -150,14 +151,7 @@ ROUTINE reflect
 reflect_loaded:
     clr OVER
     .irp element, 0,16,32
-    .irp i, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15
-    ldd r0, Z+\element+\i
-    .if \i
-    adc SCALED+\i, r0
-    .else
-    add SCALED, r0
-    .endif
-    .endr
+    CHAIN_FROM 16, add, adc, SCALED, Z+\element
     adc OVER, ZERO
     .endr
 
@@ -201,9 +195,9 @@ reflect_loaded:
  * mask in r24 selects, with its high half also in HALF. The former becomes SCALED. */
 ROUTINE select_and_store
     movw Y_PAIR, Z_PAIR
-    subi r30, 64
-    sbci r31, 0
+    MOVE Z_PAIR, -64
     .irp i, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15
+    /* HALF overlaps the low bytes of SCALED, so the low half goes through its first register. */
     .set .Lchosen, HALF + (\i & 7) * (\i >> 3)
     ldd .Lchosen, Y+\i
     std Y+\i, SCALED+\i
@@ -215,23 +209,17 @@ ROUTINE select_and_store
     .endr
     ret
 
-.macro MOVE_Z bytes
-    subi r30, lo8(-(\bytes))
-    sbci r31, hi8(-(\bytes))
-.endm
-
-/* (p, q) becomes (c s^2, c p q), where s is the one selected. Z moves from q to p. */
+/* (p, q) becomes (-s^2, p q) c / 17, where s is the one selected. Z moves from q to p. */
 .macro FIRST_HALF c
     movw Y_PAIR, Z_PAIR
-    subi r28, 64
-    sbci r29, 0
+    MOVE Y_PAIR, -64
     call mk_avr_product
-    SCALE_BY \c
+    SCALE_BY \c, 17
     STACK_TO_Y
     ldd r24, Y+MASK
     call select_and_store
     call mk_avr_minus_square_loaded
-    SCALE_BY \c
+    SCALE_BY \c, 17
     STORE SCALED
 .endm
 
@@ -257,38 +245,41 @@ ROUTINE select_and_store
 
 /* Z is at V before and after. */
 .macro STEP
-    MOVE_Z 64
-    FIRST_HALF 49
-    MOVE_Z 80
-    FIRST_HALF 147
-    MOVE_Z 80
+    /* V1, V2 = S(V1), M(V1, V2), each times the inverse dual theta constants. */
+    MOVE Z_PAIR, 64
+    FIRST_HALF 833
+    MOVE Z_PAIR, 80
+    FIRST_HALF 2499
+    MOVE Z_PAIR, 80
     FIRST_HALF 1617
-    MOVE_Z 80
-    FIRST_HALF 33
-    MOVE_Z -48
+    MOVE Z_PAIR, 80
+    FIRST_HALF 561
+    MOVE Z_PAIR, -48
     call reflect_loaded
 
+    /* V1 = S(H(V1)), times the inverse theta constants. */
     SQUARE_AND_SCALE 114
-    MOVE_Z 16
+    MOVE Z_PAIR, 16
     SQUARE_AND_SCALE 57
-    MOVE_Z 16
+    MOVE Z_PAIR, 16
     SQUARE_AND_SCALE 66
-    MOVE_Z 16
+    MOVE Z_PAIR, 16
     SQUARE_AND_SCALE 418
-    MOVE_Z -48
+    MOVE Z_PAIR, -48
     call reflect_loaded
 
-    MOVE_Z 64
+    /* V2 = S(H(V2)), times (-1, wrapped). */
+    MOVE Z_PAIR, 64
     call reflect
     call mk_avr_minus_square
     call store_negated
     .irp index, 0,1,2
-    MOVE_Z 16
+    MOVE Z_PAIR, 16
     SQUARE_AND_MULTIPLY \index
     .endr
-    MOVE_Z -48
+    MOVE Z_PAIR, -48
     call reflect
-    MOVE_Z -64
+    MOVE Z_PAIR, -64
 .endm
 
 /* --- The loop --- */
@@ -298,24 +289,25 @@ ROUTINE negate_both
     .irp move, 64,-64
     call load
     call store_negated
-    MOVE_Z \move
+    MOVE Z_PAIR, \move
     .endr
     ret
 
 /* Reflect both points, which may be plain. Z is at V before and after. */
 ROUTINE reflect_both
-    ldi FACTOR, 8
+    ldi r29, 8
 1:  call load
     call store
-    MOVE_Z 16
-    dec FACTOR
+    MOVE Z_PAIR, 16
+    dec r29
     brne 1b
     .rept 2
-    MOVE_Z -64
+    MOVE Z_PAIR, -64
     call reflect
     .endr
     ret
 
+/* It takes and gives plain elements. */
 EXPORT mk_ladder_steps
     ENTER
     PUSH_PAIR 22
@@ -371,7 +363,7 @@ EXPORT mk_ladder_steps
     STACK_TO_Y
     ldd r24, Y+BIT
     movw Y_PAIR, Z_PAIR
-    MOVE_Z 64
+    MOVE Z_PAIR, 64
     ldi r25, 64
 1:  ld r22, Y
     ld r23, Z

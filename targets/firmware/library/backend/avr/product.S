@@ -120,7 +120,8 @@
     .endr
 .endm
 
-/* From T0 in HIGH, and T1 in LOW and the carry: U in HIGH and OVER, and V on the stack. */
+/* From T0 in HIGH, and T1 in LOW and the carry: U in HIGH and OVER, and V on the stack, in nine
+ * bytes. OVER is at most 2, and V's ninth byte at most 4. */
 .macro COMBINE
     clr MIDDLE
     rol MIDDLE
@@ -133,14 +134,9 @@
     PUSH_LOW
 .endm
 
-/* HALF = |HALF - the half at `address`|. The carry, and every bit of r1, tell if it was negative. */
+/* HALF = |HALF - the half at `address`|. The carry and all of r1 are set if it was negative. */
 .macro DISTANCE address
-    ldd r0, \address
-    sub HALF, r0
-    .irp i, 1,2,3,4,5,6,7
-    ldd r0, \address+\i
-    sbc HALF+\i, r0
-    .endr
+    CHAIN_FROM 8, sub, sbc, HALF, \address
     sbc r1, r1
     FOR 8, eor HALF+BYTE, r1
     CHAIN 8, sub, sbc, HALF, 1, 0
@@ -185,7 +181,8 @@
     POP_PAIR Y_PAIR
 .endm
 
-/* The plain elements at Y and Z, multiplied: loose. */
+/* The plain elements at Y and Z, multiplied: loose. Each HALF_PRODUCT fits its 16 columns, since
+ * (x - 1)^2 + (x - 1) < x^2. */
 EXPORT mk_avr_product
     /* A1 B1. Its high half wraps round, doubled; the T flag keeps the bit that falls off. */
     FOR 8, ldd HALF+BYTE, Y+8+BYTE
@@ -206,7 +203,7 @@ EXPORT mk_avr_product
     bld r0, 0
     lsr r0
     POP_INTO_LOW adc, adc
-    movw r0, Y_PAIR
+    movw r0, Y_PAIR         /* MIDDLE is part of Y */
     COMBINE
     movw Y_PAIR, r0
     push OVER
@@ -316,6 +313,7 @@ mk_avr_minus_square_loaded:
     HALF_SQUARE 0, fresh=1
     PUSH_LOW
 
+    /* The high half of A1^2 wraps round doubled, just as HALF_SQUARE takes it. */
     FOR 8, ldd HALF+BYTE, Z+BYTE
     HALF_SQUARE 8
     POP_INTO_LOW add, adc
@@ -327,7 +325,7 @@ mk_avr_minus_square_loaded:
     bst HIGH, 0
     lsr TOP
     FOR 7, ror TOP-1-BYTE
-    FOR 2, ldd HALF+BYTE, Z+BYTE
+    FOR 2, ldd HALF+BYTE, Z+BYTE  /* the rest of A0 is still there */
     DISTANCE Z+8
     HALF_SQUARE 8, plus_t=1
 

@@ -1,4 +1,4 @@
-/* The register plan of field.S and ladder.S, and the macros that both use.
+/* The register plan of the field arithmetic, and the macros that the files here share.
  *
  *   r1:r0     what MUL gives, and scratch between products
  *   r2-r9     HALF    eight bytes of an operand
@@ -66,6 +66,12 @@
     in r29, SPH
 .endm
 
+/* Add a signed constant to a pointer. */
+.macro MOVE pair, bytes
+    subi \pair, lo8(-(\bytes))
+    sbci \pair+1, hi8(-(\bytes))
+.endm
+
 .macro PUSH_PAIR pair
     push \pair+1
     push \pair
@@ -92,6 +98,18 @@
     FOR \n-1, \rest \to+1+BYTE, \from+\stride*(1+BYTE)
 .endm
 
+/* Add n bytes from memory, or subtract them, by way of r0. */
+.macro CHAIN_FROM n, first, rest, to, address
+    ldd r0, \address
+    \first \to, r0
+    .set BYTE, 1
+    .rept \n-1
+    ldd r0, \address+BYTE
+    \rest \to+BYTE, r0
+    .set BYTE, BYTE + 1
+    .endr
+.endm
+
 /* Add the register `small` to n bytes, extending it with the register `sign`. */
 .macro ADD_SMALL n, to, small, sign
     add \to, \small
@@ -107,7 +125,8 @@
 .endm
 
 /* Loose, plus `extra`, to tight. The multiples of 2^127 go to the bottom first, and leave a top
- * byte from 1 to 128, which has room for the carry or borrow that comes up to it. */
+ * byte from 1 to 128, which has room for the carry or borrow that comes up to it. MIDDLE and OVER
+ * may be twice as large as in a loose element. */
 .macro FOLD extra=0
     subi TOP, 1
     sbc OVER, ZERO
@@ -118,7 +137,7 @@
     mov r0, OVER
     lsl r0
     .endif
-    sbc r0, r0
+    sbc r0, r0              /* the sign of OVER */
     lsr TOP
     inc TOP
     ADD_SMALL 8, LOW, OVER, r0
