@@ -40,7 +40,7 @@ _BOARDS = (
         clock_hz=16_000_000,
         flash=Region(0, 248 * 1024),  # the bootloader has the last 8 KB
         ram=Region(0x200, 8 * 1024),
-        programmer=("avrdude", "-p", "m2560", "-c", "wiring", "-b", "115200", "-D"),
+        programmer=("avrdude", "-p", "m2560", "-c", "wiring", "-D"),
     ),
     Board(
         "microbit",

@@ -7,8 +7,10 @@ from pymukummer.errors import InputError, LinkError, ToolError
 
 from . import tools
 from .build import Image
+from .link import ports
 
-_SECONDS = 180
+_SECONDS = 90
+_BOOTLOADER_BAUD = 115_200
 _NO_SERVERS = "gdb_port disabled; telnet_port disabled; tcl_port disabled"
 
 
@@ -19,7 +21,10 @@ def flash(image: Image, *, port: str | None = None, openocd: Path | None = None)
     if program == "avrdude":
         if port is None or openocd:
             raise InputError(f"the {board.title} is flashed through its serial port: give --port")
-        options += ["-P", port, "-U", "flash:w:firmware.hex:i"]
+        port = str(Path(port).absolute())
+        # Given a port that it cannot open, avrdude may never return.
+        with ports.opened(port, _BOOTLOADER_BAUD):
+            options += ["-b", str(_BOOTLOADER_BAUD), "-P", port, "-U", "flash:w:firmware.hex:i"]
     else:
         if port:
             raise InputError(f"the {board.title} is flashed through its debug probe, not --port")

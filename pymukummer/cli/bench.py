@@ -11,6 +11,7 @@ from ..errors import Exit
 from ..kat import DEFAULT_SEED
 from ..targets.bench import Plan, Run, bench_device, bench_library, report
 from ..targets.boards import CPUS
+from . import fpga
 from ._devices import Choice, device_options
 from ._shared import FILE, console, json_option, ops_option, write_json
 
@@ -39,6 +40,10 @@ def bench_command(
     With no --profile, avr and m0 show both. With --simulator, they are measured as a real board
     is: through the harness, by the chip's own timers.
     """
+    as_device = functions or timing or choice.port or choice.jtag or choice.openocd
+    if choice.target == "fpga" and not as_device:
+        fpga.bench(ops, seed, json_path, html_path)
+        return
     plan = Plan(ops, seed, functions, timing)
     if choice.target in CPUS and choice.simulator is None:
         runs = bench_library(choice.target, plan, **choice.variant)

@@ -12,6 +12,7 @@ from ..targets.boards import BOARDS, TARGETS
 from ..targets.build import PROFILES, Image, build
 from ..targets.compilers import COMPILERS
 from ..targets.executable import read_executable
+from . import fpga
 from ._shared import FOLDER, console, printable
 
 _OPTIONS = {
@@ -47,11 +48,15 @@ def build_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @click.command("build")
-@click.argument("target", type=click.Choice(TARGETS))
+@click.argument("target", type=click.Choice([*TARGETS, "fpga"]))
 @click.option("--out", type=FOLDER, required=True, metavar="DIR", help="Where to write.")
 @build_options
 def build_command(target: str, out: Path, variant: dict[str, Any]) -> None:
-    """Cross-compile the firmware to ELF and HEX, and report its size."""
+    """Cross-compile the firmware to ELF and HEX, and report its size. For fpga, export Verilog."""
+    if target == "fpga":
+        fpga.refuse_options(variant)
+        fpga.build(out)
+        return
     image = build(target, **variant)
     click.echo(printable(image.warnings), err=True, nl=False)
     for path in image.save(out):

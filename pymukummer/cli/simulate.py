@@ -10,20 +10,27 @@ import click
 from ..errors import ToolError
 from ..targets.boards import TARGETS
 from ..targets.build import build
+from ..targets.rtl import connect
 from ..targets.sim.serve import SIMULATORS, serve
 from .build import build_options
+from .fpga import refuse_options
 
 
 @click.command("simulate")
-@click.argument("target", type=click.Choice(TARGETS))
+@click.argument("target", type=click.Choice([*TARGETS, "fpga"]))
 @build_options
 @click.option("--simulator", type=click.Choice(SIMULATORS), help="qemu runs the micro:bit too.")
 def simulate_command(target: str, variant: dict[str, Any], simulator: str | None) -> None:
     """Serve a simulated board until Ctrl-C. The first line printed is its serial port."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    image = build(target, **variant)
-    with serve(image, simulator) as served, suppress(KeyboardInterrupt):
+    if target == "fpga":
+        refuse_options(variant or simulator)
+        title, serving = "the FPGA core", connect.serve(connect.device_verilog())
+    else:
+        image = build(target, **variant)
+        title, serving = image.board.title, serve(image, simulator)
+    with serving as served, suppress(KeyboardInterrupt):
         click.echo(served.port)
-        click.echo(f"Simulating {image.board.title} ({served.simulator}). Ctrl-C stops.", err=True)
+        click.echo(f"Simulating {title} ({served.simulator}). Ctrl-C stops.", err=True)
         status = served.process.wait()
         raise ToolError(f"the simulator stopped by itself, with status {status}")

@@ -1,6 +1,7 @@
 /* The countermeasures' random source when the library is linked alone, to be measured.
  * It is predictable: never use it in a product. */
-#include "mukummer.h"
+#include <stddef.h>
+#include <stdint.h>
 
 uint8_t bench_random_state;
 
