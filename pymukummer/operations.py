@@ -7,11 +7,14 @@ Opcodes and layouts are part of the protocol: add to them, never change them.
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum, IntEnum, StrEnum
+from typing import TypeVar
 
 from . import _answers as model
 from .errors import InputError, RefusedError
 
 ELEMENT_SIZE = 16
+
+_T = TypeVar("_T")
 
 
 class Layer(IntEnum):
@@ -190,9 +193,14 @@ OPERATIONS: dict[str, Operation] = {
 }
 
 
+def pick(table: dict[str, _T], names: Iterable[str] | None) -> list[_T]:
+    """The named rows, or all of them for None, in the table's order."""
+    wanted = set(table if names is None else names)
+    if unknown := sorted(wanted - table.keys()):
+        raise InputError(f"no operation is named {unknown[0][:40]!r}; there are {', '.join(table)}")
+    return [row for name, row in table.items() if name in wanted]
+
+
 def select(names: Iterable[str] | None) -> list[Operation]:
     """The named operations, or all of them for None, from the lowest layer up."""
-    wanted = set(OPERATIONS if names is None else names)
-    if unknown := sorted(wanted - OPERATIONS.keys()):
-        raise InputError(f"no operation is named {unknown[0]!r}; there are {', '.join(OPERATIONS)}")
-    return [operation for name, operation in OPERATIONS.items() if name in wanted]
+    return pick(OPERATIONS, names)

@@ -24,7 +24,7 @@ class Flag(StrEnum):
 FLAG_NOTES = {
     Flag.RANDOM: "Inputs drawn from the seed.",
     Flag.CARRY: "Drives a carry, a borrow or a Karatsuba sign that random inputs rarely reach.",
-    Flag.BOUNDARY: "A value at or near q, N or a power of two.",
+    Flag.BOUNDARY: "A value at or near a modulus, a group order or a power of two.",
     Flag.UNREDUCED: "An input field element is q or more.",
     Flag.HASH_BLOCK: "The hash input is empty, or ends at or near a 168-byte block boundary.",
     Flag.EXCEPTIONAL: "An input that the general formulas miss, or nearly miss.",

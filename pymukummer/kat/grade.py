@@ -1,13 +1,12 @@
-"""Comparing an answer with the model's."""
+"""The verdict on one answer."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 
-from .._answers import integers, is_canonical
-from ..flynn import same_point
-from ..operations import Form, Part, Result
-from ..params import Q
+from ..operations import Result
 from .case import Case, Flag
+from .compare import matches
+from .diagnose import likely_cause
 
 
 class Fault(StrEnum):
@@ -22,16 +21,6 @@ class Mistake:
     cause: str = ""  # the likely cause, where it can be recognised
 
 
-def matches(part: Part, expected: bytes, actual: bytes, lazy: bool) -> bool:
-    if part.form not in (Form.ELEMENTS, Form.PROJECTIVE) or len(actual) != len(expected):
-        return actual == expected
-    if not (lazy or is_canonical(actual)):
-        return False
-    if part.form is Form.PROJECTIVE:
-        return same_point(Q, integers(expected), integers(actual))
-    return integers(expected) == tuple(x % Q for x in integers(actual))
-
-
 def grade(case: Case, outputs: tuple[bytes, ...] | None, lazy: bool = False) -> Mistake | None:
     """What is wrong with an answer, if anything. `outputs` is None for a refusal."""
     expected = case.expected
@@ -42,4 +31,4 @@ def grade(case: Case, outputs: tuple[bytes, ...] | None, lazy: bool = False) -> 
     parts = zip(case.operation.outputs, expected.outputs, outputs, strict=True)
     if all(matches(part, wanted, actual, lazy) for part, wanted, actual in parts):
         return None
-    return Mistake(Fault.ARITHMETIC)
+    return Mistake(Fault.ARITHMETIC, likely_cause(case, outputs, lazy))

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 from .. import operations
 from ..errors import InputError
+from ..generic import Curve
 from ..operations import Operation
+from . import curves
 from .case import Case, Flag, Question
 from .directed import directed
 from .draw import RANDOM_INPUTS, Draw
@@ -19,10 +21,7 @@ MAX_COUNT = 10_000_000
 
 def select(names: Iterable[str] | None) -> list[Operation]:
     """The named operations, or all for None, from the lowest layer up to the iterated test."""
-    if names is None:
-        return [*operations.select(None), ITERATED]
-    wanted = set(names)
-    return operations.select(wanted - {ITERATED.name}) + [ITERATED] * (ITERATED.name in wanted)
+    return operations.pick(operations.OPERATIONS | {ITERATED.name: ITERATED}, names)
 
 
 @dataclass(frozen=True)
@@ -64,6 +63,22 @@ class Suite:
 
 def suite(operation: Operation, seed: str = DEFAULT_SEED, count: int = DEFAULT_COUNT) -> Suite:
     return Suite(operation, directed(operation), RANDOM_INPUTS.get(operation.name), seed, count)
+
+
+def curve_suites(name_or_path: str, names: list[str] | None, seed: str, count: int) -> list[Suite]:
+    """The named operations, or all for None, on a curve that the user names."""
+    curve = curves.load(name_or_path)
+    line = curves.to_line(curve)
+
+    def of(row: curves.Row) -> Suite:
+        questions = tuple(row.directed(Draw("directed", row.operation.name)))
+        return Suite(row.operation, questions, row.random, seed, count, line)
+
+    return list(map(of, curve_rows(curve, names)))
+
+
+def curve_rows(curve: Curve, names: list[str] | None) -> list[curves.Row]:
+    return operations.pick({row.operation.name: row for row in curves.rows(curve)}, names)
 
 
 def cases(

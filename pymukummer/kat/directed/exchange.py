@@ -60,8 +60,8 @@ def _steered(draw: Draw, quick: int) -> Questions:
     for i, (name, shape) in enumerate(_RARE_STATES.items()):
         prefix = draw.below(2**120) | 1
         start = wrapped(points.divided(points.on_surface(draw, shape), prefix))
-        m = le(prefix << 125 | draw.below(2**125), 32)
-        yield slow(ask(f"halfway up the ladder, {name}", Flag.CARRY, m, start), i >= quick)
+        m = prefix << 125 | draw.below(2**125)
+        yield slow(ask(f"halfway up the ladder, {name}", Flag.CARRY, le(m, 32), start), i >= quick)
     for i, radix in enumerate(SATURATED_RADIXES):
         value = extreme_limbs(draw, radix, 126) | 2**126
         start = wrapped(_with_ratio(draw, value % Q or 1, i % 3))
@@ -73,7 +73,9 @@ def scalarmult(draw: Draw) -> Questions:
     base, one = dh.BASE_POINT, le(1, 32)
     yield ask("all ones: bits 0 to 250 count", Flag.BOUNDARY, le(2**256 - 1, 32), base)
     yield ask("0 gives the identity", Flag.EXCEPTIONAL, le(0, 32), base)
-    yield ask("1 gives the input: small outputs", Flag.BOUNDARY, one, elements(1, 2, 3))
+    yield ask(
+        "1 gives the input, off the surface: small outputs", Flag.BOUNDARY, one, elements(1, 2, 3)
+    )
     scalars = {"1": 1, "2": 2, "N - 1": N - 1, "N": N, "N + 1": N + 1}
     scalars |= {"2^250 - 1": 2**250 - 1, "2^250": 2**250, "2^251": 2**251}
     for name, m in scalars.items():
@@ -92,7 +94,7 @@ def scalarmult(draw: Draw) -> Questions:
     start = wrapped(points.divided(points.with_zero_coordinate(draw, 2), m))
     yield ask("the result has z = 0, so the output is all 0", Flag.EXCEPTIONAL, le(m, 32), start)
     for name, point_bytes in (("all 0", bytes(48)), ("x/y = 0", bytes(16) + base[16:])):
-        yield slow(ask(f"the point is {name}", Flag.EXCEPTIONAL, draw.bytes(32), point_bytes))
+        yield slow(ask(f"{name}, off the surface", Flag.EXCEPTIONAL, draw.bytes(32), point_bytes))
 
     yield from _steered(draw, quick=0)
     # No check applies, so the inputs of the very first products can be chosen outright.

@@ -138,7 +138,7 @@ def fast2gen_full(draw: Draw) -> Questions:
         yield ask("a point of order 2", Flag.SMALL_ORDER, kummer(draw, T))
     for i in range(4):
         unit = elements(*(int(i == j) for j in range(4)))
-        yield ask(f"row {i + 1} of L, which tells it from its transpose", Flag.BOUNDARY, unit)
+        yield ask(f"row {i + 1} of L, by a point off the surface", Flag.BOUNDARY, unit)
 
 
 def fast2gen_partial(draw: Draw) -> Questions:

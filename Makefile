@@ -1,0 +1,39 @@
+# `make demo` needs only Python and PyPI. `make test` also installs Debian's packages.
+
+PYTHON ?= python3
+BIN := .venv/bin
+CHIPWHISPERER := .venv-chipwhisperer
+
+.PHONY: demo test lint debian
+
+demo: .venv/demo-installed
+	$(BIN)/python examples/sign_and_verify.py
+	$(BIN)/pymukummer validate m0
+
+test: debian lint $(CHIPWHISPERER)/installed
+	PATH="$(CURDIR)/$(BIN):$$PATH" pytest -n auto --dist worksteal -q --durations=15
+
+lint: .venv/dev-installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+debian:
+	sh .ci/install-debian-packages
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/demo-installed: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e '.[m0]'
+	touch $@
+
+.venv/dev-installed: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install -q -e '.[dev]'
+	touch $@
+
+# An outside client of our protocol. It pins an old numpy, so it lives apart.
+$(CHIPWHISPERER)/installed:
+	$(PYTHON) -m venv $(CHIPWHISPERER)
+	$(CHIPWHISPERER)/bin/pip install -q chipwhisperer==6.0.0
+	touch $@

@@ -1,0 +1,168 @@
+"""`vectors generate` and `vectors check`."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+import click
+from rich import box
+from rich.table import Table
+
+from ..errors import Exit, InputError
+from ..kat import check, formats, iterated
+from ..kat.formats import memh
+from ..kat.suite import DEFAULT_COUNT, DEFAULT_SEED, MAX_COUNT, Suite, curve_suites, select, suite
+from ._shared import FOLDER, console, json_option, ops_option, printable, write_json
+
+_FAILURES_SHOWN = 5
+
+
+@click.group("vectors")
+def vectors_command() -> None:
+    """Write test vectors, or grade answers to them."""
+
+
+def _with_rounds(original: Suite, rounds: int | None) -> Suite:
+    if rounds is None or original.operation is not iterated.ITERATED:
+        return original
+    return replace(original, directed=(*original.directed, iterated.question(rounds)))
+
+
+@vectors_command.command("generate")
+@click.option("--out", "folder", type=FOLDER, required=True, metavar="DIR", help="Where to write.")
+@click.option("--seed", default=DEFAULT_SEED, show_default=True, help="Of the random cases.")
+@click.option(
+    "--count",
+    type=click.IntRange(0, MAX_COUNT),
+    default=DEFAULT_COUNT,
+    show_default=True,
+    help="Random cases for each operation, after the directed ones.",
+)
+@click.option(
+    "--format",
+    "format_name",
+    type=click.Choice(formats.SUFFIXES),
+    default="json",
+    show_default=True,
+)
+@ops_option
+@click.option(
+    "--curve",
+    metavar="NAME|FILE",
+    help="Vectors for this curve of genus 1, 2 or 3 in place of μKummer's: p256, gaudry-schost "
+    "or a curve file.",
+)
+@click.option("--questions", is_flag=True, help="Leave the answers blank, for `vectors check`.")
+@click.option("--force", is_flag=True, help="Let --questions replace existing files.")
+@click.option(
+    "--word-bits", type=click.Choice(memh.WORD_BITS), default=32, show_default=True, help="For mem."
+)
+@click.option(
+    "--word-order",
+    type=click.Choice(memh.WORD_ORDERS),
+    default="low-first",
+    show_default=True,
+    help="For mem.",
+)
+@click.option(
+    "--rounds",
+    type=click.IntRange(1, iterated.MAX_ROUNDS),
+    help="Add an iterated test of this many rounds.",
+)
+def generate(
+    folder: Path,
+    seed: str,
+    count: int,
+    format_name: str,
+    ops: list[str] | None,
+    curve: str | None,
+    questions: bool,
+    force: bool,
+    word_bits: int,
+    word_order: str,
+    rounds: int | None,
+) -> None:
+    """Write one file of vectors for each operation. The same options give the same bytes."""
+    style = formats.Style(format_name, not questions, word_bits, word_order)
+    if curve is not None:
+        suites = curve_suites(curve, ops, seed, count)
+    else:
+        suites = [_with_rounds(suite(operation, seed, count), rounds) for operation in select(ops)]
+    if not suites:
+        raise InputError("--ops names no operation")
+    formats.write_folder(folder, suites, style, force)
+    total = sum(map(len, suites))
+    click.echo(f"Wrote {total:,} cases of {len(suites)} operations to {printable(str(folder))}")
+
+
+def _describe(path: Path, failure: check.Failure) -> str:
+    case, operation = failure.case, failure.case.operation
+    lines = [f"{path}:{failure.line}: {operation.name} case {case.tc_id}: {failure.mistake.fault}"]
+    rows = [("comment", case.comment), ("likely cause", failure.mistake.cause)]
+    rows += [(part.name, x.hex()) for part, x in zip(operation.inputs, case.inputs, strict=True)]
+    refuses = case.expected.result == "invalid"
+    for label, outputs in (
+        ("expected", None if refuses else case.expected.outputs),
+        ("actual", failure.outputs),
+    ):
+        shown = "a refusal" if outputs is None else " ".join(x.hex() for x in outputs)
+        rows.append((label, shown or "acceptance"))
+    lines += [f"  {label:<13}{text}" for label, text in rows if text]
+    return "\n".join(printable(line.replace("\n", " ")) for line in lines)
+
+
+def _print_results(results: list[check.Graded]) -> None:
+    table = Table("File", "Layer", box=box.SIMPLE_HEAD)
+    for heading in ("Passed", "Failed", "Unanswered"):
+        table.add_column(heading, justify="right")
+    for graded in results:
+        counts = graded.passed, len(graded.failures), graded.missing
+        name, layer = printable(graded.path.name), graded.operation.layer.name.lower()
+        table.add_row(name, layer, *(f"{n:,}" if n else "" for n in counts))
+    console().print(table)
+    # The first failure of each file, so that one fault does not crowd out the others.
+    for graded in [graded for graded in results if graded.failures][:_FAILURES_SHOWN]:
+        click.echo(_describe(graded.path, graded.failures[0]) + "\n")
+
+
+@vectors_command.command("check")
+@click.argument("path", type=click.Path(path_type=Path))
+@click.option("--lazy", is_flag=True, help="Inner field values may be q or more.")
+@json_option
+def check_command(path: Path, lazy: bool, json_path: Path | None) -> None:
+    """Grade a .json or .rsp file of answers, or a folder of them, against the model."""
+    results = [check.check_file(file, lazy) for file in check.vector_files(path)]
+    results.sort(key=lambda graded: graded.operation.layer)
+    _print_results(results)
+
+    failures = [(graded.path, failure) for graded in results for failure in graded.failures]
+    for fault, total in Counter(failure.mistake.fault for _, failure in failures).items():
+        click.echo(f"{fault.capitalize()}: {total:,}")
+    layer = check.lowest_failing_layer(results)
+    if layer:
+        click.echo(f"Lowest failing layer: {layer.name.lower()}")
+    passed, missing = sum(g.passed for g in results), sum(g.missing for g in results)
+    verdict = check.verdict(results)
+    word = {Exit.PASSED: "PASSED", Exit.WRONG: "FAILED", Exit.INCOMPLETE: "INCOMPLETE"}[verdict]
+    summary = f"{passed:,} passed, {len(failures):,} failed, {missing:,} unanswered"
+    click.echo(f"{word}: {summary if results else 'no .json or .rsp file is there'}.")
+    write_json(
+        json_path,
+        {
+            "version": 1,
+            "passed": passed,
+            "failed": len(failures),
+            "skipped": missing,
+            "lowest_failing_layer": layer and layer.name.lower(),
+            "failures": [
+                {
+                    "file": str(file),
+                    "tcId": failure.case.tc_id,
+                    "fault": failure.mistake.fault,
+                    "cause": failure.mistake.cause,
+                }
+                for file, failure in failures
+            ],
+        },
+    )
+    raise click.exceptions.Exit(verdict)

@@ -1,0 +1,171 @@
+"""Grading files of answers against the model, with no device attached."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from .._files import read_text
+from ..errors import Exit, InputError
+from ..operations import Layer, Operation, Part, Result
+from . import curves
+from .case import Case, Flag
+from .formats import READERS
+from .formats._content import VERSION, Entry
+from .formats.wycheproof import SCHEMA_NAME
+from .grade import Mistake, grade
+from .suite import curve_rows, select
+
+MAX_FILE_SIZE = 256 * 2**20
+
+
+@dataclass(frozen=True)
+class Failure:
+    case: Case
+    outputs: tuple[bytes, ...] | None
+    mistake: Mistake
+    entry: Entry
+
+    @property
+    def line(self) -> int:
+        outputs = self.case.operation.outputs
+        return self.entry.line_of(outputs[0].name if outputs and self.outputs else "result")
+
+
+@dataclass
+class Graded:
+    path: Path
+    operation: Operation
+    questions: int
+    passed: int = 0
+    failures: list[Failure] = field(default_factory=list)
+
+    @property
+    def missing(self) -> int:
+        return self.questions - self.passed - len(self.failures)
+
+
+class _Fields:
+    """The typed values of an entry. Errors start with a line number."""
+
+    def __init__(self, entry: Entry) -> None:
+        self._entry = entry
+
+    def error(self, key: str, problem: str) -> InputError:
+        return InputError(f"{self._entry.line_of(key.lower())}: {problem}")
+
+    def text(self, key: str, required: bool = False) -> str:
+        value = self._entry.fields.get(key.lower())
+        if value is None and required:
+            raise self.error(key, f"{key} is missing")
+        if not isinstance(value, str | None):
+            raise self.error(key, f"{key} must be a string")
+        return (value or "").strip()
+
+    def number(self, key: str) -> int:
+        text = self.text(key, required=True)
+        if not re.fullmatch(r"[0-9]{1,9}", text):
+            raise self.error(key, f"{key} must be a whole number of at most 9 digits")
+        return int(text)
+
+    def hex(self, part: Part, required: bool) -> bytes:
+        try:
+            value = bytes.fromhex(self.text(part.name, required).lower().removeprefix("0x"))
+        except InputError:
+            raise
+        except ValueError:
+            raise self.error(
+                part.name, f"{part.name} is not an even number of hex digits"
+            ) from None
+        if part.size not in (None, len(value)) and (value or required):
+            problem = f"{part.name} must have {part.size} bytes, not {len(value)}"
+            raise self.error(part.name, problem)
+        return value
+
+    def result(self) -> Result | None:
+        text = self.text("result").lower()
+        if text and text not in list(Result):
+            raise self.error("result", f"result must be valid or invalid, not {text[:20]!r}")
+        return Result(text) if text else None
+
+    def flags(self) -> tuple[Flag, ...]:
+        words = re.findall(r"\w+", str(self._entry.fields.get("flags")).lower())
+        return tuple(flag for flag in Flag if flag.lower() in words)
+
+
+def _operation(header: _Fields) -> Operation:
+    if not header.text("formatVersion"):
+        raise header.error("", "not a file of muKummer vectors: formatVersion is missing")
+    if header.number("formatVersion") != VERSION:
+        problem = f"this release reads format version {VERSION} only: upgrade pymukummer"
+        raise header.error("formatVersion", problem)
+    name = header.text("operation", required=True).lower()
+    try:
+        if line := header.text("curve").lower():
+            return curve_rows(curves.from_line(line), [name])[0].operation
+        return select([name])[0]
+    except InputError as error:
+        raise header.error("operation", str(error)) from None
+
+
+def _grade_entries(path: Path, entries: Iterator[Entry], lazy: bool) -> Graded:
+    header = _Fields(next(entries))
+    operation = _operation(header)
+    graded = Graded(path, operation, header.number("numberOfTests"))
+    seen: set[int] = set()
+    for entry in entries:
+        fields = _Fields(entry)
+        tc_id = fields.number("tcId")
+        if tc_id in seen:
+            raise fields.error("tcId", f"tcId {tc_id} is given twice")
+        if not 1 <= tc_id <= graded.questions:
+            raise fields.error("tcId", f"tcId {tc_id} is not from 1 to numberOfTests")
+        seen.add(tc_id)
+        inputs = tuple(fields.hex(part, required=True) for part in operation.inputs)
+        given = tuple(fields.hex(part, required=False) for part in operation.outputs)
+        result = fields.result()
+        is_answered = all(given) if operation.outputs else result is Result.VALID
+        if result is not Result.INVALID and not is_answered:
+            continue
+        try:
+            expected = operation.expect(*inputs)
+        except InputError as error:
+            raise fields.error("tcId", f"tcId {tc_id} has no answer: {error}") from None
+        case = Case(operation, tc_id, fields.text("comment"), fields.flags(), inputs, expected)
+        outputs = None if result is Result.INVALID else given
+        if mistake := grade(case, outputs, lazy):
+            graded.failures.append(Failure(case, outputs, mistake, entry))
+        else:
+            graded.passed += 1
+    return graded
+
+
+def check_file(path: Path, lazy: bool = False) -> Graded:
+    text = read_text(path, MAX_FILE_SIZE)
+    if path.suffix.lower() not in READERS:
+        raise InputError(f"{path}: only .json and .rsp files can be graded")
+    try:
+        return _grade_entries(path, READERS[path.suffix.lower()](text), lazy)
+    except InputError as error:
+        raise InputError(f"{path}:{error}") from None
+
+
+def vector_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    return [
+        file
+        for file in sorted(path.iterdir())
+        if file.suffix.lower() in READERS and file.name != SCHEMA_NAME and file.name[0] != "."
+    ]
+
+
+def lowest_failing_layer(results: list[Graded]) -> Layer | None:
+    return min((graded.operation.layer for graded in results if graded.failures), default=None)
+
+
+def verdict(results: list[Graded]) -> Exit:
+    if any(graded.failures for graded in results):
+        return Exit.WRONG
+    is_complete = results and all(graded.passed and not graded.missing for graded in results)
+    return Exit.PASSED if is_complete else Exit.INCOMPLETE

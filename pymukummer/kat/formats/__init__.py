@@ -1,0 +1,50 @@
+"""The file formats of vectors. Every writer streams, so memory does not grow with the count."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..._files import atomic, write
+from ...errors import InputError
+from ..suite import Suite
+from . import c_header, memh, rsp, wycheproof
+
+SUFFIXES = {"json": ".json", "rsp": ".rsp", "c": ".h", "mem": ".mem"}
+READERS = {".json": wycheproof.read, ".rsp": rsp.read}
+
+
+@dataclass(frozen=True)
+class Style:
+    format: str = "json"
+    answers: bool = True
+    word_bits: int = 32
+    word_order: str = "low-first"
+
+    def __post_init__(self) -> None:
+        if not self.answers and SUFFIXES[self.format] not in READERS:
+            raise InputError("questions are written as json or rsp, which can be graded")
+
+    def path(self, folder: Path, suite: Suite) -> Path:
+        return folder / (suite.operation.name + SUFFIXES[self.format])
+
+    def text(self, suite: Suite) -> Iterator[str]:
+        if self.format == "c":
+            return c_header.write(suite)
+        if self.format == "mem":
+            return memh.write(suite, self.word_bits, self.word_order)
+        if self.format == "rsp":
+            return rsp.write(suite, self.answers)
+        return wycheproof.write(suite, self.answers)
+
+
+def write_folder(folder: Path, suites: list[Suite], style: Style, force: bool = False) -> None:
+    """One file for each suite."""
+    paths = [style.path(folder, suite) for suite in suites]
+    if not style.answers and not force and (taken := next(filter(Path.exists, paths), None)):
+        raise InputError(f"{taken} exists, and may hold answers; --force replaces it")
+    folder.mkdir(parents=True, exist_ok=True)
+    if style.format == "json":
+        write(folder / wycheproof.SCHEMA_NAME, wycheproof.schema())
+    for path, suite in zip(paths, suites, strict=True):
+        with atomic(path) as file:
+            file.writelines(chunk.encode() for chunk in style.text(suite))

@@ -1,0 +1,171 @@
+"""`vectors check`, on files as people and their programs write them."""
+
+import json
+import re
+import shutil
+
+import pytest
+from click.testing import CliRunner
+
+from pymukummer.cli import main
+from pymukummer.params import Q
+
+from support import ROOT, cli
+
+
+def run(*arguments):
+    return CliRunner().invoke(main, ["vectors", *map(str, arguments)], catch_exceptions=False)
+
+
+def generate(folder, suffix, name, *options):
+    assert not run(
+        "generate", "--out", folder, "--format", suffix, "--ops", name, *options
+    ).exit_code
+    return folder / f"{name}.{suffix}"
+
+
+def line_of(text, fragment):
+    return text[: text.index(fragment)].count("\n") + 1
+
+
+def test_the_committed_vectors_pass_until_one_digit_changes(tmp_path):
+    assert cli("vectors", "check", ROOT / "vectors").returncode == 0
+    for name in ("field_mul", "sign", "xdbladd"):
+        shutil.copy(ROOT / "vectors" / f"{name}.json", tmp_path)
+    for name, key in (("sign", "signature"), ("field_mul", "r")):
+        path = tmp_path / f"{name}.json"
+        text = path.read_text()
+        digit = list(re.finditer(f'"{key}": "', text))[-1].end()
+        path.write_text(text[:digit] + "10"[text[digit] == "1"] + text[digit + 1 :])
+        done = run("check", tmp_path, "--json", tmp_path / ".report.json")
+        assert done.exit_code == 1
+        assert f"{path}:{text.count(chr(10), 0, digit) + 1}: {name} case" in done.output
+    assert "Lowest failing layer: field" in done.output
+    assert json.loads((tmp_path / ".report.json").read_text())["failed"] == 2
+
+
+def negated(a):
+    return (-int.from_bytes(bytes.fromhex(a), "little") % Q).to_bytes(16, "little").hex()
+
+
+def fill_json(text, blanks):
+    document = json.loads(text)
+    for test in [test for group in document["testGroups"] for test in group["tests"]][blanks:]:
+        test["r"] = negated(test["a"])
+    return json.dumps(document, sort_keys=True)
+
+
+def fill_rsp(text, blanks):
+    filled = re.sub(r"a = (\w+)\nr =\n", lambda m: f"a = {m[1]}\nr = {negated(m[1])}\n", text)
+    return re.sub(r"\nr = \w+", "\nr =", filled, count=blanks) if blanks else filled
+
+
+@pytest.mark.parametrize(("suffix", "fill"), [("json", fill_json), ("rsp", fill_rsp)])
+def test_questions_pass_only_once_all_are_answered(tmp_path, suffix, fill):
+    path = generate(tmp_path, suffix, "field_neg", "--questions")
+    questions = path.read_text()
+    assert run("check", path).exit_code == 4
+    for blanks, code in ((1, 4), (0, 0)):
+        path.write_text(fill(questions, blanks))
+        assert run("check", path).exit_code == code
+    again = run("generate", "--out", tmp_path, "--format", suffix, "--questions")
+    assert again.exit_code == 2 and "may hold answers" in again.output
+    assert run("check", path).exit_code == 0
+
+
+def test_a_verifier_that_says_yes_to_everything_fails(tmp_path):
+    path = generate(tmp_path, "rsp", "verify", "--questions")
+    path.write_text(path.read_text().replace("result =", "result = valid"))
+    done = run("check", path)
+    assert done.exit_code == 1
+    assert "Accepts what it should refuse" in done.output and "Wrong arithmetic" in done.output
+
+
+def test_dropped_cases_and_empty_folders_are_incomplete(tmp_path):
+    assert run("check", tmp_path).exit_code == 4
+    path = generate(tmp_path, "rsp", "field_neg")
+    path.write_text(path.read_text().rpartition("tcId")[0])
+    done = run("check", path)
+    assert done.exit_code == 4 and "1 unanswered" in done.output
+
+
+def test_unreduced_answers_need_the_lazy_option(tmp_path):
+    path = generate(tmp_path, "rsp", "field_neg")
+    path.write_text(path.read_text().replace("r = " + "00" * 16, "r = " + "ff" * 15 + "7f"))
+    assert "right but unreduced" in run("check", path).output
+    assert run("check", path, "--lazy").exit_code == 0
+
+
+SAVED_AS = {
+    "crlf": lambda text: text.replace("\n", "\r\n"),
+    "byte-order mark": lambda text: "\ufeff" + text,
+    "upper-case hex": lambda text: re.sub(r"\b[0-9a-f]{32,}\b", lambda m: m[0].upper(), text),
+    "0x": lambda text: re.sub(r"\b[0-9a-f]{32,}\b", r"0x\g<0>", text),
+    "blank lines": lambda text: "\n" + text.replace("\n", " \n\n"),
+}
+
+
+@pytest.mark.parametrize("suffix", ["json", "rsp"])
+@pytest.mark.parametrize("habit", SAVED_AS)
+def test_files_as_people_save_them_read_the_same(tmp_path, suffix, habit):
+    path = generate(tmp_path, suffix, "decompress")
+    clean = run("check", path)
+    path.write_bytes(SAVED_AS[habit](path.read_text()).encode())
+    saved = run("check", path)
+    assert (saved.exit_code, saved.output) == (0, clean.output)
+
+
+TWO = "02" + "00" * 15
+
+
+@pytest.mark.parametrize(
+    ("suffix", "old", "new", "problem"),
+    [
+        ("rsp", f"a = {TWO}", "a = zz", "a is not an even number of hex digits"),
+        ("rsp", f"a = {TWO}", "a = 02", "a must have 16 bytes, not 1"),
+        ("rsp", f"a = {TWO}", "a 02", "expected NAME = VALUE"),
+        ("rsp", "tcId = 3", "tcId = 2 ", "tcId 2 is given twice"),
+        ("rsp", "tcId = 3", "tcId = 999", "tcId 999 is not from 1"),
+        ("rsp", "result = valid", "result = maybe", "result must be valid or invalid"),
+        ("rsp", "formatVersion = 1", "formatVersion = 2", "this release reads format version 1"),
+        ("rsp", "= field_neg", "= negate", "no operation is named 'negate'"),
+        ("json", f'"a": "{TWO}"', '"a": "0g"', "a is not an even number of hex digits"),
+        ("json", f'"a": "{TWO}"', '"a": [2]', "a must be a string"),
+        ("json", f'"a": "{TWO}"', '"a" "02"', "not valid JSON"),
+        ("json", '"result": "valid"', '"R": "00"', "r is given twice"),
+        ("json", '"tests": [', '"tests": [1,', "tests must be a list of objects"),
+    ],
+)
+def test_a_broken_file_gets_its_name_and_line(tmp_path, suffix, old, new, problem):
+    path = generate(tmp_path, suffix, "field_neg")
+    text = path.read_text().replace(old, new, 1)
+    path.write_text(text)
+    done = run("check", path)
+    assert done.exit_code == 2
+    assert f"{path}:{line_of(text, new)}: {problem}" in done.output
+
+
+@pytest.mark.parametrize("content", [b"", b"[]", b"{}", b"\xff\xfe{\0", b"[" * 100_000])
+@pytest.mark.parametrize("name", ["x.json", "x.rsp", "x.txt"])
+def test_other_files_are_refused(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    done = run("check", tmp_path / name)
+    assert done.exit_code == 2 and name in done.output
+
+
+def test_a_comment_cannot_drive_the_terminal(tmp_path):
+    path = generate(tmp_path, "json", "field_neg")
+    text = (
+        path.read_text().replace("minus 0", r"\u001b[2J\nPASSED").replace('"r": "0', '"r": "1', 1)
+    )
+    path.write_text(text)
+    assert r"\x1b[2J PASSED" in run("check", path, "--lazy").output
+
+
+@pytest.mark.parametrize("suffix", ["json", "rsp"])
+def test_vectors_for_a_named_curve_are_graded(tmp_path, suffix):
+    assert not run("generate", "--out", tmp_path, "--curve", "p256", "--format", suffix).exit_code
+    assert run("check", tmp_path).exit_code == 0
+    for path in tmp_path.iterdir():
+        path.write_text(re.sub(r'(result"?:? =? ?"?)valid', r"\1invalid", path.read_text()))
+    assert run("check", tmp_path).exit_code == 1
