@@ -4,6 +4,7 @@ import functools
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any
 
 import click
@@ -13,7 +14,9 @@ from ..targets.build import Image, build
 from ..targets.device import Device
 from ..targets.link import uart
 from ..targets.link.commands import DEFAULT_TIMEOUT
+from ..targets.rtl import connect as fpga
 from ..targets.sim.serve import SIMULATORS, serve
+from ._shared import FILE
 from .build import build_options
 
 port_option = click.option(
@@ -26,7 +29,7 @@ baud_option = click.option(
     help=f"The port's speed.  [default: {uart.DEFAULT_BAUD}]",
 )
 _OPTIONS = (
-    click.argument("target", type=click.Choice(TARGETS), required=False),
+    click.argument("target", type=click.Choice([*TARGETS, "fpga"]), required=False),
     port_option,
     baud_option,
     click.option(
@@ -37,6 +40,8 @@ _OPTIONS = (
         help=f"The longest that one operation may take.  [default: {DEFAULT_TIMEOUT:g}]",
     ),
     click.option("--simulator", type=click.Choice(SIMULATORS), help="What runs TARGET."),
+    click.option("--jtag", is_flag=True, help="Reach the fpga through OpenOCD, not its UART."),
+    click.option("--openocd", type=FILE, metavar="CFG", help="An OpenOCD configuration."),
 )
 
 
@@ -49,11 +54,18 @@ class Choice:
     baud: int | None
     timeout: float
     simulator: str | None
+    jtag: bool
+    openocd: Path | None
     variant: dict[str, Any]
 
     def __post_init__(self) -> None:
         routes = {"TARGET": self.target, "--port": self.port}
-        if sum(value is not None for value in routes.values()) != 1:
+        if self.target == "fpga":  # simulated, or on a board that --port or --openocd reaches
+            if self.port is not None and (self.jtag or self.openocd):
+                raise click.UsageError("Choose one way in: give --port, or --jtag.")
+        elif self.jtag or self.openocd:
+            raise click.UsageError("--jtag and --openocd need the target fpga.")
+        elif sum(value is not None for value in routes.values()) != 1:
             raise click.UsageError(f"Choose one device: give {' or '.join(routes)}.")
         if (self.variant or self.simulator) and self.target not in TARGETS:
             raise click.UsageError(f"Build and simulator options need one of {', '.join(TARGETS)}.")
@@ -73,9 +85,18 @@ class Choice:
             return uart.connect_simulated(
                 lambda: serve(image, self.simulator), timeout=self.timeout, stack=stack
             )
-        assert self.port is not None
         baud = self.baud or uart.DEFAULT_BAUD
+        if self.target == "fpga":
+            return self._open_fpga(baud)
+        assert self.port is not None
         return uart.connect(self.port, baud, timeout=self.timeout, stack=stack)
+
+    def _open_fpga(self, baud: int) -> AbstractContextManager[Device]:
+        if self.port is not None:
+            return fpga.over_uart(self.port, baud, self.timeout)
+        if self.openocd:
+            return fpga.over_jtag([self.openocd], self.timeout)
+        return fpga.simulated(fpga.device_verilog(), self.jtag, self.timeout)
 
 
 def device_options(command: Callable[..., Any]) -> Callable[..., Any]:

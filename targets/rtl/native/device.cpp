@@ -1,0 +1,104 @@
+// mukummer_device, driven only through its pins.
+//   device uart   standard input and output are the far end of its serial line
+//   device jtag   standard input is a listening socket, for OpenOCD's remote_bitbang adapter
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <string>
+
+#include "Vtop.h"
+
+static Vtop top;
+
+static void tick()
+{
+    top.clk = 0;
+    top.eval();
+    top.clk = 1;
+    top.eval();
+}
+
+// Waits for some bytes, or only looks. The program ends when the other side does.
+static std::string receive(int fd, bool wait)
+{
+    pollfd watched = {fd, POLLIN, 0};
+    char bytes[1 << 16];
+    if (!wait && poll(&watched, 1, 0) < 1)
+        return "";
+    ssize_t size = read(fd, bytes, sizeof bytes);
+    if (size < 1)
+        exit(0);
+    return std::string(bytes, size);
+}
+
+static void send_all(int fd, std::string &bytes)
+{
+    while (!bytes.empty()) {
+        ssize_t size = write(fd, bytes.data(), bytes.size());
+        if (size < 1)
+            exit(0);
+        bytes.erase(0, size);
+    }
+}
+
+static std::string heard;
+
+// One bit's time on the line, during which the device's own bits are sampled in their middles.
+static void uart_bit(bool level)
+{
+    static int elapsed = -1, bits;
+    top.rx = level;
+    for (int i = 0; i < DIVISOR; i++) {
+        tick();
+        if (elapsed < 0 && top.tx)
+            continue;
+        if (++elapsed % DIVISOR == DIVISOR / 2)
+            bits = bits >> 1 | top.tx << 9;
+        if (elapsed == 9 * DIVISOR + DIVISOR / 2) {
+            heard += char(bits >> 1);
+            elapsed = -1;
+        }
+    }
+}
+
+static void serve_uart()
+{
+    for (;;) {
+        for (unsigned char byte : receive(0, !top.active))
+            for (int frame = 1 << 9 | byte << 1; frame; frame >>= 1)
+                uart_bit(frame & 1);
+        // Simulated time stands still once the device is idle and its last byte has left.
+        for (int quiet = 0, bits = 0; quiet < 12 && (bits < 1000 || !top.active); bits++) {
+            uart_bit(1);
+            quiet = top.active ? 0 : quiet + 1;
+        }
+        send_all(1, heard);
+    }
+}
+
+static void serve_jtag()
+{
+    int client = accept(0, nullptr, nullptr);
+    for (std::string samples;; send_all(client, samples)) {
+        for (char command : receive(client, true)) {
+            if (command == 'R')
+                samples += top.tdo || !top.tdo_enable ? '1' : '0';  // with a pull-up
+            if (command < '0' || command > '7')
+                continue;
+            top.tms = command >> 1 & 1;
+            top.tdi = command & 1;
+            top.eval();
+            top.tck = command >> 2 & 1;
+            tick();
+        }
+    }
+}
+
+int main(int, char **argv)
+{
+    top.rx = top.rst = 1;
+    tick();
+    top.rst = 0;
+    std::string(argv[1]) == "jtag" ? serve_jtag() : serve_uart();
+}
