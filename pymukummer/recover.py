@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from .cantor import Divisor
 from .field import Bit, ConcreteField, Field, Vector, all_nonzero, double
 from .jacobian import group, to_divisor, to_mumford
-from .kummer import is_wrappable, ladder, project, reduced, scalar_bits, unwrap, wrap, xadd
+from .kummer import ladder, project, reduced, scalar_bits, unwrap, wrap, xadd
 from .params import Element
 
 
@@ -61,13 +61,13 @@ def recover_general(
     X4 = T3 * (X1 * (zS * yD - yS * zD) + T5 * X2)
     X7, X8 = X3 * C5 + Z1 * X4, X3 * C6 + Z2 * X4
     T6 = xS * xD
-    T6_T3 = T6 * T3
-    E = F.reduce(-T6_T3 * (E * xP**2 + (X1 * T3) ** 2))
+    # The paper multiplies both E and G by T6·T3. T3 cancels; T6 stays, to vanish on failure.
+    E = F.reduce(-T6 * (E * xP**2 + (X1 * T3) ** 2))
     X9, X10 = E * X7, E * X8
     # The paper calls this value F, which here names the field.
     G = X2 * (xS_yD + yS_xD) + X1 * (zS_xD + xS_zD)
     G = X1 * G + double(X2**2 * T6)
-    G = F.reduce(-double(G * D * T6_T3 * T3**2 * xP))
+    G = F.reduce(-double(G * D * T6 * T3**2 * xP))
     U1, U0 = -(G * yQ), G * zQ
     denominator = F.reduce(G * xQ)
     Gi = F.inv(denominator)
@@ -77,16 +77,15 @@ def recover_general(
 def recover(F: Field, P: Vector, xP: Vector, xQ: Vector, xS: Vector) -> tuple[Vector, Bit]:
     """Algorithm 9: Q, from P and from ±P, ±Q and ±(P + Q).
 
-    It fails where `recover_general` does, and if ±(P + Q) has a zero coordinate.
+    It fails where `recover_general` does, and if ±(P + Q) has a zero coordinate: xD is then all
+    zeros, which `recover_general` reports.
     """
-    has_difference = is_wrappable(F, xS)
     xD = xadd(F, xP, xQ, xS)
     gD = fast2gen_partial(F, xD)
     gS = fast2gen_partial(F, xS)
     gP = fast2gen_partial(F, xP)
     gQ = fast2gen_full(F, xQ)
-    Q, ok = recover_general(F, P, gP, gQ, gS, gD)
-    return Q, ok & has_difference
+    return recover_general(F, P, gP, gQ, gS, gD)
 
 
 def jacobian_scalarmult(
