@@ -79,7 +79,8 @@ class Transport(Protocol):
 class HarnessDevice:
     """A `Device` that speaks the protocol over any transport.
 
-    Its replies' cycles are net of the cost of measuring. Their stack includes the call itself.
+    Its replies' cycles are net of the cost of measuring. Their stack is off by a few bytes, the
+    same for every operation, which `known_stack` reveals.
     """
 
     def __init__(

@@ -48,10 +48,10 @@ def validation_page(validation: Validation, command: Sequence[str], cpu: str | N
         _section(
             "Cycles against the paper",
             "The median over the valid cases, by the device's own counter. Here sign includes"
-            " making the key from the secret, which the paper and a benchmark leave out.",
+            " making the key from the secret, which the paper leaves out.",
             charts.cycles_chart([_medians(validation, cpu), *paper]),
         ),
-        _timings(timings, "Public inputs vary too, so confirm a difference with a benchmark."),
+        _timings(timings, "Public inputs vary too, so confirm a difference with pymukummer bench."),
         _section("Operations", "", _table(words.COLUMNS, rows, numbers=range(2, 5))),
     )
 
@@ -83,7 +83,7 @@ def _medians(validation: Validation, cpu: str | None) -> Figures:
         if tally.samples
     }
     if validation.identity and validation.identity.simulator:
-        return Figures("this simulation", "modelled" if cpu == "m0" else "measured", costs)
+        return Figures("this simulation", "measured" if cpu == "avr" else "modelled", costs)
     return Figures("this device", "measured", costs)
 
 

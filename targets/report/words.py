@@ -32,7 +32,7 @@ def counted(number: int, noun: str) -> str:
 
 def device_facts(identity: Identity) -> dict[str, str]:
     clock = f", {identity.clock_hz / 1e6:g} MHz" if identity.clock_hz else ""
-    simulated = f"yes ({identity.simulator})" if identity.simulator else "not as far as it says"
+    simulated = f"yes ({identity.simulator})" if identity.simulator else "not that we know of"
     return {
         "Device": one_line(identity.name) + clock,
         "Link": one_line(identity.link),
