@@ -1,4 +1,4 @@
-"""Secrets steer nothing, and do not stay on the stack."""
+"""Secrets steer nothing, and do not stay on the stack or in registers."""
 
 import shutil
 from pathlib import Path
@@ -27,7 +27,8 @@ def leaks(firmware, functions=SECRET_FUNCTIONS, secrets=SECRETS):
             call = chip.run(function, secret, seed)
             traces.add((call.digest, call.cycles))
             if call.value == 0:  # the result itself is no secret
-                stacks.add(chip.machine.read(call.stack_pointer - call.stack, call.stack))
+                stack = chip.machine.read(call.stack_pointer - call.stack, call.stack)
+                stacks.add((stack, call.registers))
         found |= {f"{function}: trace"} if len(traces) > 1 else set()
         found |= {f"{function}: stack"} if len(stacks) > 1 else set()
     return found

@@ -64,4 +64,8 @@ MK_NOINLINE void mk_wipe_stack(size_t size)
     mk_limb area[(size + MK_STACK_MARGIN) / sizeof(mk_limb)];
     for (volatile mk_limb *limb = area; limb < area + sizeof area / sizeof *area; limb++)
         *limb = 0;
+#if defined(__ARM_ARCH_6M__)
+    /* The assembly computes in r12, and compiled Thumb code never overwrites it. */
+    __asm__ volatile("mov r12, %0" : : "r"(0) : "r12");
+#endif
 }

@@ -158,7 +158,8 @@ void mk_scalar_make_odd(uint8_t k[MK_SCALAR_BYTES], const uint8_t m[MK_SCALAR_BY
     digit x[DIGITS], N[DIGITS];
     mk_copy(x, m, sizeof x);
     load_order(N);
-    subtract_multiple(x, N, (digit)(~x[0] & 1));
+    subtract_multiple(x, N, 1);
+    add_multiple(x, N, m[0] & 1);
     mk_copy(k, x, MK_SCALAR_BYTES);
 }
 #endif

@@ -1,6 +1,4 @@
 /* Sign a message, and agree on a shared point. It returns 0 if all goes well. */
-#include <string.h>
-
 #include "mukummer.h"
 
 int main(void)
@@ -23,5 +21,9 @@ int main(void)
         mk_dh_exchange(to_us, our_secret, to_us) != MK_OK ||
         mk_dh_exchange(to_them, their_secret, to_them) != MK_OK)
         return 2;
-    return memcmp(to_us, to_them, MK_POINT_BYTES) != 0;
+    for (size_t i = 0; i < MK_POINT_BYTES; i++) {
+        if (to_us[i] != to_them[i])
+            return 3;
+    }
+    return 0;
 }
