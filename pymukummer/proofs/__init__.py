@@ -6,7 +6,16 @@ from importlib import import_module
 from ..errors import InputError
 from .claim import Claim
 
-_MODULES = ("parameters", "surface", "mumford", "schemes", "toy", "misprints", "generic")
+_MODULES = (
+    "parameters",
+    "surface",
+    "mumford",
+    "schemes",
+    "toy",
+    "weighted",
+    "misprints",
+    "generic",
+)
 
 
 def _all_claims() -> Iterator[Claim]:

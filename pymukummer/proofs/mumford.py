@@ -43,7 +43,7 @@ def decompress_inverts_compress(A: Algebra) -> None:
 
 
 def check_recovery(A: Algebra, recover_general: _Formula) -> None:
-    f, *points = pair = two_points(A, through_origin=True)
+    f, *points = pair = two_points(A, vanishing=0)
     gP, gQ, gS, gD = (
         tuple(scale * x for x in flynn_coordinates(f, point))
         for scale, point in zip(A.variables(4), points, strict=True)

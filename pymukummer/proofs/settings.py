@@ -5,12 +5,15 @@ points are free and the curve is made to pass through them, so the result holds 
 """
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from ..field import Vector
 from ..params import GENERATOR, Curve
 from .algebra import Algebra
 from .univariate import Poly
+
+# The coefficient of f, if any, that a formula needs to be zero.
+_Vanishing: TypeAlias = Literal[0, 4] | None
 
 
 def quintic(C: Curve) -> Poly:
@@ -44,13 +47,13 @@ def _reduction(A: Algebra, f: Poly, u: Poly, l: Poly) -> Vector:
     return _point(w.monic(), -l)
 
 
-def _curve_through(A: Algebra, u: Poly, l: Poly, through_origin: bool = False) -> Poly:
-    """The general monic quintic that is l² modulo u, with f0 = 0 if asked. It becomes A's curve."""
+def _curve_through(A: Algebra, u: Poly, l: Poly, vanishing: _Vanishing) -> Poly:
+    """The general monic quintic that is l² modulo u. It becomes A's curve."""
     degree = len(u.coefficients) - 1
     top = Poly(1, *A.variables(5 - degree), *[0] * degree)
     f = top + (l * l - top) % u
-    if through_origin:
-        f -= u * Poly(f[0] / u[0])
+    if vanishing is not None:
+        f -= u * Poly(f[vanishing] / u[vanishing])
     A.curve = replace(A.curve, f1=f[1], f2=f[2], f3=f[3], f4=f[4])
     return f
 
@@ -58,7 +61,7 @@ def _curve_through(A: Algebra, u: Poly, l: Poly, through_origin: bool = False) -
 def one_point(A: Algebra) -> Vector:
     """Any point of degree 2 with u0 ≠ 0, on any curve with f0 = 0."""
     P = u1, u0, v1, v0 = A.variables(4)
-    _curve_through(A, Poly(1, u1, u0), Poly(v1, v0), through_origin=True)
+    _curve_through(A, Poly(1, u1, u0), Poly(v1, v0), vanishing=0)
     return P
 
 
@@ -70,20 +73,20 @@ class Pair(NamedTuple):
     difference: Vector
 
 
-def two_points(A: Algebra, through_origin: bool = False) -> Pair:
+def two_points(A: Algebra, vanishing: _Vanishing = None) -> Pair:
     """Any two points of degree 2 whose u are coprime, on any curve."""
     uP, uQ = (Poly(1, *A.variables(2)) for _ in "PQ")
     alpha, beta = (Poly(*A.variables(2)) for _ in "PQ")
     # Both are vP modulo uP. Modulo uQ, one is vQ and the other -vQ.
     plus, minus = beta * uQ + alpha * uP, beta * uQ - alpha * uP
-    f = _curve_through(A, uP * uQ, plus, through_origin)
+    f = _curve_through(A, uP * uQ, plus, vanishing)
     S, D = (_reduction(A, f, uP * uQ, l) for l in (plus, minus))
     return Pair(f, _point(uP, plus), _point(uQ, plus), S, D)
 
 
-def point_and_double(A: Algebra) -> tuple[Poly, Vector, Vector]:
+def point_and_double(A: Algebra, vanishing: _Vanishing = None) -> tuple[Poly, Vector, Vector]:
     """Any curve f, any P of degree 2 whose u and v are coprime, and 2P."""
     u, v, s = Poly(1, *A.variables(2)), Poly(*A.variables(2)), Poly(*A.variables(2))
     l = v + s * u
-    f = _curve_through(A, u * u, l)
+    f = _curve_through(A, u * u, l, vanishing)
     return f, _point(u, v), _reduction(A, f, u * u, l)

@@ -12,6 +12,7 @@ from operator import itemgetter
 from .. import flynn, jacobian, kummer, recover
 from ..cantor import IDENTITY, Divisor, Jacobian
 from ..field import Bit, Vector, all_nonzero
+from ..params import THETA
 from .algebra import require
 from .claim import exhaustive
 from .lanes import TOY, LaneField, Lanes, columns
@@ -87,6 +88,13 @@ def toy_group(is_twist: bool = False) -> ToyGroup:
     return ToyGroup(flynn.twist(_q) if is_twist else jacobian.group(_q))
 
 
+@cache
+def _projective_space() -> tuple[LaneField, Vector]:
+    """Every point, on the surface or off it, with 1 as its first nonzero coordinate."""
+    space = [(0,) * n + (1, *X) for n in range(4) for X in product(range(_q), repeat=3 - n)]
+    return LaneField(len(space)), columns(space)
+
+
 def gather(V: Vector, indices: Sequence[int]) -> Vector:
     pick = itemgetter(*indices)
     return tuple(Lanes(pick(x.values)) for x in V)
@@ -111,29 +119,45 @@ def _require_same_point(F: LaneField, A: Vector, B: Vector, where: Bit, what: st
 
 
 @exhaustive(excludes=_OTHER_FIELDS)
-def toy_surface() -> None:
-    """Modulo 43, is_on_surface accepts exactly the images of the Jacobian and its twist. On all
-    of those, xdbl, has_small_order and is_wrappable are right. project is right on every point
-    of degree 2 with u0 ≠ 0, and gives zeros on the others."""
-    images = set()
-    for G in (toy_group(), toy_group(is_twist=True)):
-        F, doubles = G.field, [G.sums[i][i] for i in range(len(G.points))]
-        _require_same_point(F, kummer.xdbl(F, G.surface), gather(G.surface, doubles), 1, "±2P")
-        is_small = Lanes(i == 0 for i in doubles)
-        _require_zero(kummer.has_small_order(F, G.surface) ^ is_small, 1, "an order is misjudged")
-        points = list(zip(*(x.values for x in G.surface), strict=True))
-        has_no_zero = Lanes(map(all, points))
-        _require_zero(kummer.is_wrappable(F, G.surface) ^ has_no_zero, 1, "a zero is misjudged")
-        images |= {tuple(x * pow(next(filter(None, X)), -1, _q) % _q for x in X) for X in points}
-    space = [(0,) * n + (1, *X) for n in range(4) for X in product(range(_q), repeat=3 - n)]
-    accepted = kummer.is_on_surface(LaneField(len(space)), columns(space))
-    _require_zero(accepted ^ Lanes(X in images for X in space), 1, "the quartic is wrong")
+def toy_quartic() -> None:
+    """Modulo 43, is_on_surface accepts exactly the images of the Jacobian and of its twist."""
+    images = {
+        tuple(x * pow(next(filter(None, X)), -1, _q) % _q for x in X)
+        for G in (toy_group(), toy_group(is_twist=True))
+        for X in zip(*(x.values for x in G.surface), strict=True)
+    }
+    F, X = _projective_space()
+    is_image = Lanes(point in images for point in zip(*(x.values for x in X), strict=True))
+    _require_zero(kummer.is_on_surface(F, X) ^ is_image, 1, "the quartic is wrong")
 
+
+@exhaustive(excludes=_OTHER_FIELDS)
+def toy_projection() -> None:
+    """Modulo 43, project gives ±P for every P of degree 2 with u0 ≠ 0, and zeros for u0 = 0."""
     G = toy_group()
     X, has_u0 = kummer.project(G.field, G.mumford), all_nonzero(G.field, G.mumford[1])
     _require_same_point(G.field, X, G.surface, has_u0, "±P")
     for x in X:
         _require_zero(x, G.is_full & (has_u0 ^ 1), "project gives a point for u0 = 0")
+
+
+@exhaustive(excludes=_OTHER_FIELDS)
+def toy_doubling() -> None:
+    """Modulo 43, xdbl, has_small_order and is_wrappable are right at every point of the surface.
+    Off it too, has_small_order says whether xdbl gives the identity."""
+    F, X = _projective_space()
+    x, *others = kummer.xdbl(F, X)
+    a, b, c = (
+        F.is_zero(x * theta - y * THETA[0]) for y, theta in zip(others, THETA[1:], strict=True)
+    )
+    _require_zero(kummer.has_small_order(F, X) ^ (a & b & c), 1, "the identity is misjudged")
+    for G in (toy_group(), toy_group(is_twist=True)):
+        F, doubles = G.field, [G.sums[i][i] for i in range(len(G.points))]
+        _require_same_point(F, kummer.xdbl(F, G.surface), gather(G.surface, doubles), 1, "±2P")
+        is_small = Lanes(i == 0 for i in doubles)
+        _require_zero(kummer.has_small_order(F, G.surface) ^ is_small, 1, "an order is misjudged")
+        has_no_zero = Lanes(map(all, zip(*(x.values for x in G.surface), strict=True)))
+        _require_zero(kummer.is_wrappable(F, G.surface) ^ has_no_zero, 1, "a zero is misjudged")
 
 
 @exhaustive(excludes=_OTHER_FIELDS)

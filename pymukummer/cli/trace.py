@@ -1,0 +1,86 @@
+"""`pymukummer trace`."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from itertools import groupby
+from pathlib import Path
+
+import click
+
+from ..operations import OPERATIONS, Result, select
+from ..trace import Line, Shown, parse_inputs, trace
+from ._shared import json_option, write_json
+
+
+def _usages() -> str:
+    lines = ["\b", "The operations, and the size in bytes of each input:"]
+    for name, operation in OPERATIONS.items():
+        parts = (f"{part.name} ({part.size or 'any'})" for part in operation.inputs)
+        lines.append(f"  {name}: {', '.join(parts)}")
+    return "\n".join(lines)
+
+
+def _flattened(name: str, value: Shown) -> Iterator[str]:
+    if isinstance(value, str):
+        yield f"{name} = {value}"
+    else:
+        for i, x in enumerate(value):
+            yield from _flattened(f"{name}[{i}]", x)
+
+
+def _text(lines: list[Line]) -> Iterator[str]:
+    for path, group in groupby(lines, key=lambda line: line.path):
+        yield "/".join(path)
+        for line in group:
+            yield f"  # {line.source}"
+            for name, value in line.values.items():
+                yield from (f"  {text}" for text in _flattened(name, value))
+
+
+@click.command(epilog=_usages())
+@click.argument("name", metavar="OPERATION")
+@click.argument("assignments", nargs=-1, metavar="PART=HEX...")
+@click.option("--inside-steps", is_flag=True, help="Also show every line of every ladder step.")
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["text", "json"], case_sensitive=False),
+    default="text",
+    show_default=True,
+)
+@json_option
+def trace_command(
+    name: str, assignments: tuple[str, ...], inside_steps: bool, style: str, json_path: Path | None
+) -> None:
+    """Print every named value that the model computes, to find where a port departs from it.
+
+    Inputs and field elements are hex bytes in memory order, as in the test vectors. The trace
+    shows secrets, so use test keys.
+    """
+    (operation,) = select([name])
+    inputs = parse_inputs(operation, assignments)
+    lines, answer = trace(operation, inputs, inside_steps=inside_steps)
+    outputs = {
+        part.name: x.hex() for part, x in zip(operation.outputs, answer.outputs, strict=False)
+    }
+    content = {
+        "version": 1,
+        "operation": name,
+        "inputs": {part.name: x.hex() for part, x in zip(operation.inputs, inputs, strict=True)},
+        "lines": list(map(asdict, lines)),
+        "result": answer.result,
+        "outputs": outputs,
+    }
+    write_json(json_path, content)
+    if style == "json":
+        click.echo(json.dumps(content, indent=1))
+        return
+    meaning = {
+        Result.VALID: "a device must succeed",
+        Result.ACCEPTABLE: "a device may refuse, but must not answer otherwise",
+        Result.INVALID: "a device must refuse",
+    }
+    ending = [f"{answer.result}: {meaning[answer.result]}"]
+    ending += [f"  {part} = {value}" for part, value in outputs.items()]
+    click.echo("\n".join([*_text(lines), *ending]))
