@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from ..targets import debug
 from ..targets.boards import TARGETS
 from ..targets.build import Image, build
 from ..targets.device import Device
@@ -42,6 +43,8 @@ _OPTIONS = (
     click.option("--simulator", type=click.Choice(SIMULATORS), help="What runs TARGET."),
     click.option("--jtag", is_flag=True, help="Reach the fpga through OpenOCD, not its UART."),
     click.option("--openocd", type=FILE, metavar="CFG", help="An OpenOCD configuration."),
+    click.option("--gdb", metavar="HOST:PORT", help="A GDB server, such as pyOCD's or J-Link's."),
+    click.option("--elf", type=FILE, metavar="FILE", help="The firmware that the device runs."),
 )
 
 
@@ -56,17 +59,28 @@ class Choice:
     simulator: str | None
     jtag: bool
     openocd: Path | None
+    gdb: str | None
+    elf: Path | None
     variant: dict[str, Any]
 
     def __post_init__(self) -> None:
-        routes = {"TARGET": self.target, "--port": self.port}
+        routes = {
+            "TARGET": self.target,
+            "--port": self.port,
+            "--openocd": self.openocd,
+            "--gdb": self.gdb,
+        }
         if self.target == "fpga":  # simulated, or on a board that --port or --openocd reaches
             if self.port is not None and (self.jtag or self.openocd):
                 raise click.UsageError("Choose one way in: give --port, or --jtag.")
-        elif self.jtag or self.openocd:
-            raise click.UsageError("--jtag and --openocd need the target fpga.")
+            if self.gdb is not None or self.elf:
+                raise click.UsageError("--gdb and --elf are not for the target fpga.")
+        elif self.jtag:
+            raise click.UsageError("--jtag needs the target fpga.")
         elif sum(value is not None for value in routes.values()) != 1:
             raise click.UsageError(f"Choose one device: give {' or '.join(routes)}.")
+        elif (self.openocd is not None or self.gdb is not None) != (self.elf is not None):
+            raise click.UsageError("--openocd and --gdb need --elf, and --elf needs one of them.")
         if (self.variant or self.simulator) and self.target not in TARGETS:
             raise click.UsageError(f"Build and simulator options need one of {', '.join(TARGETS)}.")
         if self.baud and self.port is None:
@@ -81,7 +95,13 @@ class Choice:
 
     def open(self, *, stack: bool = False) -> AbstractContextManager[Device]:
         """With `stack`, replies carry their stack use, which takes the device longer."""
+        if self.elf and self.openocd:
+            return debug.over_openocd(self.openocd, self.elf, self.timeout, stack)
+        if self.elf and self.gdb is not None:
+            return debug.over_gdb(self.gdb, self.elf, self.timeout, stack)
         if image := self.image:
+            if self.variant.get("mailbox"):
+                return debug.simulated(image, self.simulator, self.timeout, stack)
             return uart.connect_simulated(
                 lambda: serve(image, self.simulator), timeout=self.timeout, stack=stack
             )
