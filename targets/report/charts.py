@@ -24,7 +24,7 @@ def cycles_chart(figures: Sequence[Figures]) -> str:
         rows.append(f'<tbody><tr><th rowspan="{len(bars) + 1}">{escape(name)}</th></tr>')
         rows += [
             f"<tr><td>{escape(row.label)}, {row.basis}</td><td class=number>{cycles:,}</td>"
-            f'<td class=track><div class="bar{" ours" * (row is figures[0])}"'
+            f'<td class=track><div class="bar{" ours" * (row.basis != "published")}"'
             f' style="width:{100 * cycles / longest:.1f}%"></div></td></tr>'
             for row, cycles in bars
         ]

@@ -57,10 +57,12 @@ def validation_page(validation: Validation, command: Sequence[str], cpu: str | N
 
 
 def bench_page(facts: dict[str, str], figures: Sequence[Figures], timings: Sequence[Timing]) -> str:
-    """The first of `figures` is the device's, and the rest are to compare it with."""
+    """The first of `figures` is the device's. Published ones are there to compare it with."""
+    ours = [row for row in figures if row.basis != "published"]
     rows = [
-        ("", (name, *("" if n is None else f"{n:,}" for n in (cost.cycles, cost.stack))))
-        for name, cost in figures[0].operations.items()
+        ("", (name, row.label, *("" if n is None else f"{n:,}" for n in (cost.cycles, cost.stack))))
+        for row in ours
+        for name, cost in row.operations.items()
     ]
     flash = "; ".join(f"{row.label}, {row.flash:,}" for row in figures if row.flash)
     return _page(
@@ -71,7 +73,7 @@ def bench_page(facts: dict[str, str], figures: Sequence[Figures], timings: Seque
         _section(
             f"Costs, {figures[0].basis}",
             flash and f"Flash in bytes: {flash}.",
-            _table(("Operation", "Cycles", "Stack bytes"), rows, numbers=range(1, 3)),
+            _table(("Operation", "Of", "Cycles", "Stack bytes"), rows, numbers=range(2, 4)),
         ),
     )
 
