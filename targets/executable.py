@@ -76,6 +76,8 @@ class Executable:
         image = bytearray()
         for section in sorted(self.sections, key=lambda section: section.stored_at):
             if section.data:
+                if section.stored_at - start < len(image):
+                    raise InputError(f"the ELF's section {section.name} overlaps another in flash")
                 image = image.ljust(section.stored_at - start, b"\xff") + section.data
         return bytes(image)
 

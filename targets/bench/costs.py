@@ -72,6 +72,8 @@ def measure(
     if all(cost.cycles is None for cost in costs.values()):
         raise UnmeasurableError("nothing was measured: the device counts no cycles")
 
+    if isinstance(device, HarnessDevice):
+        notes.append("Each figure includes its op_ function's own work, such as copying arguments.")
     if "sign" in costs and not isinstance(device, Emulated):
         costs["sign"], note = _without_keygen(device, costs["sign"], seed)
         notes.append(note)

@@ -105,6 +105,21 @@ def test_a_planted_leak_is_found_and_its_branch_named(firmware):
     assert (sound.leaks, leaking.leaks, leaking.traced, leaking.noise) == (False, True, False, 0)
 
 
+def test_a_leak_on_a_port_exits_1(firmware, tmp_path):
+    leak = "for (volatile uint8_t i = secret[0]; i; i--) {}\n"
+    image = build("m0", sources=firmware(("library/dh.c", EXCHANGE, leak + EXCHANGE)))
+    options = "--ops", "dh_exchange", "--timing", "--json", tmp_path / "out.json"
+    with serve(image) as served:
+        done = cli("bench", "--port", served.port, *options)
+    result = json.loads((tmp_path / "out.json").read_text())
+    assert done.returncode == 1 and "LEAK" in done.stdout
+    assert (result["timing"][0]["leaks"], result["simulated"], result["flash"]) == (
+        True,
+        True,
+        None,
+    )
+
+
 def test_a_branch_that_costs_no_time_is_still_found(firmware):
     balanced = (
         '__asm__ volatile(".syntax unified\\n lsrs r3, %0, #2\\n bcs 1f\\n nop\\n b 2f\\n'
