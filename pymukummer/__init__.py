@@ -5,15 +5,21 @@ The names in `__all__` are the public interface. The modules beneath are interna
 
 from ._api import dh_exchange, dh_keygen, keygen, scalarmult, sign, verify
 from ._engine import backend, set_backend
-from .errors import Error, InputError, RefusedError, ToolError
+from .errors import Error, InputError, InvalidSignature, RefusedError, ToolError
+from .keys import ExchangeKey, ExchangePublicKey, SigningKey, VerifyingKey
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Error",
+    "ExchangeKey",
+    "ExchangePublicKey",
     "InputError",
+    "InvalidSignature",
     "RefusedError",
+    "SigningKey",
     "ToolError",
+    "VerifyingKey",
     "backend",
     "dh_exchange",
     "dh_keygen",

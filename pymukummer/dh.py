@@ -1,7 +1,5 @@
 """Key exchange on the Kummer surface (μKummer §2.2)."""
 
-import secrets
-
 from .errors import RefusedError
 from .field import FQ, ConcreteField, Vector
 from .kummer import (
@@ -34,11 +32,6 @@ def decode(F: ConcreteField, point: bytes) -> Vector:
 
 WRAPPED_GENERATOR = tuple(map(FQ.value, wrap(FQ, project(FQ, GENERATOR))))
 BASE_POINT = encode(FQ, WRAPPED_GENERATOR)
-
-
-def random_secret() -> bytes:
-    """Even and below N, because a peer of order 2N learns the parity of the reduced secret."""
-    return (2 + 2 * secrets.randbelow(N // 2)).to_bytes(SECRET_SIZE, "little")
 
 
 def scalarmult(scalar: bytes, point: bytes, F: ConcreteField = FQ) -> bytes:

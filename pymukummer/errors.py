@@ -31,6 +31,15 @@ class NoEncodingError(RefusedError):
     """The point exists, but the 32-byte format cannot name it."""
 
 
+class InvalidSignature(Error):
+    """Named as in pyca/cryptography."""
+
+    exit_code = Exit.WRONG
+
+    def __init__(self, message: str = "the signature is not valid for this key and data") -> None:
+        super().__init__(message)
+
+
 class ToolError(Error):
     """An outside program or an optional package is missing, or it failed."""
 

@@ -1,0 +1,244 @@
+"""Everyday use on files: `keygen`, `pubkey`, `sign`, `verify` and `dh`."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+import click
+
+from .. import keyfile, keys
+from .._engine import backend
+from .._files import atomic, read_text, write
+from ..errors import InputError
+from ..keyfile import Kind, Stored
+from ._shared import FILE, printable
+
+_SECRET_FILE, _PUBLIC_FILE, _SIGNATURE_SUFFIX = Path("mukummer.key"), Path("mukummer.pub"), ".mksig"
+_STANDARD = Path("-")
+_MESSAGE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
+_OWNER_ONLY = 0o600
+
+_secret_option = click.option(
+    "-s", "--secret-key", type=FILE, default=_SECRET_FILE, show_default=True, help="Its file."
+)
+_passphrase_option = click.option(
+    "--passphrase-file", type=FILE, help="Take the passphrase from its first line; do not ask."
+)
+_exchange_option = click.option(
+    "--dh", "is_exchange", is_flag=True, help="A key for key exchange, not for signatures."
+)
+_force_option = click.option("-f", "--force", is_flag=True, help="Replace existing files.")
+_out_option = click.option("-o", "--out", type=FILE, help="Write here, not to standard output.")
+
+
+def _format_option(*formats: str) -> Callable[[Callable[..., None]], Any]:
+    choice = click.Choice(formats)
+    return click.option(
+        "--format", type=choice, default=formats[0], show_default=True, help="Of what is written."
+    )
+
+
+def _passphrase(path: Path | None, prompt: str = "Passphrase", confirm: bool = False) -> str:
+    if path:
+        return read_text(path, keyfile.MAX_FILE_SIZE).partition("\n")[0].removesuffix("\r")
+    # With no terminal the prompt would read standard input, which may be the message.
+    try:
+        os.close(os.open(os.ctermid(), os.O_RDONLY))
+    except OSError:
+        raise InputError(
+            "there is no terminal to ask for a passphrase: use a passphrase file"
+        ) from None
+    return str(click.prompt(prompt, hide_input=True, confirmation_prompt=confirm, err=True))
+
+
+def _warn_if_variable_time() -> None:
+    if backend() == "python":
+        click.echo("Warning: the Python back end is in use; it is not constant-time.", err=True)
+
+
+def _refuse_existing(path: Path | None, force: bool) -> None:
+    if path and os.path.lexists(path) and not force:
+        raise InputError(f"{path} exists; --force replaces it")
+
+
+def _emit(content: bytes, path: Path | None, force: bool, mode: int = 0o666) -> None:
+    if path is None:
+        click.echo(content, nl=False)
+    else:
+        _refuse_existing(path, force)
+        write(path, content, mode=mode, replace=force)
+
+
+def _open(message: Path) -> IO[bytes]:
+    return click.open_file(message, "rb")
+
+
+def _beside(message: Path) -> Path | None:
+    return None if message == _STANDARD else Path(f"{message}{_SIGNATURE_SUFFIX}")
+
+
+@click.command("keygen")
+@_secret_option
+@click.option("-p", "--public-key", type=FILE, help="Its file.  [default: the secret's, as .pub]")
+@_exchange_option
+@click.option("--encrypt", is_flag=True, help="Ask for a passphrase to encrypt the secret key.")
+@click.option("--passphrase-file", type=FILE, help="Encrypt it under this file's first line.")
+@click.option("--from", "source", type=FILE, help="Rewrite this secret key; do not make one.")
+@click.option("--from-passphrase-file", type=FILE, help="The passphrase of the --from key.")
+@_format_option(*keyfile.FORMATS)
+@_force_option
+def keygen_command(
+    secret_key: Path,
+    public_key: Path | None,
+    is_exchange: bool,
+    encrypt: bool,
+    passphrase_file: Path | None,
+    source: Path | None,
+    from_passphrase_file: Path | None,
+    format: str,
+    force: bool,
+) -> None:
+    """Make a key pair, or rewrite one in another format or under another passphrase."""
+    public_key = public_key or secret_key.with_suffix(".pub")
+    if secret_key.resolve() == public_key.resolve():
+        raise InputError("the secret key and the public key need different files")
+    for path in (secret_key, public_key):
+        _refuse_existing(path, force)
+    _warn_if_variable_time()
+    if source:
+        key = keys.load_secret(source, lambda: _passphrase(from_passphrase_file), is_exchange)
+    else:
+        key = keys.ExchangeKey.generate() if is_exchange else keys.SigningKey.generate()
+    is_encrypted = encrypt or passphrase_file
+    passphrase = _passphrase(passphrase_file, "New passphrase", True) if is_encrypted else None
+    # Both are open before either appears, so a bad path costs no existing key.
+    with (
+        atomic(public_key, replace=force) as public_file,
+        atomic(secret_key, mode=_OWNER_ONLY, replace=force) as secret_file,
+    ):
+        secret_file.write(key.export(format, passphrase=passphrase))
+        public_file.write(key.public_key().export(format))
+    click.echo(printable(f"Secret key: {secret_key}\nPublic key: {public_key}"))
+
+
+@click.command("pubkey")
+@_secret_option
+@click.option("-p", "--public-key", type=FILE, help="Convert this public key instead.")
+@_exchange_option
+@_passphrase_option
+@_format_option(*keyfile.FORMATS)
+@_out_option
+@_force_option
+def pubkey_command(
+    secret_key: Path,
+    public_key: Path | None,
+    is_exchange: bool,
+    passphrase_file: Path | None,
+    format: str,
+    out: Path | None,
+    force: bool,
+) -> None:
+    """Write the public key of a secret key, or convert a public key."""
+    if public_key:
+        public = keys.load_public(public_key, is_exchange)
+    else:
+        _warn_if_variable_time()
+        secret = keys.load_secret(secret_key, lambda: _passphrase(passphrase_file), is_exchange)
+        public = secret.public_key()
+    _emit(public.export(format), out, force)
+
+
+def _holds_signature(path: Path | None) -> bool:
+    with suppress(OSError, InputError):
+        return bool(path and path.is_file() and Stored(path).kind is Kind.SIGNATURE)
+    return False
+
+
+@click.command("sign")
+@click.argument("message", metavar="FILE", type=_MESSAGE)
+@_secret_option
+@click.option(
+    "-x", "--signature", type=_MESSAGE, help="Its file, or - to print it.  [default: FILE.mksig]"
+)
+@_passphrase_option
+@_format_option(*keyfile.FORMATS)
+@_force_option
+def sign_command(
+    message: Path,
+    secret_key: Path,
+    signature: Path | None,
+    passphrase_file: Path | None,
+    format: str,
+    force: bool,
+) -> None:
+    """Write a detached signature of FILE. For -, sign standard input and print the signature."""
+    out = None if signature == _STANDARD else signature or _beside(message)
+    # An older signature may be replaced unasked. Anything else might be a key.
+    force = force or _holds_signature(out)
+    _refuse_existing(out, force)
+    _warn_if_variable_time()
+    key = keys.SigningKey.load(secret_key, lambda: _passphrase(passphrase_file))
+    with _open(message) as file:
+        content = keyfile.encode(Kind.SIGNATURE, key.sign_file(file), format)
+    _emit(content, out, force)
+
+
+@click.command("verify")
+@click.argument("message", metavar="FILE", type=_MESSAGE)
+@click.option("-p", "--public-key", type=FILE, help=f"Its file.  [default: {_PUBLIC_FILE}]")
+@click.option("-P", "--public-hex", metavar="HEX", help="The public key itself.")
+@click.option("-x", "--signature", type=FILE, help="Its file.  [default: FILE.mksig]")
+def verify_command(
+    message: Path, public_key: Path | None, public_hex: str | None, signature: Path | None
+) -> None:
+    """Check a detached signature of FILE, or of standard input for -. Exit 1 if it is bad."""
+    signature = signature or _beside(message)
+    if signature is None:
+        raise InputError("name the signature of standard input with -x")
+    if public_hex is None:
+        key = keys.VerifyingKey.load(public_key or _PUBLIC_FILE)
+    elif public_key:
+        raise InputError("give the public key once, with -p or with -P")
+    else:
+        key = keys.VerifyingKey(
+            keyfile.from_hex(public_hex, "public key", Kind.SIGNING_PUBLIC.size)
+        )
+    with _open(message) as file:
+        key.verify_file(Stored(signature).value(Kind.SIGNATURE), file)
+    click.echo(f"The signature is valid, by the key {key.public_bytes_raw().hex()}")
+
+
+@click.command("dh")
+@_secret_option
+@click.option("-p", "--peer", type=FILE, required=True, help="The other party's public key.")
+@click.option("--info", default="", help="What the key is for. Both parties must give the same.")
+@click.option(
+    "--length", type=click.IntRange(1, keys.MAX_DERIVED_SIZE), default=32, show_default=True
+)
+@click.option("--point", is_flag=True, help="Give the shared point itself, which is not a key.")
+@_passphrase_option
+@_format_option(*keyfile.FORMATS[1:])
+@_out_option
+@_force_option
+def dh_command(
+    secret_key: Path,
+    peer: Path,
+    info: str,
+    length: int,
+    point: bool,
+    passphrase_file: Path | None,
+    format: str,
+    out: Path | None,
+    force: bool,
+) -> None:
+    """Derive the symmetric key that you share with a peer. Exit 1 if their key is refused."""
+    _warn_if_variable_time()
+    public = keys.ExchangePublicKey.load(peer)
+    key = keys.ExchangeKey.load(secret_key, lambda: _passphrase(passphrase_file))
+    if point:
+        shared = key.exchange(public)
+    else:
+        shared = key.derive_key(public, length=length, info=os.fsencode(info))
+    _emit(keyfile.plain("mk_shared", shared, format), out, force, _OWNER_ONLY)
