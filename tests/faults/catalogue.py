@@ -1,0 +1,250 @@
+"""Faulty implementations, as edits to the text of the C library."""
+
+from dataclasses import dataclass
+
+KINDS = {
+    1: "An output left as x + q",
+    2: "q packed as q, or N reduced to N",
+    3: "The empty message",
+    4: "s not checked against N",
+    5: "Degenerate keys, and decompression that never fails",
+    6: "An output on top of an input",
+    7: "A carry lost only at the top of the range",
+    9: "Misaligned buffers",
+    10: "A rare carry lost at one limb boundary",
+    11: "Bytes, words or halves in the wrong order",
+    12: "Hash padding and block boundaries",
+    13: "A ladder that skips leading zeros",
+    14: "Bad peers accepted",
+    15: "Conventions and formulas",
+}
+
+FIELD, LADDER = "backend/portable/field.c", "backend/portable/ladder.c"
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: int
+    name: str
+    file: str
+    after: str  # the edit applies to the first `old` that follows this text
+    old: str
+    new: str
+    limb_bits: int = 64
+
+    def apply(self, source):
+        start = source.index(self.old, source.index(self.after))
+        return source[:start] + self.new + source[start + len(self.old) :]
+
+
+def before(kind, name, file, after, anchor, code, limb_bits=64):
+    return Fault(kind, name, file, after, anchor, f"{code}\n{anchor}", limb_bits)
+
+
+CARRY = "carry = (mk_limb)(sum >> MK_LIMB_BITS);"
+FOLD = "fold(r, r, (mk_limb)(2 * carry));"
+FREEZE_OUTPUT = "mk_fe_freeze(slot + i, slot + i);"
+WRITE_POINT = "mk_copy_or_clear(point, slot, MK_POINT_BYTES, ok);"
+CHECK_PEER = "!mk_run(slot, mk_formula_check_peer, 0)"
+CHECK_SHARED = "ok &= mk_run(slot, mk_formula_check_shared, 0);"
+S_CHECK = "!mk_scalar_is_reduced(s)"
+DECOMPRESS = "return ok & mk_run(slot, mk_formula_decompress,"
+CANONICAL_KEY = "is_canonical(slot) & is_canonical(slot + 1)"
+ABSORB = "uint8_t used = shake->used;"
+COMPARE = "mk_equal(h, signature + MK_SCALAR_BYTES, MK_CHALLENGE_BYTES)"
+REDUCE_SECRET = "mk_scalar_reduce(scalar, secret);"
+
+
+def reversing(pointer, size, word):
+    return f"""for (int i = 0; i < {size} / 2; i++) {{
+        uint8_t *x = (uint8_t *)({pointer}) + i, t = *x;
+        uint8_t *y = (uint8_t *)({pointer}) + {size} - {word} - i / {word} * {word} + i % {word};
+        *x = *y, *y = t; }}"""
+
+
+def nonzero(count):
+    """Whether none of the first slots is zero."""
+    return f"""({{ uint8_t good = 1; for (int i = 0; i < {count}; i++) {{
+        mk_fe_freeze(slot + i, slot + i); good &= !mk_is_zero(slot + i, 16); }} good; }})"""
+
+
+def lost_carry(name, after, bits, limb):
+    """The carry out of one limb ignores the carry into it, which matters only if it is full."""
+    new = f"carry = (mk_limb)((i == {limb} ? sum - carry : sum) >> MK_LIMB_BITS);"
+    name = f"{name}: a carry through {bits}-bit limb {limb} is lost"
+    return Fault(10, name, FIELD, after, CARRY, new, bits)
+
+
+def short_fold(bits, limb):
+    name = f"the fold's carry stops after {bits}-bit limb {limb}"
+    new = f"carry = i == {limb} ? 0 : (mk_limb)(sum >> MK_LIMB_BITS);"
+    return Fault(10, name, FIELD, "static void fold", CARRY, new, bits)
+
+
+# fmt: off
+FAULTS = [
+    Fault(1, "an exchange's output is not frozen", "dh.c", "write_point", FREEZE_OUTPUT, ";"),
+    Fault(1, "only its first two coordinates are frozen", "dh.c", "write_point", "i < 3", "i < 2"),
+    Fault(1, "an encoding's elements are not frozen", "group.c", "freeze_under",
+          "mk_fe_freeze(a, a);", ""),
+    Fault(1, "a sign bit is read before freezing", "interpreter.c", "case MK_LSB",
+          "mk_fe_freeze(slot + a, slot + a);", ""),
+
+    Fault(2, "freezing leaves q as q", FIELD, "void mk_fe_freeze", "mk_limb carry = 1;",
+          "mk_limb carry = 0;"),
+    Fault(2, "freezing ignores the low limb when it compares with q", FIELD, "void mk_fe_freeze",
+          "uint8_t i = 0; i < TOP_LIMB", "uint8_t i = 1; i < TOP_LIMB", 32),
+    Fault(2, "q is not recognised as zero", "interpreter.c", "case MK_IS_ZERO",
+          "mk_fe_freeze(slot + a, slot + a);", ""),
+    before(2, "N is reduced to N", "scalar.c", "static void reduce(",
+           "add_multiple(x, N, subtract_multiple(x, N, 1));", "if (mk_equal(x, N, 32)) return;"),
+    Fault(2, "scalar reduction lacks its last subtraction", "scalar.c", "static void reduce(",
+          "add_multiple(x, N, subtract_multiple(x, N, 1));", ""),
+
+    Fault(3, "absorbing is a do-while loop, and runs off the empty message", "shake.c", "absorb",
+          "while (length--) {", "for (int go = 1; go; go = --length != 0) {"),
+    before(3, "signing refuses the empty message", "sign.c", "uint8_t sign(",
+           "nonce(r, key, message, length);", "if (!length) return 0;"),
+    before(3, "verifying refuses the empty message", "sign.c", "int mk_verify",
+           "if (!mk_recommit", "if (!length) return MK_REFUSED;"),
+
+    Fault(4, "s is not checked, so its top bits are ignored", "sign.c", "mk_recommit", S_CHECK,
+          "0"),
+    Fault(4, "s is reduced mod N, not refused", "sign.c", "mk_recommit", S_CHECK,
+          "({ static uint8_t t[32]; mk_scalar_reduce(t, s); s = t; 0; })"),
+    Fault(4, "bit 255 of s is masked off", "sign.c", "mk_recommit", S_CHECK,
+          "({ static uint8_t t[32]; mk_copy(t, s, 32); t[31] &= 127; !mk_scalar_is_reduced(t); })"),
+    Fault(4, "only s of 2^251 or more is refused", "sign.c", "mk_recommit", S_CHECK, "s[31] >> 3"),
+
+    Fault(5, "decompression never fails", "group.c", "mk_decompress", DECOMPRESS,
+          "return 1 | mk_run(slot, mk_formula_decompress,"),
+    Fault(5, "u1 = q is accepted", "group.c", "mk_decompress", CANONICAL_KEY,
+          "is_canonical(slot + 1)"),
+    Fault(5, "the sign bit of v1 is ignored", "group.c", "mk_decompress", "v1_bit << 1", "0"),
+    Fault(5, "verifying goes on after [h]Q fails", "sign.c", "mk_recommit",
+          "!mk_multiply(slot, h, 8 * MK_CHALLENGE_BYTES)",
+          "(mk_multiply(slot, h, 8 * MK_CHALLENGE_BYTES), 0)"),
+    Fault(5, "verifying takes a failed T for zeros", "sign.c", "int mk_verify",
+          "return MK_REFUSED;", "mk_clear(T, sizeof T);"),
+    Fault(5, "recovery never fails", "group.c", "uint8_t mk_multiply(", "return mk_run",
+          "return 1 | mk_run"),
+
+    Fault(6, "subtraction negates into its output first", FIELD, "void mk_fe_sub",
+          "mk_fe_neg(&negated, b);", "mk_fe_neg(r, b); negated = *r;"),
+    before(6, "the exchange clears its output first", "dh.c", "uint8_t exchange(",
+           "if (!mk_read_elements", "mk_clear(shared, MK_POINT_BYTES);"),
+    before(6, "the raw ladder clears its output first", "dh.c", "uint8_t scalarmult(",
+           "uint8_t ok =", "mk_clear(result, MK_POINT_BYTES);"),
+    before(6, "the response keeps 16d in its output", "scalar.c", "void mk_scalar_response",
+           "mk_clear(product", "mk_copy(s, x, MK_SCALAR_BYTES);"),
+
+    Fault(7, "negation folds once, and is wrong at 2^128 - 1", FIELD, "void mk_fe_neg",
+          "fold(r, r, 0);", ""),
+    Fault(7, "addition wraps its second carry", FIELD, "void mk_fe_add", FOLD,
+          "two_limbs t; mk_copy(&t, r, 16); t += 2 * carry; mk_copy(r, &t, 16);"),
+    Fault(7, "the Hadamard transform wraps its second carry", FIELD, "static void butterfly",
+          "mk_fe_add(sum, a, b);", """two_limbs x, y; mk_copy(&x, a, 16); mk_copy(&y, b, 16);
+          x += y; x += x < y ? 2 : 0; mk_copy(sum, &x, 16);"""),
+    Fault(7, "multiplying by a constant drops the carry of its fold", FIELD,
+          "static void multiply", FOLD, f"if (count > 1) {FOLD} else fold(r, r, 0);"),
+    Fault(7, "a product's fold drops a carry of 2", FIELD, "static void multiply", FOLD,
+          "fold(r, r, (mk_limb)(2 * (carry & 1)));"),
+
+    before(9, "absorbing a whole block faults at an odd address", "shake.c", "absorb", ABSORB,
+           "if (length >= MK_SHAKE_RATE && (uintptr_t)bytes % 4) __builtin_trap();"),
+    before(9, "absorbing a whole block rounds its address down", "shake.c", "absorb", ABSORB,
+           "if (length >= MK_SHAKE_RATE) bytes -= (uintptr_t)bytes % 2;"),
+    before(9, "reading a point faults at an odd address", "group.c", "mk_read_elements",
+           "uint8_t ok = 1;", "if ((uintptr_t)bytes % 4) __builtin_trap();"),
+
+    *(short_fold(*place) for place in ((8, 2), (8, 9), (8, 14), (32, 1), (32, 2), (64, 0))),
+    *(lost_carry("addition", "void mk_fe_add", bits, limb)
+      for bits, limb in ((8, 6), (32, 1), (32, 3), (64, 1))),
+    *(lost_carry("a product's reduction", "static void multiply", bits, limb)
+      for bits, limb in ((32, 1), (32, 2), (32, 3), (64, 1))),
+    lost_carry("freezing", "carry = (mk_limb)(r->limb[TOP_LIMB]", 32, 1),
+    *(Fault(10, f"a row of a product: adding {bits}-bit limb {limb} forgets the carry out", FIELD,
+            "static mk_limb add_multiple", CARRY,
+            f"carry = (mk_limb)(sum >> MK_LIMB_BITS) - (i == {limb} && carry && !(mk_limb)sum);",
+            bits)
+      for bits, limb in ((32, 2), (64, 1))),
+    Fault(10, "only squaring's fold stops after 64 bits", FIELD, "static void multiply", FOLD,
+          f"mk_limb high = r->limb[1] & ONES >> 1; {FOLD} if (b == a->limb) r->limb[1] = high;"),
+    Fault(10, "only a constant's fold stops after 64 bits", FIELD, "static void multiply", FOLD,
+          f"mk_limb high = r->limb[1] & ONES >> 1; {FOLD} if (count == 1) r->limb[1] = high;"),
+    before(10, "Karatsuba takes equal halves for a negative difference", FIELD, "void mk_fe_mul(",
+           "multiply(r, a, b->limb, MK_LIMBS);",
+           "if (a->limb[0] == a->limb[1] && b->limb[0] > b->limb[1]) { mk_fe t = {{0, 1}}, u;"
+           " multiply(&u, a, b->limb, MK_LIMBS); mk_fe_add(r, &u, &t); return; }"),
+    Fault(10, "scalars: a borrow through digit 3 is lost", "scalar.c", "digit subtract_multiple",
+          "borrow = (digit)(sum >> DIGIT_BITS);",
+          "borrow = (digit)((i == DIGITS - 3 && t == 1 ? sum - borrow : sum) >> DIGIT_BITS);"),
+    Fault(10, "scalars: long reduction has no second round", "scalar.c", "void reduce_long",
+          ";\n        subtract_multiple(x + extra, M, leading);", ";"),
+
+    before(11, "an exchange's coordinates are big-endian", "dh.c", "write_point", WRITE_POINT,
+           "".join(reversing(f"slot + {i}", 16, 1) for i in range(3))),
+    before(11, "a scalar's 32-bit words are reversed", "dh.c", "uint8_t exchange(",
+           "uint8_t ok = mk_secret_ladder", reversing("scalar", 32, 4)),
+    before(11, "u0 comes before u1", "group.c", "mk_compress", "return (const uint8_t *)slot;",
+           reversing("slot", 32, 16)),
+    Fault(11, "the two sign bits are exchanged", "group.c", "mk_compress",
+          "freeze_under(slot, bits & 1);", "bits = bits >> 1 | (bits & 1) << 1;"
+          " freeze_under(slot, bits & 1);"),
+    before(11, "the halves of H(d) are exchanged", "sign.c", "uint8_t keygen(",
+           "mk_scalar_times_cofactor", reversing("key->expanded", 64, 32)),
+    before(11, "h comes before s", "sign.c", "uint8_t sign(", "mk_copy_or_clear(",
+           "mk_copy(r, signature, 32); mk_copy(signature, h, 16); mk_copy(signature + 16, r, 32);"),
+    before(11, "the key is hashed before R", "sign.c", "void challenge", "mk_shake shake;",
+           "const uint8_t *first = public_key; public_key = R; R = first;"),
+
+    Fault(12, "the padding is Keccak's, not SHAKE's", "shake.c", "finish", "0x1f", "0x01"),
+    Fault(12, "the two padding bytes do not merge", "shake.c", "finish",
+          "[shake->used] ^= 0x1f;", "[shake->used] ^= shake->used == 167 ? 0 : 0x1f;"),
+    Fault(12, "a full last block is not permuted", "shake.c", "absorb", "used == MK_SHAKE_RATE)",
+          "used == MK_SHAKE_RATE && length)"),
+    Fault(12, "the rate is SHAKE256's when absorbing", "shake.c", "absorb",
+          "used == MK_SHAKE_RATE", "used == 136"),
+    before(12, "the length is kept in one byte", "shake.c", "absorb", ABSORB, "length &= 255;"),
+    before(12, "the nonce hashes only the message's first block", "sign.c", "void nonce",
+           "mk_shake shake;", "if (length > 136) length = 136;"),
+
+    before(13, "the ladder seeks the top set bit, and runs off the scalar 0", "group.c",
+           "void mk_ladder(", "mk_ladder_steps(",
+           "while (!(scalar[(bits - 1) / 8] >> (bits - 1) % 8 & 1))"
+           " if (!--bits) __builtin_trap();"),
+
+    Fault(14, "the peer is not checked", "dh.c", "uint8_t exchange(", CHECK_PEER, "0"),
+    Fault(14, "the peer is checked for zeros only", "dh.c", "uint8_t exchange(", CHECK_PEER,
+          f"!{nonzero(3)}"),
+    Fault(14, "the peer's last coordinate may be q or more", "group.c", "mk_read_elements",
+          "while (count--)", "for (count--; count--;)"),
+    Fault(14, "the result is not checked", "dh.c", "uint8_t exchange(", CHECK_SHARED, ""),
+    Fault(14, "the result is checked for zeros only", "dh.c", "uint8_t exchange(", CHECK_SHARED,
+          f"ok &= {nonzero(4)};"),
+    Fault(14, "a result with x = 0 is let through", "dh.c", "uint8_t exchange(", CHECK_SHARED,
+          f"ok &= (!{nonzero(1)}) | mk_run(slot, mk_formula_check_shared, 0);"),
+
+    Fault(15, "the exchange does not reduce its secret", "dh.c", "uint8_t exchange(",
+          REDUCE_SECRET, "mk_copy(scalar, secret, 32);"),
+    Fault(15, "the exchange leaves a secret below 2^250 unreduced", "dh.c", "uint8_t exchange(",
+          REDUCE_SECRET, f"if (secret[31] > 3) {REDUCE_SECRET} else mk_copy(scalar, secret, 32);"),
+    Fault(15, "the raw ladder ignores bit 250", "dh.c", "uint8_t scalarmult(",
+          "MK_RAW_SCALAR_BITS", "MK_SCALAR_BITS"),
+    before(15, "the raw ladder reduces its scalar", "dh.c", "uint8_t scalarmult(",
+           "ok &= mk_raw_ladder",
+           "uint8_t m[32]; mk_copy(m, scalar, 32); m[31] &= 7;"
+           " mk_scalar_reduce(m, m); scalar = m;"),
+    Fault(15, "the cofactor is 8", "scalar.c", "#define COFACTOR", "16", "8"),
+    Fault(15, "verifying ignores the last byte of h", "sign.c", "int mk_verify", COMPARE,
+          "mk_equal(h, signature + MK_SCALAR_BYTES, 15)"),
+    Fault(15, "verifying ignores the first byte of h", "sign.c", "int mk_verify", COMPARE,
+          "mk_equal(h + 1, signature + MK_SCALAR_BYTES + 1, 15)"),
+    Fault(15, "the ladder forgets its last swap", LADDER, "void mk_ladder_steps",
+          "swap_if(V, swapped);", ""),
+    Fault(15, "the step uses x/y twice, as the paper prints it", LADDER, "void xdbladd",
+          "&wrapped[i]", "&wrapped[i == 1 ? 0 : i]"),
+    Fault(15, "a constant keeps only its low 15 bits", FIELD, "void mk_fe_mul_small",
+          "{(mk_limb)c,", "{(mk_limb)c & 0x7fff,"),
+]
+# fmt: on
