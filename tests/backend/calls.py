@@ -22,8 +22,8 @@ class Backend:
     def call(self, routine, buffers, arguments, public=()):
         """The new content of the first buffer, which is the only one that may change.
 
-        An argument is a buffer's name or a number. The routine must keep the calling convention, and
-        run the same instructions as it did before with the same `public` values.
+        An argument is a buffer's name or a number. The routine must keep the calling convention,
+        and run the same instructions as it did before with the same `public` values.
         """
         before, addresses = GUARD, {}
         for name, content in buffers.items():

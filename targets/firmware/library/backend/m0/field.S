@@ -9,6 +9,7 @@ public_function mk_fe_mul
     save_registers r0
     movs r7, r2
     ldm r1, {r0-r3}
+    movs r6, r0
     unpack
     multiply
     fold r7
@@ -21,6 +22,7 @@ end_function mk_fe_mul
 public_function mk_fe_sqr
     save_registers r0
     ldm r1, {r0-r3}
+    movs r6, r0
     unpack
     square
     fold r7
@@ -28,6 +30,21 @@ public_function mk_fe_sqr
     stm r4!, {r0-r3}
     restore_registers_and_return
 end_function mk_fe_sqr
+
+/* Like `fold`, for |top| < 2^29. The result may be anything below 2^128.
+ * Adding 2·top can pass 0 or 2^128, but only just, so the ±2 for that stays within word 0. */
+.macro fold_signed top, w0, w1, w2, w3
+    asrs r6, \top, #31
+    adds \top, \top, \top
+    adds \w0, \w0, \top
+    adcs \w1, \w1, r6
+    adcs \w2, \w2, r6
+    adcs \w3, \w3, r6
+    movs \top, #0
+    adcs r6, r6, \top
+    adds \w0, \w0, r6
+    adds \w0, \w0, r6
+.endm
 
 /* (r1, r3-r5) = the element at r1, plus or minus the one at r2, with the carry in the flag. */
 .macro add_or_subtract first, next
@@ -46,7 +63,7 @@ public_function mk_fe_add
     push {r4-r6}
     add_or_subtract adds, adcs
     take_carry r2
-    fold r2, r1, r3, r4, r5
+    fold r2, r1, r1, r3, r4, r5
     stm r0!, {r1, r3-r5}
     pop {r4-r6}
     bx lr
@@ -54,18 +71,18 @@ end_function mk_fe_add
 
 /* Below 2^128. */
 public_function mk_fe_sub
-    push {r4-r7}
+    push {r4-r6}
     add_or_subtract subs, sbcs
     sbcs r2, r2, r2
-    fold_signed r2, r1, r3, r4, r5, r6, r7
+    fold_signed r2, r1, r3, r4, r5
     stm r0!, {r1, r3-r5}
-    pop {r4-r7}
+    pop {r4-r6}
     bx lr
 end_function mk_fe_sub
 
 /* Below 2^128. */
 public_function mk_fe_neg
-    push {r4-r7}
+    push {r4-r6}
     ldm r1, {r1, r3-r5}
     negs r1, r1
   .irp word, r3, r4, r5
@@ -76,9 +93,9 @@ public_function mk_fe_neg
     adcs \word, \word, r2
   .endr
     sbcs r2, r2, r2
-    fold_signed r2, r1, r3, r4, r5, r6, r7
+    fold_signed r2, r1, r3, r4, r5
     stm r0!, {r1, r3-r5}
-    pop {r4-r7}
+    pop {r4-r6}
     bx lr
 end_function mk_fe_neg
 
@@ -105,7 +122,7 @@ public_function mk_fe_mul_small
   .endr
     movs r6, #0
     adcs r7, r7, r6
-    fold r7, r1, r3, r4, r5
+    fold r7, r1, r1, r3, r4, r5
     stm r0!, {r1, r3-r5}
     pop {r4-r7}
     bx lr
@@ -137,22 +154,35 @@ public_function mk_fe_freeze
     bx lr
 end_function mk_fe_freeze
 
-/* Stores (x + y, x - y) as wide elements, for the x and y at offset `from` of the input. */
-.macro first_stage from, sum, difference
+/* Between the two stages of mk_hadamard, an element has a fifth, signed word. */
+#define WIDE 20
+
+/* Stores the sum or difference of inputs 2·pair and 2·pair + 1, which are at lr, in a slot. */
+.macro first_stage first, next, pair, slot
     mov r7, lr
-    adds r7, #\from
-    ldm r7!, {r0-r3}
-    add r6, sp, #WIDE * \sum
-    butterfly
-    add r5, sp, #WIDE * \difference
+    adds r7, #2 * ELEMENT * \pair
+    ldm r7, {r0-r7}
+    \first r0, r0, r4
+    \next r1, r1, r5
+    \next r2, r2, r6
+    \next r3, r3, r7
+    movs r4, #0
+    \next r4, r4, r4
+    add r5, sp, #WIDE * \slot
     stm r5!, {r0-r4}
 .endm
 
-/* Appends a sum or difference of two wide elements to the output. */
-.macro second_stage operation, first
-    add r7, sp, #WIDE * \first
-    combine_neighbours \operation
-    fold_signed
+/* Appends the sum or difference of a slot and the next one to the output at r12. */
+.macro second_stage first, next, slot
+    add r7, sp, #WIDE * \slot
+    ldm r7!, {r0-r6}
+    \first r0, r0, r5
+    \next r1, r1, r6
+    ldm r7, {r5-r7}
+    \next r2, r2, r5
+    \next r3, r3, r6
+    \next r4, r4, r7
+    fold_signed r4, r0, r1, r2, r3
     mov r4, r12
     stm r4!, {r0-r3}
     mov r12, r4
@@ -164,12 +194,14 @@ public_function mk_hadamard
     sub sp, #4 * WIDE
     mov r12, r0
     mov lr, r1
-    first_stage 0, 0, 2
-    first_stage 2*ELEMENT, 1, 3
-    second_stage add, 0
-    second_stage sub, 0
-    second_stage add, 2
-    second_stage sub, 2
+  .irp pair, 0, 1
+    first_stage adds, adcs, \pair, \pair
+    first_stage subs, sbcs, \pair, (\pair+2)
+  .endr
+  .irp slot, 0, 2
+    second_stage adds, adcs, \slot
+    second_stage subs, sbcs, \slot
+  .endr
     add sp, #4 * WIDE
     pop {r4-r7, pc}
 end_function mk_hadamard

@@ -1,121 +1,74 @@
 /* The ladder section of backend.h.
  *
- * A step has two halves, and each is a Hadamard transform H, then products, then small constants.
- * H never runs as a whole. Its first stage, `butterfly`, takes a product while that is still in
- * registers. Its second stage, `combine`, puts one operand of the next product into registers.
- * Between the two a point (x, y, z, t) is four wide elements on the stack, each below 2^129 in size:
+ * A step has two halves. Each is a Hadamard transform H, then products, then small constants, and
+ * those constants can be scaled so that only the one for x is negative. So a point is held as
+ * (-x, y, z, t), all tight, and the sign is never applied. With h half the sum of those four,
  *
- *   a = y + x,   b = t + z,   c = y - x,   d = t - z,   and H = (a + b, a - b, -(c + d), -(c - d)).
+ *   H(x, y, z, t) = 2·(-(-x - h), y - h, z - h, t - h).
  *
- * Signs cost nothing. Every output of H is squared, or multiplied by its like in the other point,
- * so the two minus signs above are dropped. Both sets of constants can be scaled so that only the
- * one for x is negative, and to negate x is to exchange a and c.
+ * The factor 2 is only a scale. The first minus sign is dropped too, since every output of H is
+ * squared, or multiplied by its like in the other point. That leaves one `half_sum` for each point,
+ * and one subtraction on the way into each product. The sum of the two points has no constants at
+ * the end: it gets its signs from a negated copy of `wrapped`.
  *
- * The points are P, which the last step doubled, and Q. The sum is symmetric in them, so they are
- * swapped only after H, in registers, by a mask. Meanwhile V is free, and serves as work space.
- * The register plan of the products is in product.inc.
+ * The points are P, which the last step doubled, and Q. Their sum is symmetric in them, so they are
+ * swapped only after H, in registers, by a mask. They live in the frame, where addresses are cheap,
+ * and meanwhile V serves as work space. The register plan of the products is in product.inc.
  */
 #include "routine.inc"
 #include "linear.inc"
 #include "product.inc"
 
-/* The frame. Between steps a point's slots 0 to 3 hold a, b, c, d; in mid-step, a, c, b, d. */
-#define P0 0*WIDE
-#define P1 1*WIDE
-#define Q0 2*WIDE
-#define Q1 3*WIDE
-#define P2 4*WIDE
-#define P3 5*WIDE
-#define Q2 6*WIDE
-#define Q3 7*WIDE
-#define SWAP_MASK 8*WIDE
+/* The frame. A point is four coordinates and their half sum. */
+#define POINT (5*ELEMENT)
+#define P 0
+#define Q POINT
+#define SWAP_MASK (2*POINT)
 #define WORK (SWAP_MASK + 4) /* the address of V */
 #define FRAME (WORK + 4)
 
-/* The work space. */
-#define FIRST 0*ELEMENT /* a product that waits for the other input of its butterfly */
-#define FIRST_UV 1*ELEMENT
-#define SECOND_UV 2*ELEMENT
-#define WRAPPED 3*ELEMENT
-#define SCALAR (WRAPPED + 4)
+/* The work space. It begins with -wrapped. */
+#define SCALAR (3*ELEMENT)
 #define BITS_LEFT (SCALAR + 4)
 #define LAST_BIT (BITS_LEFT + 4) /* as a mask */
 
-/* One word of `scale`. `estimate` comes in as word >> 13, and the carry as `carry` plus the flag.
- *
- * MULS gives the low word of the product. estimate·r6 is short of product >> 13 by less than 2^13,
- * so without the low word's share it rounds to the high word. That goes on as `estimate` plus the
- * flag, and `carry` becomes the next word's estimate. */
-.macro scale_word add, word, estimate, carry, next
-    muls \estimate, r6, \estimate
-    muls \word, r6, \word
-    \add \word, \word, \carry
-    lsrs r5, \word, #13
-    subs \estimate, \estimate, r5
-  .ifnb \next
-    lsrs \carry, \next, #13
-  .endif
-    asrs \estimate, \estimate, #19
-.endm
-
-/* r0-r3 = (r0-r3, r7)·r6, for r7 < 16 and r6 < 2^12. The result is below 2^127 + 2^125.
- * The top limb goes first, so that what passes bit 127 can enter as the carry into word 0. */
-.macro scale
-    lsls r7, r7, #16
-    lsrs r4, r3, #16
-    adds r7, r7, r4
-    muls r7, r6, r7
-    lsrs r7, r7, #15
-    muls r3, r6, r3
-    lsls r4, r7, #31
-    subs r3, r3, r4
-    lsrs r4, r0, #13
-    scale_word adds, r0, r4, r7, r1
-    scale_word adcs, r1, r7, r4, r2
-    scale_word adcs, r2, r4, r7
-    adcs r3, r3, r4
-.endm
-
-/* Exchanges a word of u and one of v if the mask r6 is set, and stores the one that is then v's. */
-.macro swap_word u, v, n
+/* Exchanges word n of u and of v if the mask r6 is set: u's goes to `to`, and v's to memory. */
+.macro swap_word n, to, u, v
     mov r4, \v
     subs r5, r4, \u
     ands r5, r5, r6
-    adds \u, \u, r5
+    adds \to, \u, r5
     subs r4, r4, r5
     str r4, [r7, #4 * \n]
 .endm
 
-/* The three routines below take a wide u in r0-r4, give their result in r0-r3, and keep no
- * register. */
+/* The three routines below take any u in r0-r3, give a tight result there, and keep no register. */
 
 /* Swaps u and the element v in r8-r11 by the mask. Gives u²·r6, and stores u·v·r6 at r7. */
 function ladder_multiply_and_square
-    push {r0, r6, r7, lr} /* the first is a place for a0 and a1 */
-    fold_signed
-    ldr r6, [sp, #16 + SWAP_MASK]
-    swap_word r0, r8, 0
-    swap_word r1, r9, 1
-    swap_word r2, r10, 2
-    swap_word r3, r11, 3
-    str r0, [sp]
+    push {r6, lr}
+    ldr r6, [sp, #8 + SWAP_MASK]
+    swap_word 3, r3, r3, r11
+    swap_word 2, r2, r2, r10
+    swap_word 1, r1, r1, r9
+    swap_word 0, r6, r0, r8
     unpack
+    push {r6, r7}
     multiply
-    ldr r6, [sp, #4]
+    ldr r6, [sp, #8]
     scale
-    ldr r4, [sp, #8]
-    stm r4!, {r0-r3}
-    pop {r6}
+    pop {r6, r7}
+    stm r7!, {r0-r3}
     square
-    ldr r6, [sp]
+    pop {r6}
     scale
-    pop {r4, r5, pc}
+    pop {pc}
 end_function ladder_multiply_and_square
 
 /* u²·r6 */
 function ladder_square_and_scale
     push {r6, lr}
-    fold_signed
+    movs r6, r0
     unpack
     square
     pop {r6}
@@ -126,13 +79,14 @@ end_function ladder_square_and_scale
 /* u² times the element at r7, or u² alone if r7 is 0. */
 function ladder_square_and_multiply
     push {r7, lr}
-    fold_signed
+    movs r6, r0
     unpack
     square
-    fold r7
+    fold r7, r6
     pop {r7}
     cmp r7, #0
     bne 1f
+    movs r0, r6
     pop {pc}
 1:  unpack
     multiply
@@ -140,11 +94,8 @@ function ladder_square_and_multiply
     pop {pc}
 end_function ladder_square_and_multiply
 
-.macro work_address to, offset
-    ldr \to, [sp, #WORK]
-  .if \offset
-    adds \to, #\offset
-  .endif
+.macro address to, point, i
+    add \to, sp, #\point + ELEMENT * \i
 .endm
 
 .macro constant value
@@ -155,178 +106,151 @@ end_function ladder_square_and_multiply
   .endif
 .endm
 
-.macro keep_as_first
-    work_address r4, FIRST
-    stm r4!, {r0-r3}
+/* r0-r3 = coordinate i of H(point). */
+.macro transformed point, i
+    address r0, \point, \i
+    address r7, \point, 4
+    less_half_sum
 .endm
 
-/* The butterfly of the element in r0-r3 with one in the work space, into two slots. */
-.macro butterfly_into sum, difference, with=FIRST
-    work_address r7, \with
-    add r6, sp, #\sum
-    butterfly
-    add r5, sp, #\difference
-    stm r5!, {r0-r4}
+/* Stores r0-r3 as coordinate i. Coordinate 0 comes last, and completes the point. */
+.macro store point, i
+    address r7, \point, \i
+    stm r7!, {r0-r3}
+  .if \i == 0
+    half_sum
+  .endif
 .endm
 
-/* One coordinate of the first half: u from H(P) and v from H(Q), to u²·k and u·v·k. */
-.macro first_coordinate operation, p, q, k, uv
-    add r7, sp, #\q
-    combine_neighbours \operation
-    fold_signed
+/* With u from H(P) and v from H(Q), or the reverse, P gets u²·k and Q gets u·v·k. */
+.macro first_half i, k
+    transformed Q, \i
     mov r8, r0
     mov r9, r1
     mov r10, r2
     mov r11, r3
-    add r7, sp, #\p
-    combine_neighbours \operation
+    transformed P, \i
     constant \k
-    work_address r7, \uv
+    address r7, Q, \i
     bl ladder_multiply_and_square
+    store P, \i
 .endm
 
-/* Two coordinates, from the slots at p and q and their neighbours, back into the same four. */
-.macro first_half p, q, k0, k1, p_sum, p_difference, q_sum, q_difference
-    first_coordinate add, \p, \q, \k0, FIRST_UV
-    keep_as_first
-    first_coordinate sub, \p, \q, \k1, SECOND_UV
-    butterfly_into \p_sum, \p_difference
-    work_address r3, SECOND_UV
-    ldm r3, {r0-r3}
-    butterfly_into \q_sum, \q_difference, FIRST_UV
-.endm
-
-.macro combine_slots operation, first, second
-    add r4, sp, #\first
-    add r7, sp, #\second
-    combine \operation
-.endm
-
-/* One coordinate of the second half, for the double. */
-.macro doubled_coordinate operation, first, second, k
-    combine_slots \operation, \first, \second
+.macro finish_double i, k
+    transformed P, \i
     constant \k
     bl ladder_square_and_scale
+    store P, \i
 .endm
 
-/* One coordinate of the second half, for the sum. x has no wrapped factor. */
-.macro summed_coordinate operation, first, second, index
-    combine_slots \operation, \first, \second
-  .if \index == 0
+.macro finish_sum i
+    transformed Q, \i
+  .if \i == 0
     movs r7, #0
   .else
     ldr r7, [sp, #WORK]
-    ldr r7, [r7, #WRAPPED]
-   .if \index > 1
-    adds r7, #ELEMENT * (\index - 1)
+   .if \i > 1
+    adds r7, #ELEMENT * (\i - 1)
    .endif
   .endif
     bl ladder_square_and_multiply
+    store Q, \i
 .endm
 
-/* Algorithm 6. The constants are 1/(A : B : C : D) and -1/(a : b : c : d), without the sign of x. */
+/* Completes a point whose coordinates are all at r7 already. */
+.macro complete
+    ldm r7!, {r0-r3}
+    half_sum
+.endm
+
+/* Algorithm 6. The constants are 1/(A : B : C : D) and -1/(a : b : c : d), but for x's sign. */
 .macro step
-    first_half P0, Q0, 833, 2499, P1, P0, Q1, Q0
-    first_half P2, Q2, 1617, 561, P2, P3, Q2, Q3
-    b 1f
-    .ltorg
-1:
-    doubled_coordinate add, P0, P2, 114
-    keep_as_first
-    doubled_coordinate sub, P0, P2, 57
-    butterfly_into P2, P0
-    doubled_coordinate add, P1, P3, 66
-    keep_as_first
-    doubled_coordinate sub, P1, P3, 418
-    butterfly_into P1, P3
+    first_half 3, 561
+    first_half 2, 1617
+    first_half 1, 2499
+    first_half 0, 833
+    address r7, Q, 0
+    complete
 
-    summed_coordinate add, Q0, Q2, 0
-    keep_as_first
-    summed_coordinate sub, Q0, Q2, 1
-    butterfly_into Q0, Q2
-    summed_coordinate add, Q1, Q3, 2
-    keep_as_first
-    summed_coordinate sub, Q1, Q3, 3
-    butterfly_into Q1, Q3
+    finish_double 3, 418
+    finish_double 2, 66
+    finish_double 1, 57
+    finish_double 0, 114
+
+  .irp i, 3, 2, 1, 0
+    finish_sum \i
+  .endr
 .endm
 
-/* The first stage of H for both points of V, which is at r0. Slots 2 and 3 lie 4·WIDE above 0 and
- * 1, so that the four butterflies differ only by a stride. */
-.macro enter
-    mov r8, r0
-    mov r9, sp
-1:  mov r7, r8
-    movs r4, #ELEMENT
-    add r4, r8
-    ldm r4!, {r0-r3}
-    mov r8, r4
-    mov r6, r9
-    butterfly
-    movs r5, #P2
-    add r5, r9
-    stm r5!, {r0-r4}
-    subs r5, #P2
-    mov r9, r5
-    add r4, sp, #P2
-    cmp r5, r4
-    bne 1b
-.endm
-
-/* Appends 2x = a - c or 2y = a + c, from the slot at r9, to the output at r8. */
-.macro leave_coordinate operation
-    mov r4, r9
-    movs r7, #P2
-    add r7, r9
-    combine \operation
-    fold_signed
-    mov r4, r8
-    stm r4!, {r0-r3}
-    mov r8, r4
-.endm
-
-/* Undoes `enter`, but for a factor of 2, and swaps the points of V if the mask r10 is set. */
-.macro leave
-    ldr r0, [sp, #WORK]
-    mov r8, r0
-    mov r9, sp
-1:  leave_coordinate sub
-    leave_coordinate add
-    movs r4, #WIDE
-    add r9, r4
-    add r4, sp, #P2
-    cmp r9, r4
-    bne 1b
-
-    ldr r0, [sp, #WORK]
-    movs r1, #4 * ELEMENT
-    adds r1, r0, r1
-    mov r6, r10
-2:  ldr r2, [r0]
-    ldr r3, [r1]
-    subs r4, r3, r2
-    ands r4, r4, r6
-    adds r2, r2, r4
-    subs r3, r3, r4
-    stm r0!, {r2}
-    stm r1!, {r3}
-    cmp r1, r8
+/* Applies a routine of field.S to `count` elements from r5 to r4, and moves both past them. */
+.macro each routine, count
+    movs r6, #\count
+2:  movs r0, r4
+    movs r1, r5
+    bl \routine
+    adds r4, #ELEMENT
+    adds r5, #ELEMENT
+    subs r6, #1
     bne 2b
+.endm
+
+.macro negate_in_place element
+    mov r0, \element
+    mov r1, \element
+    bl mk_fe_neg
+.endm
+
+/* Takes both points from V, at r0, into the frame. */
+.macro enter
+    movs r5, r0
+    address r7, P, 0
+1:  negate_in_place r5
+    movs r4, r7
+    each mk_fe_freeze, 4
+    mov r8, r5
+    complete
+    mov r5, r8
+    add r4, sp, #2 * POINT
+    cmp r7, r4
+    bne 1b
+.endm
+
+/* Gives them back, exchanged if the mask r3 is set. */
+.macro leave
+    ldr r7, [sp, #WORK]
+    address r6, P, 0
+    address r5, Q, 0
+1:  ldm r6!, {r0}
+    ldm r5!, {r1}
+    subs r2, r1, r0
+    ands r2, r2, r3
+    adds r0, r0, r2
+    subs r1, r1, r2
+    str r1, [r7, #4 * ELEMENT]
+    stm r7!, {r0}
+    address r2, P, 4
+    cmp r6, r2
+    bne 1b
+    negate_in_place r7
+    subs r7, #4 * ELEMENT
+    negate_in_place r7
 .endm
 
 /* Any values below 2^128, in and out. */
 public_function mk_ladder_steps
     save_registers r0
     sub sp, #WORK
-    mov r10, r1
-    mov r11, r2
-    mov r12, r3
+    mov r9, r1
+    mov r10, r2
+    mov r11, r3
     enter
     ldr r7, [sp, #WORK]
+    movs r4, r7
+    mov r5, r9
+    each mk_fe_neg, 3
     mov r1, r10
-    str r1, [r7, #WRAPPED]
-    mov r1, r11
     str r1, [r7, #SCALAR]
-    mov r0, r12
+    mov r0, r11
     movs r3, #0
 
     /* r0 bits are left, r3 is the last one as a mask, and r7 is the work space. */
@@ -351,9 +275,9 @@ public_function mk_ladder_steps
     cmp r0, #0
     beq .Ldone
     b .Lnext_bit
+    .ltorg
 
 .Ldone:
-    mov r10, r3
     leave
     add sp, #FRAME
     restore_registers_and_return

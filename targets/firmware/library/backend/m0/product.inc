@@ -29,9 +29,8 @@
     mov \high, \word
 .endm
 
-/* Makes r0-r3 the operand a. It may have any value. */
+/* Makes (r6, r1-r3) the operand a. It may have any value. */
 .macro unpack
-    movs r6, r0
     split r1, A2, A3
     split r2, A4, A5
     split r3, A6, A7
@@ -205,49 +204,51 @@
  *   4        17 26 35     37 46    57
  *   2        44           55 02    66 04 13     77 06 15 24
  *   1        00           11       22           33
+ *
+ * While r7 counts the carries out of word 3, no register is left to hold 0. So they are taken by
+ * adding r6 and subtracting it in turn. Each such pair counts one too few, which is made up later.
  */
 .macro square
     /* Weight 2^18. */
     movs r7, #0
     limb r2, A6
-    product r0, A3, r2
+    product r0, A3, r2                  /* 36 */
     limb r1, A5
-    product r4, A4, r1
-    muls r1, r2, r1
+    product r4, A4, r1                  /* 45 */
+    muls r1, r2, r1                     /* 56 */
     adds r0, r0, r4
     ripple r1
     limb r5, A7
-    accumulate adds, r0, A2
-    accumulate adcs, r1, A4
-    muls r2, r5, r2
+    accumulate adds, r0, A2             /* 27 */
+    accumulate adcs, r1, A4             /* 47 */
+    muls r2, r5, r2                     /* 67 */
     ripple r2
 
     /* Weight 2^17. */
-    product r3, A0
+    product r3, A0                      /* 07 */
     adds r0, r0, r0
     adcs r1, r1, r1
     adcs r2, r2, r2
     ripple r3
     limb r5, A0
-    accumulate adds, r0, A1
-    accumulate adcs, r1, A3
-    accumulate adcs, r2, A5
+    accumulate adds, r0, A1             /* 01 */
+    accumulate adcs, r1, A3             /* 03 */
+    accumulate adcs, r2, A5             /* 05 */
     limb r5, A3
-    accumulate adcs, r3, A4
-    ripple r7
+    accumulate adcs, r3, A4             /* 34 */
+    adcs r7, r7, r6
     limb r4, A2
-    muls r5, r4, r5
+    muls r5, r4, r5                     /* 23 */
     adds r2, r2, r5
-    product r5, A5, r4
+    product r5, A5, r4                  /* 25 */
     adcs r3, r3, r5
-    movs r5, #0
-    adcs r7, r7, r5
+    sbcs r7, r7, r6
     limb r5, A1
-    muls r4, r5, r4
+    muls r4, r5, r4                     /* 12 */
     adds r1, r1, r4
-    accumulate adcs, r2, A4
-    accumulate adcs, r3, A6
-    movs r4, #0
+    accumulate adcs, r2, A4             /* 14 */
+    accumulate adcs, r3, A6             /* 16 */
+    movs r4, #1
     adcs r7, r7, r4
 
     /* Times 2^15. Bits 112 and up come round to bit 0, which leaves room in r3. */
@@ -260,62 +261,65 @@
     shift_word r1, r0, 15
     lsls r0, r0, #15
     adds r0, r0, r7
-    movs r7, #0
-    ripple r1, r2, r3
+    sbcs r7, r7, r7
 
-    /* Weight 4. r5 is still a1. */
+    /* Weight 4. r5 is still a1. Two carries out of word 0 wait in r7, and go in with 37. */
     limb r4, A7
-    muls r5, r4, r5
+    muls r5, r4, r5                     /* 17 */
     adds r0, r0, r5
-    product r5, A3, r4
-    adcs r1, r1, r5
-    limb r5, A5
-    muls r4, r5, r4
-    adcs r2, r2, r4
+    movs r5, #1
+    adcs r7, r7, r5
+    limb r5, A3
+    muls r4, r5, r4                     /* 37 */
+    adds r7, r7, r4
+    limb r4, A5
+    muls r5, r4, r5                     /* 35 */
+    adds r0, r0, r5
+    adcs r1, r1, r7
+    product r5, A7, r4                  /* 57 */
+    adcs r2, r2, r5
+    movs r7, #0
     ripple r3
-    accumulate adds, r0, A3
-    ripple r1, r2, r3
     limb r5, A6
-    accumulate adds, r0, A2
-    accumulate adcs, r1, A4
+    accumulate adds, r0, A2             /* 26 */
+    accumulate adcs, r1, A4             /* 46 */
     ripple r2, r3
 
-    /* Weight 2. No register is left to hold 0, so carries are counted by adding r6 and subtracting
-     * it in turn. Each such pair counts one too few. */
+    /* Weight 2. */
     double
     ripple r7
-    accumulate_square adds, r0, A4
-    accumulate_square adcs, r1, A5
-    muls r5, r5, r5
+    accumulate_square adds, r0, A4      /* 44 */
+    accumulate_square adcs, r1, A5      /* 55 */
+    muls r5, r5, r5                     /* 66 */
     adcs r2, r2, r5
-    accumulate_square adcs, r3, A7
+    accumulate_square adcs, r3, A7      /* 77 */
     adcs r7, r7, r6
     limb r5, A1
-    accumulate adds, r2, A3
-    accumulate adcs, r3, A5
+    accumulate adds, r2, A3             /* 13 */
+    accumulate adcs, r3, A5             /* 15 */
     sbcs r7, r7, r6
     limb r5, A2
-    accumulate adds, r3, A4
+    accumulate adds, r3, A4             /* 24 */
     adcs r7, r7, r6
     limb r4, A0
-    muls r5, r4, r5
+    muls r5, r4, r5                     /* 02 */
     adds r1, r1, r5
-    product r5, A4, r4
+    product r5, A4, r4                  /* 04 */
     adcs r2, r2, r5
-    product r5, A6, r4
+    product r5, A6, r4                  /* 06 */
     adcs r3, r3, r5
     sbcs r7, r7, r6
 
     /* Weight 1. r4 is still a0. The two carries that r7 lacks are doubled to four. */
     double
     adcs r7, r7, r7
-    muls r4, r4, r4
+    muls r4, r4, r4                     /* 00 */
     limb r5, A1
-    muls r5, r5, r5
+    muls r5, r5, r5                     /* 11 */
     adds r0, r0, r4
     adcs r1, r1, r5
-    accumulate_square adcs, r2, A2
-    accumulate_square adcs, r3, A3
+    accumulate_square adcs, r2, A2      /* 22 */
+    accumulate_square adcs, r3, A3      /* 33 */
     movs r4, #4
     adcs r7, r7, r4
 .endm
