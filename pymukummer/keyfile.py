@@ -23,7 +23,8 @@ FORMATS = ("text", "hex", "raw", "c")
 MAX_FILE_SIZE = 2**16
 
 _ENCRYPTION = "scrypt-chacha20-poly1305"
-_LOG2_COST = 16  # 64 MB, so that signing with an encrypted key stays under 100 MB
+# Four passes over 32 MB: the work of N = 2^17, but signing stays well under 100 MB.
+_LOG2_COST, _PASSES = 15, 4
 _MAX_LOG2_COST = 20
 _SALT_SIZE = _TAG_SIZE = 16
 
@@ -50,7 +51,7 @@ def _cipher(
 ) -> "ChaCha20_Poly1305.ChaCha20Poly1305Cipher":
     # Keyboards differ in how they compose accents.
     password = unicodedata.normalize("NFC", passphrase).encode(errors="surrogateescape")
-    key = scrypt(password, salt, 32, 2**log2_cost, 8, 1)
+    key = scrypt(password, salt, 32, 2**log2_cost, 8, _PASSES)
     # Each salt gives a new key, so the nonce can be fixed.
     cipher = ChaCha20_Poly1305.new(key=key, nonce=bytes(12))
     cipher.update(kind.heading.encode())

@@ -160,7 +160,7 @@ def test_keys_as_people_save_them_read_the_same(original, habit):
         ("signing.key", "1e1f", "1e", "must have 64 hex digits, not 62"),
         ("signing.key", "1e1f", "1e1g", "not a hex digit"),
         ("signing.key", "secret:", "secret", ":3: expected a new NAME: VALUE"),
-        ("encrypted.key", "cost: 16", "cost: 40", "cost must be from 1 to 20"),
+        ("encrypted.key", "cost: 15", "cost: 40", "cost must be from 1 to 20"),
         ("abc", "abc", SECRET.hex()[:32], "must have 64 hex digits, not 32"),
         ("abc", "abc", "", "found 0 other bytes"),
         ("abc", "abc", "x" * 70_000, "larger than the limit"),
