@@ -35,6 +35,7 @@ class Image:
     assembly: bool = True
     countermeasures: bool = False
     warnings: str = ""  # whatever the compiler printed
+    mailbox: bool = False  # it answers through a debug probe, not its UART
 
     @property
     def library(self) -> Path:
@@ -50,7 +51,8 @@ class Image:
     def save(self, folder: Path) -> list[Path]:
         """Write the ELF and, for a microcontroller, the HEX."""
         folder.mkdir(parents=True, exist_ok=True)
-        elf = folder / f"mukummer-{self.board.name}-{self.profile}.elf"
+        link = "-mailbox" * self.mailbox
+        elf = folder / f"mukummer-{self.board.name}-{self.profile}{link}.elf"
         if self.board.target == "host":
             write(elf, self.elf.read_bytes(), mode=0o777)
             return [elf]
@@ -67,6 +69,7 @@ def build(
     compiler: str | None = None,
     assembly: bool = True,
     countermeasures: bool = False,
+    mailbox: bool = False,
     sources: Path = FIRMWARE,
     flags: Sequence[str] = (),
 ) -> Image:
@@ -74,11 +77,13 @@ def build(
     chosen = find_board(target, board)
     if profile not in PROFILES:
         raise InputError(f"no profile is named {profile!r}; there are {', '.join(PROFILES)}")
+    if mailbox and target != "m0":
+        raise InputError(f"the mailbox is for a Cortex-M's debug probe: it needs m0, not {target}")
     cc = find_compiler(chosen, compiler)
     options = [*_C_FLAGS, *_TARGET_FLAGS[target], "-Ilibrary", "-Iharness"]
     options += [f'-DBOARD_NAME="{chosen.title}"', f"-DBOARD_CLOCK_HZ={chosen.clock_hz}UL"]
     options += ["-DMK_FAST"] * (profile == "fast") + ["-DMK_COUNTERMEASURES"] * countermeasures
-    options += flags
+    options += ["-DHARNESS_MAILBOX"] * mailbox + list(flags)
 
     backends = ["portable", target] if assembly else ["portable"]
     folders = ["library", *(f"library/backend/{name}" for name in backends)]
@@ -104,7 +109,7 @@ def build(
     key = [repr((chosen, cc, options, library, harness, files))]
     folder = tools.cached(f"firmware-{chosen.name}", [Path(__file__), *key], make)
     elf, warnings = folder / "firmware.elf", (folder / "warnings").read_text()
-    return Image(chosen, elf, cc.name, profile, assembly, countermeasures, warnings)
+    return Image(chosen, elf, cc.name, profile, assembly, countermeasures, warnings, mailbox)
 
 
 def _units(sources: Path, folders: list[str]) -> list[str]:

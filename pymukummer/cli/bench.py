@@ -45,7 +45,7 @@ def bench_command(
         fpga.bench(ops, seed, json_path, html_path)
         return
     plan = Plan(ops, seed, functions, timing)
-    if choice.target in CPUS and choice.simulator is None:
+    if choice.target in CPUS and choice.simulator is None and "mailbox" not in choice.variant:
         runs = bench_library(choice.target, plan, **choice.variant)
     else:
         with choice.open(stack=True) as device:

@@ -31,6 +31,9 @@ _OPTIONS = {
     "countermeasures": click.option(
         "--countermeasures", is_flag=True, default=None, help="Randomise scalars and points."
     ),
+    "mailbox": click.option(
+        "--mailbox", is_flag=True, default=None, help="m0: use a debug probe, not the UART."
+    ),
 }
 
 

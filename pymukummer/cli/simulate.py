@@ -1,4 +1,7 @@
-"""`simulate`: a simulated board on a serial port."""
+"""`simulate`: a simulated board on a serial port.
+
+With --mailbox it is the value for --openocd, or on qemu for --gdb. The second is for --elf.
+"""
 
 import signal
 import sys
@@ -23,14 +26,18 @@ from .fpga import refuse_options
 def simulate_command(target: str, variant: dict[str, Any], simulator: str | None) -> None:
     """Serve a simulated board until Ctrl-C. The first line printed is its serial port."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    firmware = None
     if target == "fpga":
         refuse_options(variant or simulator)
         title, serving = "the FPGA core", connect.serve(connect.device_verilog())
     else:
         image = build(target, **variant)
         title, serving = image.board.title, serve(image, simulator)
+        firmware = image.elf if image.mailbox else None
     with serving as served, suppress(KeyboardInterrupt):
         click.echo(served.port)
+        if firmware:
+            click.echo(firmware)
         click.echo(f"Simulating {title} ({served.simulator}). Ctrl-C stops.", err=True)
         status = served.process.wait()
         raise ToolError(f"the simulator stopped by itself, with status {status}")

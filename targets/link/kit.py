@@ -7,7 +7,8 @@ from pymukummer.errors import InputError
 
 _HARNESS = Path(__file__).parents[1] / "firmware" / "harness"
 _SHARED = (
-    "board.h commands.c commands.h dispatch.c dispatch.h framing.c framing.h main.c operations.h"
+    "board.h commands.c commands.h dispatch.c dispatch.h framing.c framing.h"
+    " mailbox.c mailbox.h main.c operations.h"
 )
 
 

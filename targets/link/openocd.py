@@ -24,6 +24,10 @@ _SEPARATOR = "\x1e"
 _LOG_LINES = 8
 
 
+class RefusedCommandError(LinkError):
+    """A command failed, but OpenOCD still answers."""
+
+
 def script(command: Command) -> str:
     """The Tcl for one command, with every byte that Tcl could interpret escaped."""
     words = (str(word).encode(errors="surrogateescape") for word in command)
@@ -52,7 +56,8 @@ class OpenOcd:
         reply = self._exchange(f'format "%d %s" [catch {{{joined}}} _result] $_result')
         status, _, text = reply.partition(" ")
         if status != "0":
-            raise _failure(f"OpenOCD refused a command: {text.strip()}", self.log)
+            failure = _failure(f"OpenOCD refused a command: {text.strip()}", self.log)
+            raise RefusedCommandError(*failure.args)
         return text.split(_SEPARATOR)
 
     def _exchange(self, tcl: str) -> str:

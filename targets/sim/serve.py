@@ -1,6 +1,7 @@
-"""Serving firmware on a pseudo-terminal, so that it is reached like a board on a USB cable."""
+"""Serving firmware on a pseudo-terminal or a debug port, so that it is reached like a board."""
 
 import os
+import socket
 import subprocess
 import tempfile
 import termios
@@ -20,11 +21,24 @@ from ._native import compiled
 SIMULATORS = ("host", "simavr", "unicorn", "qemu")
 
 _QEMU_OPTIONS = "-display none -monitor none -chardev stdio,id=uart,signal=off -serial chardev:uart"
+_QEMU_GDB_OPTIONS = (
+    "-display none -monitor none -serial none -gdb chardev:gdb"
+    " -chardev socket,id=gdb,fd={},server=on,wait=off,nodelay=on"
+)
+_OPENOCD_CONFIG = """\
+adapter driver remote_bitbang
+remote_bitbang host {}
+remote_bitbang port {}
+transport select jtag
+jtag newtap simulated cpu -irlen 4 -expected-id 0x0ba00477
+dap create simulated.dap -chain-position simulated.cpu
+target create simulated.core cortex_m -dap simulated.dap -ap-num 0
+"""
 
 
 @dataclass(frozen=True)
 class Served:
-    port: str
+    port: str  # for a mailbox: an OpenOCD configuration, or on QEMU a GDB server's HOST:PORT
     simulator: str
     process: "subprocess.Popen[bytes]"
 
@@ -39,25 +53,68 @@ def serve(image: Image, simulator: str | None = None) -> AbstractContextManager[
         return on_pty([image.elf], "host process")
     if simulator == "qemu":
         qemu = tools.find("qemu-system-arm", "qemu-system-arm")
-        options = ["-M", board.name, *_QEMU_OPTIONS.split()]
-        return on_pty([qemu, *options, "-kernel", image.elf], "QEMU")
+        command: list[str | Path] = [qemu, "-M", board.name, "-kernel", image.elf]
+        if image.mailbox:
+            return _on_gdb_port(command)
+        return on_pty([*command, *_QEMU_OPTIONS.split()], "QEMU")
+    if image.mailbox:
+        return _on_jtag_port(image)
     return serve_flash(board, image.flash_image())
 
 
 @contextmanager
 def serve_flash(board: Board, flash: bytes, reset_address: int = 0) -> Iterator[Served]:
     """A board with this in its flash. An AVR's fuses can move its reset address to a bootloader."""
+    simulator = "simavr" if board.target == "avr" else "Unicorn"
+    with (
+        _board_command(board, "board", flash, reset_address) as command,
+        on_pty(command, simulator) as served,
+    ):
+        yield served
+
+
+@contextmanager
+def _board_command(
+    board: Board, role: str, flash: bytes, reset_address: int = 0
+) -> Iterator[list[str | Path]]:
     if board.target == "avr":
-        simulator, numbers = "simavr", [board.clock_hz, reset_address]
+        numbers = [board.clock_hz, reset_address]
     else:
-        simulator = "Unicorn"
         numbers = [board.flash.start, board.flash.size, board.ram.start, board.ram.size]
-    program = compiled(board.target, "board")
     with tempfile.NamedTemporaryFile(prefix="pymukummer-", suffix=".bin") as file:
         file.write(flash)
         file.flush()
-        with on_pty([program, board.chip, file.name, *map(str, numbers)], simulator) as served:
-            yield served
+        yield [compiled(board.target, role), board.chip, file.name, *map(str, numbers)]
+
+
+@contextmanager
+def _on_jtag_port(image: Image) -> Iterator[Served]:
+    with (
+        _board_command(image.board, "jtag", image.flash_image()) as command,
+        tempfile.NamedTemporaryFile("w", prefix="pymukummer-", suffix=".cfg") as config,
+        _listener() as listener,
+        tools.started(command, stdin=listener) as process,
+    ):
+        config.write(_OPENOCD_CONFIG.format(*listener.getsockname()))
+        config.flush()
+        listener.close()  # or a simulator that has died would seem to be listening
+        yield Served(config.name, "Unicorn", process)
+
+
+@contextmanager
+def _on_gdb_port(qemu: Sequence[str | Path]) -> Iterator[Served]:
+    with _listener() as listener:
+        address, descriptor = "{}:{}".format(*listener.getsockname()), listener.fileno()
+        options = _QEMU_GDB_OPTIONS.format(descriptor).split()
+        with tools.started([*qemu, *options], pass_fds=[descriptor]) as process:
+            listener.close()
+            yield Served(address, "QEMU", process)
+
+
+def _listener() -> socket.socket:
+    listener = socket.create_server(("127.0.0.1", 0))
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 @contextmanager

@@ -33,6 +33,17 @@ void harness_store(uint8_t *to, uint32_t value, uint8_t size)
         *to++ = (uint8_t)value;
 }
 
+uint32_t harness_crc32(uint32_t start, const uint8_t *data, uint8_t size)
+{
+    uint32_t crc = ~start;
+    while (size--) {
+        crc ^= *data++;
+        for (uint8_t bit = 0; bit < 8; bit++)
+            crc = crc & 1 ? crc >> 1 ^ 0xedb88320 : crc >> 1;
+    }
+    return ~crc;
+}
+
 /* From the end, so that it can also move bytes up. A board need have no C library. */
 static void copy(volatile uint8_t *to, const uint8_t *from, size_t size)
 {

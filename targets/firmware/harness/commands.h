@@ -32,4 +32,7 @@ size_t harness_command(uint8_t answer[HARNESS_MAX_ANSWER], uint8_t code, uint8_t
 /* The low `size` bytes of a value, little-endian. */
 void harness_store(uint8_t *to, uint32_t value, uint8_t size);
 
+/* As crc32 in zlib. */
+uint32_t harness_crc32(uint32_t start, const uint8_t *data, uint8_t size);
+
 #endif

@@ -26,17 +26,6 @@ static uint8_t crc8(const uint8_t *data, uint8_t size)
     return crc;
 }
 
-static uint32_t crc32(const uint8_t *data, uint8_t size)
-{
-    uint32_t crc = 0xffffffff;
-    while (size--) {
-        crc ^= *data++;
-        for (uint8_t bit = 0; bit < 8; bit++)
-            crc = crc & 1 ? crc >> 1 ^ 0xedb88320 : crc >> 1;
-    }
-    return ~crc;
-}
-
 /* The CRC-32 of any bytes that are followed by their own CRC-32. */
 #define CRC32_RESIDUE 0x2144df1c
 
@@ -83,7 +72,7 @@ static void compute_reply(const uint8_t *request, uint8_t size)
     reply[1] = reply_size - 3;
     reply[2] = request[3];
     reply[3] = request[0];
-    harness_store(reply + end, crc32(reply, end), 4);
+    harness_store(reply + end, harness_crc32(0, reply, end), 4);
     reply[end + 4] = crc8(reply, end + 4);
 }
 
@@ -95,7 +84,7 @@ static uint8_t serve(uint8_t encoded_size)
     if (encoded_size > sizeof received || size < HEAD + TAIL || !unstuff(received, encoded_size) ||
         request[2] != size - 4)
         return ACK_LENGTH;
-    if (crc8(request, size) || crc32(request, size - 1) != CRC32_RESIDUE)
+    if (crc8(request, size) || harness_crc32(0, request, size - 1) != CRC32_RESIDUE)
         return ACK_CRC;
     /* Computing a repeated request again could turn a wrong answer into a pass. */
     if (!reply_size || request[3] != reply[2] || request[0] == HARNESS_HELLO)

@@ -1,128 +1,30 @@
-/* A Cortex-M0 board on Unicorn. The numbers: start and size of flash, start and size of RAM. */
-#include <string.h>
-
-#include "board.h"
-#include "m0_core.h"
-
-#define SIMULATED_SERIAL 0x53494D55u
-
-static uint64_t cycles;
-
-/* Peripheral registers hold what was written, except where a chip's model says otherwise. */
-static struct {
-    uint32_t address, value;
-} registers[128];
-
-static uint32_t *stored(uint32_t address)
-{
-    size_t i = 0;
-
-    while (registers[i].address && registers[i].address != address)
-        if (++i == sizeof registers / sizeof *registers)
-            crash("it uses more peripherals than are modelled");
-    registers[i].address = address;
-    return &registers[i].value;
-}
-
-#include "nrf51822.h"
-#include "stm32f051.h"
-
-static uint32_t (*chip_read)(uint32_t address);
-static void (*chip_write)(uint32_t address, uint32_t value);
-
-static uint64_t on_read(uc_engine *uc, uint64_t offset, unsigned size, void *base)
-{
-    (void)uc, (void)size;
-    return chip_read((uint32_t)((uintptr_t)base + offset));
-}
-
-static void on_write(uc_engine *uc, uint64_t offset, unsigned size, uint64_t value, void *base)
-{
-    uint32_t address = (uint32_t)((uintptr_t)base + offset);
-
-    (void)uc, (void)size;
-    *stored(address) = (uint32_t)value;
-    chip_write(address, (uint32_t)value);
-}
-
-/* What is known of the straight run of code that starts at each halfword of flash. */
-static struct block {
-    uint32_t size, cycles;
-    uint8_t branches, sleeps; /* what its last instruction does */
-} *blocks;
-
-static uint16_t *flash;
-static uint32_t flash_start;
-
-static struct block decode(uint32_t address, uint32_t size)
-{
-    struct block block = {size, 0, 0, 0};
-
-    for (uint32_t end = address + size; address < end;) {
-        uint16_t op = flash[(address - flash_start) / 2];
-
-        if (m0_cycles(op) == NOT_ON_M0)
-            crash("%s at 0x%x", m0_fault(UC_ERR_INSN_INVALID), address);
-        block.cycles += m0_cycles(op);
-        block.branches = (uint8_t)is_conditional_branch(op);
-        block.sleeps = op == WFI;
-        address += is_wide(op) ? 4 : 2;
-    }
-    return block;
-}
+/* A Cortex-M0 board that is reached through its UART. */
+#include "m0_chip.h"
 
 static int sleeping;
 
 static void on_block(uc_engine *uc, uint64_t address, uint32_t size, void *unused)
 {
-    static uint64_t untaken; /* where the last block's conditional branch falls through to */
-    struct block *block = &blocks[(address - flash_start) / 2];
+    const struct block *block = enter_block(address, size);
 
     (void)uc, (void)unused;
-    if (block->size != size)
-        *block = decode((uint32_t)address, size);
-    cycles += block->cycles + (untaken && untaken != address ? TAKEN_BRANCH_EXTRA : 0);
-    untaken = block->branches ? address + size : 0;
+    if (block->illegal)
+        crash("%s at 0x%x", m0_fault(UC_ERR_INSN_INVALID), block->illegal);
     sleeping = block->sleeps;
 }
 
 int main(int count, char **arguments)
 {
-    static const uint32_t peripherals[][2] = {
-        {0x10000000, 0x10000000}, {0x40000000, 0x20000000}, {0xE000E000, 0x1000}};
-    uint32_t flash_size, start[2];
-    uc_engine *uc = m0_open();
-    uc_hook hook;
+    uc_engine *uc = open_chip(arguments, on_block);
+    uint32_t sp = vector(STACK_VECTOR), pc = vector(RESET_VECTOR);
     uc_err error;
-    int is_nrf = strcmp(arguments[1], "nrf51822") == 0;
 
     (void)count;
-    command_line = arguments;
-    chip_read = is_nrf ? nrf_read : stm_read;
-    chip_write = is_nrf ? nrf_write : stm_write;
-    flash_start = number_argument(0);
-    flash_size = number_argument(1);
-    flash = calloc(flash_size, 1);
-    blocks = calloc(flash_size / 2, sizeof *blocks);
-    if (!uc || !flash || !blocks)
-        crash("Unicorn did not start");
-    load_flash((uint8_t *)flash, flash_size);
-
-    uc_mem_map_ptr(uc, flash_start, flash_size, UC_PROT_READ | UC_PROT_EXEC, flash);
-    uc_mem_map(uc, number_argument(2), number_argument(3), UC_PROT_READ | UC_PROT_WRITE);
-    for (size_t i = 0; i < sizeof peripherals / sizeof *peripherals; i++) {
-        void *base = (void *)(uintptr_t)peripherals[i][0];
-        uc_mmio_map(uc, peripherals[i][0], peripherals[i][1], on_read, base, on_write, base);
-    }
-    uc_hook_add(uc, &hook, UC_HOOK_BLOCK, (void *)on_block, NULL, flash_start,
-                flash_start + flash_size - 1);
-
-    memcpy(start, flash, sizeof start); /* the stack pointer and the reset vector */
-    uc_reg_write(uc, UC_ARM_REG_SP, &start[0]);
+    uc_reg_write(uc, UC_ARM_REG_SP, &sp);
     /* Unicorn returns at a WFI. */
-    while (!(error = uc_emu_start(uc, start[1] | 1, UINT32_MAX, 0, 0)) && sleeping) {
+    while (!(error = uc_emu_start(uc, pc | 1, UINT32_MAX, 0, 0)) && sleeping) {
         uart_wait();
-        start[1] = m0_register(uc, UC_ARM_REG_PC);
+        pc = m0_register(uc, UC_ARM_REG_PC);
     }
     crash("%s near 0x%x", error ? m0_fault(error) : "it halted", m0_register(uc, UC_ARM_REG_PC));
 }

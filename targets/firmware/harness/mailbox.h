@@ -1,0 +1,12 @@
+/* Commands through a mailbox in RAM, which a debug probe reads and writes. It needs no UART. */
+#ifndef MK_MAILBOX_H
+#define MK_MAILBOX_H
+
+/* Call once after each reset. */
+void harness_mailbox_open(void);
+
+/* Answers the request in the mailbox, if there is a new one. Never sleep between calls: nothing
+ * would wake the core, and many chips cut the probe off while they sleep. */
+void harness_mailbox_poll(void);
+
+#endif
