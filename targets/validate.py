@@ -10,6 +10,7 @@ from itertools import islice
 from pymukummer import kat
 from pymukummer.errors import Error, Exit, InputError, LinkError
 from pymukummer.kat import Case, Flag, Placement
+from pymukummer.kat.iterated import ITERATED
 from pymukummer.kat.suite import suite
 from pymukummer.operations import Layer, Operation, Result
 
@@ -34,6 +35,8 @@ class Plan:
     count: int = kat.DEFAULT_COUNT
     full: bool = False
     tc_id: int | None = None  # this case alone, of the one operation named
+    # Without field operations, only the slow cases can steer rare values into the arithmetic.
+    no_field: bool = False
 
     def __post_init__(self) -> None:
         if not (chosen := kat.select(self.names)):
@@ -47,11 +50,15 @@ class Plan:
         if self.tc_id is not None:
             return 1
         vectors = suite(operation, self.seed, self.count)
-        return len(vectors) - sum(Flag.SLOW in q.flags and not self.full for q in vectors.directed)
+        slow = sum(Flag.SLOW in question.flags for question in vectors.directed)
+        return len(vectors) - (0 if self._takes_slow(operation) else slow)
+
+    def _takes_slow(self, operation: Operation) -> bool:
+        return self.full or (self.no_field and operation is not ITERATED)
 
     def cases(self, operation: Operation) -> Iterator[Case]:
         if self.tc_id is None:
-            return kat.cases(operation, self.seed, self.count, self.full)
+            return kat.cases(operation, self.seed, self.count, self._takes_slow(operation))
         return islice(kat.cases(operation, self.seed, self.count), self.tc_id - 1, self.tc_id)
 
 
@@ -184,6 +191,8 @@ def validate(
 ) -> Validation:
     """Run the plan. A link failure or Ctrl-C ends it early, and the result says so."""
     start = time.monotonic()
+    has_field = any(o.layer is Layer.FIELD and supports(device, o) for o in kat.select(None))
+    plan = replace(plan, no_field=not has_field)
     tallies = [Tally(o, supports(device, o)) for o in kat.select(plan.names)]
     validation, case = Validation(device.identity, plan, tallies), None
     try:

@@ -58,8 +58,8 @@ class _Fields:
         value = self._entry.fields.get(key.lower())
         if value is None and required:
             raise self.error(key, f"{key} is missing")
-        if not isinstance(value, str | None):
-            raise self.error(key, f"{key} must be a string")
+        if not isinstance(value, str | None):  # the readers give whole numbers as text too
+            raise self.error(key, f"{key} must be a string or a whole number")
         return (value or "").strip()
 
     def number(self, key: str) -> int:

@@ -44,7 +44,8 @@ def device_facts(identity: Identity) -> dict[str, str]:
 
 def facts(validation: Validation) -> dict[str, str]:
     plan = validation.plan
-    scope = "all directed cases" if plan.full else "directed cases but the slow ones"
+    left_out = "the long iterated test" if plan.no_field else "the slow ones"
+    scope = "all directed cases" if plan.full else f"directed cases but {left_out}"
     cases = f"{scope}, {plan.count} random for each operation"
     return {
         **(device_facts(validation.identity) if validation.identity else {"Device": "not reached"}),
