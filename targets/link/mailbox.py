@@ -83,12 +83,15 @@ class Mailbox:
         self._probe, self._firmware = probe, firmware
         self._sequence = secrets.randbits(31)  # so that no earlier run's reply is taken for ours
         self._distrust: LinkError | None = None
+        self._halted = False  # by a fault, as a rule: resuming would only hide that
         self.description = f"the mailbox of {firmware.path.name}, through {probe.description}"
         self.retries = 0
 
     def exchange(self, code: int, options: int, body: bytes, seconds: float) -> bytes:
         if self._distrust:
             raise self._distrust
+        if self._halted:
+            raise StoppedError("the device is halted")
         self._sequence += 1
         try:
             return self._exchange(bytes([code, options]) + body, seconds)
@@ -104,6 +107,7 @@ class Mailbox:
             raise self._distrust
         self._write(0, bytes(4))  # the signature comes back when the firmware has started
         self._probe.reset()
+        self._halted = False
 
     def _exchange(self, request: bytes, seconds: float) -> bytes:
         is_hello = request[0] == Code.HELLO
@@ -122,6 +126,7 @@ class Mailbox:
             if sequence == 0 and not is_hello and self._reply(0) is not None:
                 return bytes([Status.RESTARTED])
             if not running:
+                self._halted = True
                 raise StoppedError(f"the device halted{self._where()}")
             if waited >= seconds:
                 raise StoppedError(f"the device gave no answer within {seconds:g} s{self._where()}")
@@ -138,15 +143,18 @@ class Mailbox:
     def _post(self, request: bytes) -> None:
         check = _check(self._sequence, request)
         slot = _SLOT_HEAD.pack(self._sequence, check, len(request)) + request
-        contents = slot[4:] + bytes(-len(slot) % 4)
-        self._write(_REQUEST + 4, contents)
-        # A write that went astray may have changed anything, so it is never just repeated.
-        if self._read(_REQUEST + 4, len(contents)) != contents:
+        self._write_surely(_REQUEST + 4, slot[4:] + bytes(-len(slot) % 4))
+        # An operation may crash and clear the mailbox before the sequence could be read back.
+        (self._write_surely if request[0] == Code.HELLO else self._write)(_REQUEST, slot[:4])
+
+    def _write_surely(self, offset: int, data: bytes) -> None:
+        """A write that went astray may have changed anything, so it is never just repeated."""
+        self._write(offset, data)
+        if self._read(offset, len(data)) != data:
             raise LinkError(
                 "what was written to the mailbox reads back differently: the probe garbles data,"
                 f" or the board has lost its RAM. {_REMEDY}"
             )
-        self._write(_REQUEST, slot[:4])
 
     def _reply(self, sequence: int) -> bytes | None:
         """The answer in the reply slot, if that is whole and has this sequence."""
