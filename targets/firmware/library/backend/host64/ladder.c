@@ -1,0 +1,64 @@
+/* The way into and out of the ladders, and the choice among them. */
+#include "ladder.h"
+
+mk_path mk_chosen_path = MK_SCALAR;
+
+void mk_ladder_enter(mk_ladder_state *state, const mk_fe V[8], const mk_fe wrapped[3])
+{
+    for (int i = 0; i < 8; i++)
+        state->V[i] = mk_tighten(mk_get(&V[i])) ^ (i % 4 ? 0 : MK_Q);
+    for (int i = 0; i < 4; i++) {
+        state->factor[i] = mk_inverse_theta[i];
+        state->factor[4 + i] = i ? mk_tighten(mk_get(&wrapped[i - 1])) ^ MK_Q : 1;
+    }
+}
+
+void mk_ladder_leave(mk_fe V[8], const mk_ladder_state *state, uint8_t swapped)
+{
+    uint64_t mask = mk_mask(swapped);
+    for (int i = 0; i < 8; i++) {
+        u128 difference = (state->V[i] ^ state->V[i ^ 4]) & ((u128)mask << 64 | mask);
+        mk_put(&V[i], mk_tighten(state->V[i] ^ difference) ^ (i % 4 ? 0 : MK_Q));
+    }
+}
+
+void mk_ladder_steps(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits)
+{
+#ifdef MK_X86
+    if (mk_chosen_path != MK_SCALAR) {
+        (mk_chosen_path == MK_IFMA ? mk_ladder_ifma : mk_ladder_avx2)(V, wrapped, scalar, bits);
+        return;
+    }
+#endif
+    mk_ladder_scalar(V, wrapped, scalar, bits);
+}
+
+#ifdef MK_X86
+
+/* Whether the IFMA ladder agrees with the scalar one, over 256 steps from arbitrary values. */
+static int ifma_agrees(void)
+{
+    mk_keccak_state noise = {{0}};
+    mk_fe expected[11], actual[8];
+    mk_keccak_permute(&noise);
+    mk_copy(expected, &noise, sizeof expected);
+    mk_copy(actual, &noise, sizeof actual);
+    mk_ladder_scalar(expected, expected + 8, noise.byte, 256);
+    mk_ladder_ifma(actual, expected + 8, noise.byte, 256);
+    for (int i = 0; i < 8; i++) {
+        mk_fe_freeze(&expected[i], &expected[i]);
+        mk_fe_freeze(&actual[i], &actual[i]);
+    }
+    return mk_equal(expected, actual, sizeof actual);
+}
+
+#define HAS __builtin_cpu_supports
+
+__attribute__((constructor)) static void choose_path(void)
+{
+    __builtin_cpu_init();
+    if (HAS("avx2") && HAS("bmi") && HAS("bmi2"))
+        mk_chosen_path = HAS("avx512f") && HAS("avx512ifma") && ifma_agrees() ? MK_IFMA : MK_AVX2;
+}
+
+#endif
