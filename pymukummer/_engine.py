@@ -4,9 +4,8 @@ An engine takes and gives bytes whose sizes the caller has checked. A key is H(d
 key. Vectors, proofs and validation call the model itself, and never come here.
 """
 
-import importlib
 import os
-from typing import Literal, Protocol, TypeAlias, cast
+from typing import Literal, Protocol, TypeAlias
 
 from . import dh, sig
 from .errors import InputError, RefusedError, ToolError
@@ -15,7 +14,6 @@ from .params import N
 Backend: TypeAlias = Literal["native", "python"]
 
 VARIABLE = "PYMUKUMMER_BACKEND"
-KEY_SIZE = 96
 
 
 class Engine(Protocol):
@@ -37,7 +35,7 @@ class Engine(Protocol):
         """T, or None if no message can make the signature valid."""
 
     def dh_secret(self, entropy: bytes, /) -> bytes:
-        """An even secret below N, from 64 random bytes."""
+        """From 64 random bytes. It is even, as a peer of order 2N learns its parity mod N."""
 
     def dh_public(self, secret: bytes, /) -> bytes: ...
 
@@ -77,8 +75,7 @@ class Model:
             return None
 
     def dh_secret(self, entropy: bytes) -> bytes:
-        m = _integer(entropy) % N
-        return (N - m if m % 2 else m).to_bytes(dh.SECRET_SIZE, "little")
+        return (_integer(entropy) % N & ~1).to_bytes(dh.SECRET_SIZE, "little")
 
     def dh_public(self, secret: bytes) -> bytes:
         return dh.dh_exchange(secret, dh.BASE_POINT)
@@ -89,27 +86,28 @@ MODEL: Engine = Model()
 _chosen: Engine | None = None
 
 
-def native() -> Engine:
+def native_engine() -> Engine:
     try:
-        return cast(Engine, importlib.import_module("._native", __package__))
+        from ._native_engine import Native
     except ImportError as error:
         raise ToolError(
-            f"the native back end is not available ({error}): install GCC or Clang and Python's "
-            "headers, then reinstall with `pip install --force-reinstall --no-cache-dir`"
-        ) from None
+            "the native back end was not built or does not load: install GCC or Clang and "
+            "Python's headers, then reinstall with `pip install --force-reinstall --no-cache-dir`"
+        ) from error
+    return Native()
 
 
 def _named(name: str, source: str) -> Engine:
     if name not in ("native", "python"):
         raise InputError(f"{source} must be 'native' or 'python', not {name!r}")
-    return native() if name == "native" else MODEL
+    return native_engine() if name == "native" else MODEL
 
 
 def _default() -> Engine:
     if name := os.environ.get(VARIABLE):
         return _named(name, VARIABLE)
     try:
-        return native()
+        return native_engine()
     except ToolError:
         return MODEL
 

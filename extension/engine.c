@@ -1,0 +1,104 @@
+#include "engine.h"
+
+/* Inlining and the vector ladders make frames deeper than the library expects of a host. */
+#define MK_STACK_MARGIN 4096
+
+/* The whole library is one unit, so that the field's operations are inlined into the formulas. */
+#include "backend/host64/field.c"
+#include "backend/host64/keccak.c"
+#include "backend/host64/ladder.c"
+#include "backend/host64/ladder_avx2.c"
+#include "backend/host64/ladder_ifma.c"
+#include "backend/host64/ladder_scalar.c"
+#include "backend/host64/lookup.c"
+#include "base_comb.c"
+#undef DIGITS
+#include "bytes.c"
+#include "comb_tables.c"
+#include "dh.c"
+#include "formulas.c"
+#include "group.c"
+#include "interpreter.c"
+#include "scalar.c"
+#include "shake.c"
+#include "sign.c"
+
+int engine_expand(uint8_t *key, const engine_input *in)
+{
+    return mk_keygen((mk_key *)key, in[0].bytes);
+}
+
+int engine_sign(uint8_t *signature, const engine_input *in)
+{
+    return mk_sign(signature, (const mk_key *)in[0].bytes, in[1].bytes, in[1].size);
+}
+
+int engine_verify(uint8_t *nothing, const engine_input *in)
+{
+    (void)nothing;
+    return mk_verify(in[0].bytes, in[1].bytes, in[1].size, in[2].bytes);
+}
+
+static MK_NOINLINE uint8_t commit(uint8_t *R, const uint8_t *digest)
+{
+    uint8_t r[MK_SCALAR_BYTES];
+    mk_scalar_reduce_wide(r, digest);
+    return mk_commit(R, r);
+}
+
+static MK_NOINLINE uint8_t respond(uint8_t *signature, const mk_key *key, const uint8_t *digest,
+                                   const uint8_t *h)
+{
+    uint8_t r[MK_SCALAR_BYTES];
+    mk_scalar_reduce_wide(r, digest);
+    return mk_respond(signature, key, r, h);
+}
+
+static MK_NOINLINE uint8_t even_scalar(uint8_t *secret, const uint8_t *entropy)
+{
+    mk_scalar_reduce_wide(secret, entropy);
+    secret[0] &= 0xfe;
+    return 1;
+}
+
+/* The status of a step that has just returned. */
+MK_INLINE int wiped(uint8_t ok)
+{
+    mk_wipe_stack(STACK);
+    return ok ^ MK_REFUSED;
+}
+
+int engine_commit(uint8_t *R, const engine_input *in)
+{
+    return wiped(commit(R, in[0].bytes));
+}
+
+int engine_respond(uint8_t *signature, const engine_input *in)
+{
+    return wiped(respond(signature, (const mk_key *)in[0].bytes, in[1].bytes, in[2].bytes));
+}
+
+int engine_commitment(uint8_t *T, const engine_input *in)
+{
+    return mk_recommit(T, in[0].bytes, in[1].bytes) ^ MK_REFUSED;
+}
+
+int engine_dh_secret(uint8_t *secret, const engine_input *in)
+{
+    return wiped(even_scalar(secret, in[0].bytes));
+}
+
+int engine_dh_public(uint8_t *point, const engine_input *in)
+{
+    return mk_dh_keygen(point, in[0].bytes);
+}
+
+int engine_dh_exchange(uint8_t *shared, const engine_input *in)
+{
+    return mk_dh_exchange(shared, in[0].bytes, in[1].bytes);
+}
+
+int engine_scalarmult(uint8_t *result, const engine_input *in)
+{
+    return mk_scalarmult(result, in[0].bytes, in[1].bytes);
+}
