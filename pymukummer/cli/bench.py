@@ -9,7 +9,7 @@ from rich.table import Table
 from .._files import write
 from ..errors import Exit
 from ..kat import DEFAULT_SEED
-from ..targets.bench import Plan, Run, bench_device, bench_library, report
+from ..targets.bench import Plan, bench_device, bench_library, host, report, tables
 from ..targets.boards import CPUS
 from . import fpga
 from ._devices import Choice, device_options
@@ -38,11 +38,15 @@ def bench_command(
     """Measure cycles, stack and flash: of our library in a simulator, or of your device.
 
     With no --profile, avr and m0 show both. With --simulator, they are measured as a real board
-    is: through the harness, by the chip's own timers.
+    is: through the harness, by the chip's own timers. For host, the Python functions are timed
+    beside PyNaCl's X25519 and Ed25519.
     """
     as_device = functions or timing or choice.port or choice.jtag or choice.openocd
     if choice.target == "fpga" and not as_device:
         fpga.bench(ops, seed, json_path, html_path)
+        return
+    if choice.target == "host" and not (as_device or choice.variant or choice.simulator):
+        _bench_host(ops, seed, json_path, html_path)
         return
     plan = Plan(ops, seed, functions, timing)
     if choice.target in CPUS and choice.simulator is None and "mailbox" not in choice.variant:
@@ -50,7 +54,7 @@ def bench_command(
     else:
         with choice.open(stack=True) as device:
             runs = [bench_device(device, plan, choice.image)]
-    _show(runs, plan)
+    _show(report.facts(runs, plan), report.tables(runs), report.notes(runs))
     write_json(json_path, report.as_json(runs, plan))
     if html_path:
         write(html_path, report.as_html(runs, plan))
@@ -62,11 +66,21 @@ def bench_command(
         context.exit(Exit.INCOMPLETE)
 
 
-def _show(runs: Sequence[Run], plan: Plan) -> None:
+def _bench_host(
+    ops: list[str] | None, seed: str, json_path: Path | None, html_path: Path | None
+) -> None:
+    run = host.bench_host(ops, seed)
+    _show(run.facts, host.tables(run))
+    write_json(json_path, host.as_json(run))
+    if html_path:
+        write(html_path, host.as_html(run))
+
+
+def _show(facts: dict[str, str], found: Sequence[tables.Table], notes: Sequence[str] = ()) -> None:
     out = console()
-    for name, fact in report.facts(runs, plan).items():
+    for name, fact in facts.items():
         click.echo(f"{name + ':':<12}{fact}")
-    for table in report.tables(runs):
+    for table in found:
         shown = Table(box=None, pad_edge=False)
         shown.add_column(table.head[0], overflow="fold")
         for name in table.head[1:]:
@@ -75,5 +89,5 @@ def _show(runs: Sequence[Run], plan: Plan) -> None:
             shown.add_row(*row)
         out.print()
         out.print(shown)
-    if notes := report.notes(runs):
+    if notes:
         click.echo("\n" + "\n".join(notes))

@@ -78,6 +78,14 @@ def bench_page(facts: dict[str, str], figures: Sequence[Figures], timings: Seque
     )
 
 
+def figures_page(
+    facts: dict[str, str], tables: Iterable[tuple[Sequence[str], Sequence[Sequence[str]]]]
+) -> str:
+    """Each table is its head and its rows. All columns but the first hold numbers."""
+    grids = (_table(head, [("", r) for r in rows], range(1, len(head))) for head, rows in tables)
+    return _page("μKummer benchmark", _facts(facts), *(f"<section>{g}</section>" for g in grids))
+
+
 def _medians(validation: Validation, cpu: str | None) -> Figures:
     costs = {
         tally.operation.name: Cost(median_low(sample.cycles for sample in tally.samples))

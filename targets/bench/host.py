@@ -1,0 +1,206 @@
+"""This computer's speed, from Python: beside libsodium, and the model beside its own ladder."""
+
+import math
+import platform
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from time import thread_time_ns
+from typing import Any, NamedTuple, TypeVar
+
+import pymukummer
+from pymukummer import dh, kummer, sig
+from pymukummer._engine import MODEL
+from pymukummer.field import FQ
+from pymukummer.operations import pick
+from pymukummer.params import SCALAR_BITS, N
+
+from .. import tools
+from ..report.html import figures_page
+from .tables import Table
+
+JSON_VERSION = 1
+MESSAGE_SIZE = 59
+ROUNDS = 60
+BATCH_NANOSECONDS = 500_000
+
+# How many times as fast as PyNaCl the native back end is meant to be.
+TARGETS = {"dh_exchange": 1.2, "sign": 1.2, "verify": 1.5}
+IFMA_TARGETS = TARGETS | {"dh_exchange": 3.0}
+MAX_LADDERS = 4
+
+_Key = TypeVar("_Key")
+Call = Callable[[], object]
+
+
+class Job(NamedTuple):
+    call: Call
+    prepare: Call = lambda: None
+
+
+@dataclass(frozen=True)
+class Speed:
+    microseconds: float
+    pynacl_microseconds: float
+    ratio: float
+
+
+@dataclass(frozen=True)
+class HostRun:
+    facts: dict[str, str]
+    paths: dict[str, dict[str, Speed]]  # the one in use comes first
+    ladder_microseconds: float
+    ladders: dict[str, float]  # the model's operations, in units of its ladder
+
+
+def least_microseconds(jobs: Mapping[_Key, Job]) -> dict[_Key, float]:
+    """The least CPU time of a call. The jobs take turns, so that all meet the same load."""
+    least = dict.fromkeys(jobs, math.inf)
+    for _ in range(ROUNDS):
+        for key, (call, prepare) in jobs.items():
+            prepare()
+            count = 1 + int(BATCH_NANOSECONDS / least[key])
+            start = thread_time_ns()
+            for _ in range(count):
+                call()
+            # A coarse clock may not tick within a batch.
+            least[key] = min(least[key], (thread_time_ns() - start) / count or math.inf)
+    return {key: nanoseconds / 1000 for key, nanoseconds in least.items()}
+
+
+def _our_calls(secret: bytes, message: bytes) -> dict[str, Call]:
+    key, (_, peer) = pymukummer.SigningKey(secret), pymukummer.dh_keygen(secret[::-1])
+    public, signature = key.public_key(), key.sign(message)
+    return {
+        "dh_exchange": lambda: pymukummer.dh_exchange(secret, peer),
+        "sign": lambda: key.sign(message),
+        "verify": lambda: public.verify(signature, message),
+    }
+
+
+def _pynacl_calls(secret: bytes, message: bytes) -> dict[str, Call]:
+    """By its thinnest layer, which is its fastest."""
+    sodium = tools.optional_module("nacl.bindings", "bench")
+    public, key = sodium.crypto_sign_seed_keypair(secret)
+    peer, signed = sodium.crypto_scalarmult_base(secret[::-1]), sodium.crypto_sign(message, key)
+    return {
+        "dh_exchange": lambda: sodium.crypto_scalarmult(secret, peer),
+        "sign": lambda: sodium.crypto_sign(message, key),
+        "verify": lambda: sodium.crypto_sign_open(signed, public),
+    }
+
+
+def _model_calls(secret: bytes, message: bytes) -> dict[str, Call]:
+    """As the public functions run on the model, so `sign` first makes its key."""
+    key, peer = MODEL.expand(secret), MODEL.dh_public(secret[::-1])
+    public, signature = key[-sig.PUBLIC_SIZE :], MODEL.sign(key, message)
+    bits = kummer.scalar_bits(int.from_bytes(secret, "little") % N, SCALAR_BITS)
+    wrapped = dh.decode(FQ, peer)
+    return {
+        "ladder": lambda: kummer.ladder(FQ, bits, wrapped),
+        "dh_exchange": lambda: MODEL.dh_exchange(secret, peer),
+        "sign": lambda: MODEL.sign(MODEL.expand(secret), message),
+        "verify": lambda: MODEL.verify(public, message, signature),
+    }
+
+
+def _path_switches() -> dict[str, Call]:
+    """What selects each code path, from the best one down."""
+    if pymukummer.backend() == "python":
+        return {"python": lambda: None}
+    from pymukummer import _native
+
+    return {path: partial(_native.use_path, path) for path in reversed(_native.paths())}
+
+
+def bench_host(operations: Sequence[str] | None, seed: str) -> HostRun:
+    names = pick({name: name for name in TARGETS}, operations)
+    secret = sig.H(seed.encode(errors="replace"))[: sig.SECRET_SIZE]
+    message = sig.H(secret)[:MESSAGE_SIZE]
+    ours, theirs, model = (f(secret, message) for f in (_our_calls, _pynacl_calls, _model_calls))
+    switches = _path_switches()
+    jobs = {("model", "ladder"): Job(model["ladder"])}
+    for name in names:
+        jobs |= {("model", name): Job(model[name]), ("pynacl", name): Job(theirs[name])}
+        jobs |= {(path, name): Job(ours[name], switch) for path, switch in switches.items()}
+    best = next(iter(switches))
+    try:
+        times = least_microseconds(jobs)
+    finally:
+        switches[best]()
+
+    def speed(path: str, name: str) -> Speed:
+        own, pynacl = times[path, name], times["pynacl", name]
+        return Speed(own, pynacl, pynacl / own)
+
+    facts = {
+        "Back end": "python" if best == "python" else f"native, on its {best} path",
+        "Python": f"{platform.python_version()} on {platform.machine()}",
+        "PyNaCl": tools.optional_module("nacl", "bench").__version__,
+        "Method": f"least CPU time in {ROUNDS} interleaved batches; {MESSAGE_SIZE}-byte message",
+    }
+    ladder = times["model", "ladder"]
+    return HostRun(
+        facts,
+        {path: {name: speed(path, name) for name in names} for path in switches},
+        ladder,
+        {name: times["model", name] / ladder for name in names},
+    )
+
+
+def tables(run: HostRun) -> list[Table]:
+    speeds = [
+        (
+            f"{name} ({path})",
+            f"{speed.microseconds:,.1f}",
+            f"{speed.pynacl_microseconds:,.1f}",
+            f"{speed.ratio:.2f}",
+            _target(path, name, speed.ratio),
+        )
+        for path, operations in run.paths.items()
+        for name, speed in operations.items()
+    ]
+    model = [
+        (
+            name,
+            f"{n * run.ladder_microseconds:,.0f}",
+            f"{n:.2f}",
+            _mark(MAX_LADDERS, n < MAX_LADDERS),
+        )
+        for name, n in run.ladders.items()
+    ]
+    return [
+        Table(("Beside X25519 and Ed25519", "µs", "PyNaCl", "times as fast", "target"), speeds),
+        Table(("The model in Python", "µs", "ladders", "limit"), model),
+    ]
+
+
+def _target(path: str, name: str, ratio: float) -> str:
+    target = (IFMA_TARGETS if path == "ifma" else TARGETS)[name]
+    return "" if path == "python" else _mark(target, ratio >= target)
+
+
+def _mark(figure: float, is_met: bool) -> str:
+    return f"{figure:.1f}" if is_met else f"MISSED {figure:.1f}"
+
+
+def as_html(run: HostRun) -> str:
+    return figures_page(run.facts, [(table.head, table.rows) for table in tables(run)])
+
+
+def as_json(run: HostRun) -> dict[str, Any]:
+    """The top level describes the path in use."""
+    paths = {
+        path: {name: asdict(speed) for name, speed in operations.items()}
+        for path, operations in run.paths.items()
+    }
+    best = next(iter(paths))
+    return {
+        "version": JSON_VERSION,
+        "pymukummer": pymukummer.__version__,
+        "backend": pymukummer.backend(),
+        "path": best,
+        "operations": paths[best],
+        "paths": paths,
+        "model": {"ladder_microseconds": run.ladder_microseconds, "ladders": run.ladders},
+    }
