@@ -10,7 +10,7 @@ from elftools.common.exceptions import ELFError
 from elftools.construct import ConstructError
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
-from elftools.elf.sections import SymbolTableSection
+from elftools.elf.sections import ARMAttributesSection, SymbolTableSection
 
 from pymukummer._files import read_bytes
 from pymukummer.errors import InputError
@@ -20,6 +20,7 @@ MAX_BYTES = 64 << 20
 # An AVR ELF puts each address space at its own offset: flash, data, then EEPROM and fuses.
 AVR_DATA, _AVR_EEPROM = 0x80_0000, 0x81_0000
 _CPUS = {"EM_AVR": "avr", "EM_ARM": "m0"}
+_ARMV6_M = (11, 12)  # values of Tag_CPU_arch
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Executable:
     sections: tuple[Section, ...]
     symbols: dict[str, Symbol]  # of those that share a name, the global one
     functions: tuple[Symbol, ...]  # by address, one for each
+    other_arm: bool  # it says that it was compiled for an ARM core other than the M0
 
     @property
     def flash_bytes(self) -> int:
@@ -91,7 +93,7 @@ def read_executable(path: Path) -> Executable:
             raise InputError(f"{path}: built for {elf.get_machine_arch()}, not AVR or Cortex-M0")
         if elf["e_type"] != "ET_EXEC":
             raise InputError(f"{path}: not a linked program; link it first")
-        sections, symbols = _sections(elf, cpu), _symbols(elf, cpu)
+        sections, symbols, other_arm = _sections(elf, cpu), _symbols(elf, cpu), _is_other_arm(elf)
     except (ELFError, ConstructError, OverflowError) as error:
         raise InputError(f"{path}: not a readable ELF file ({error})") from None
     # Later entries win.
@@ -103,6 +105,18 @@ def read_executable(path: Path) -> Executable:
         tuple(sections),
         {symbol.name: symbol for symbol in symbols},
         tuple(functions[address] for address in sorted(functions)),
+        other_arm,
+    )
+
+
+def _is_other_arm(elf: ELFFile) -> bool:
+    return any(
+        attribute.value not in _ARMV6_M
+        for section in elf.iter_sections()
+        if isinstance(section, ARMAttributesSection)
+        for vendor in section.iter_subsections("aeabi")
+        for scope in vendor.iter_subsubsections()
+        for attribute in scope.iter_attributes("TAG_CPU_ARCH")
     )
 
 

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -13,11 +13,13 @@ from ..targets import debug
 from ..targets.boards import TARGETS
 from ..targets.build import Image, build
 from ..targets.device import Device
+from ..targets.elf import ElfDevice
 from ..targets.link import uart
 from ..targets.link.commands import DEFAULT_TIMEOUT
 from ..targets.rtl import connect as fpga
 from ..targets.sim.serve import SIMULATORS, serve
 from ._shared import FILE
+from ._starter import offer_starter
 from .build import build_options
 
 port_option = click.option(
@@ -44,7 +46,20 @@ _OPTIONS = (
     click.option("--jtag", is_flag=True, help="Reach the fpga through OpenOCD, not its UART."),
     click.option("--openocd", type=FILE, metavar="CFG", help="An OpenOCD configuration."),
     click.option("--gdb", metavar="HOST:PORT", help="A GDB server, such as pyOCD's or J-Link's."),
-    click.option("--elf", type=FILE, metavar="FILE", help="The firmware that the device runs."),
+    click.option(
+        "--elf",
+        type=FILE,
+        metavar="FILE",
+        help="An AVR or Cortex-M0 program, whose functions are called in an emulator. "
+        "With --openocd or --gdb, the firmware that the device runs.",
+    ),
+    click.option(
+        "--map",
+        "map_file",
+        type=FILE,
+        metavar="TOML",
+        help="How to call the functions of --elf. Without it, a starter is written.",
+    ),
 )
 
 
@@ -61,6 +76,7 @@ class Choice:
     openocd: Path | None
     gdb: str | None
     elf: Path | None
+    map_file: Path | None
     variant: dict[str, Any]
 
     def __post_init__(self) -> None:
@@ -69,6 +85,7 @@ class Choice:
             "--port": self.port,
             "--openocd": self.openocd,
             "--gdb": self.gdb,
+            "--elf": self._emulated,
         }
         if self.target == "fpga":  # simulated, or on a board that --port or --openocd reaches
             if self.port is not None and (self.jtag or self.openocd):
@@ -79,14 +96,25 @@ class Choice:
             raise click.UsageError("--jtag needs the target fpga.")
         elif sum(value is not None for value in routes.values()) != 1:
             raise click.UsageError(f"Choose one device: give {' or '.join(routes)}.")
-        elif (self.openocd is not None or self.gdb is not None) != (self.elf is not None):
-            raise click.UsageError("--openocd and --gdb need --elf, and --elf needs one of them.")
+        elif (self.openocd or self.gdb is not None) and not self.elf:
+            raise click.UsageError("--openocd and --gdb need --elf.")
+        if self.map_file and not self._emulated:
+            raise click.UsageError("--map needs --elf, without --openocd or --gdb.")
         if (self.variant or self.simulator) and self.target not in TARGETS:
             raise click.UsageError(f"Build and simulator options need one of {', '.join(TARGETS)}.")
         if self.baud and self.port is None:
             raise click.UsageError("--baud needs --port.")
         if not self.timeout > 0:
             raise click.UsageError("--timeout must be a number.")
+
+    @property
+    def _emulated(self) -> Path | None:
+        """The ELF, if it is itself the device."""
+        return self.elf if self.openocd is None and self.gdb is None else None
+
+    def require_map(self) -> None:
+        if self._emulated and not self.map_file:
+            offer_starter(self._emulated)
 
     @functools.cached_property
     def image(self) -> Image | None:
@@ -99,6 +127,9 @@ class Choice:
             return debug.over_openocd(self.openocd, self.elf, self.timeout, stack)
         if self.elf and self.gdb is not None:
             return debug.over_gdb(self.gdb, self.elf, self.timeout, stack)
+        self.require_map()
+        if self.elf and self.map_file:
+            return nullcontext(ElfDevice(self.elf, self.map_file, self.timeout))
         if image := self.image:
             if self.variant.get("mailbox"):
                 return debug.simulated(image, self.simulator, self.timeout, stack)

@@ -15,6 +15,7 @@ from ..targets.report import data, html, terminal
 from ..targets.validate import Plan, Stop, Tally, Validation, validate
 from ._devices import Choice, device_options
 from ._shared import FILE, console, json_option, ops_option, write_json
+from ._starter import NoMapError
 
 _NOT_REPLAYED = ("ops", "case", "full", "json_path", "junit_path", "html_path")
 
@@ -88,10 +89,11 @@ def _run(choice: Choice, plan: Plan) -> Validation:
         bar.update(task, description=tally.operation.name, completed=done, total=tally.cases)
 
     try:
+        choice.require_map()  # before the bar, which would take over its output
         with bar, choice.open() as device:
             validation = validate(device, plan, progress)
-    except LinkError as error:
-        return Validation(None, plan, stop=Stop(str(error), Exit.LINK))
+    except (LinkError, NoMapError) as error:
+        return Validation(None, plan, stop=Stop(str(error), error.exit_code))
     except KeyboardInterrupt:
         return Validation(None, plan, stop=Stop("interrupted", Exit.INCOMPLETE))
     if image := choice.image:

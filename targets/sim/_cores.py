@@ -33,6 +33,8 @@ class Account(ctypes.Structure):
         ("instructions", c_uint64),
         ("digest", c_uint64),
         ("fault", c_char_p),
+        ("watched", ctypes.POINTER(ctypes.c_uint8)),
+        ("watched_value", ctypes.c_uint8),
     )
 
 
@@ -65,15 +67,16 @@ class Avr:
     saved = (*range(1, 18), 28, 29)
     junk = tuple((0x5B + 0x2F * n) % 0x100 for n in range(32))
 
-    _MEGA1284 = ("atmega1284p", 128 << 10, Region(0x100, 16 << 10))
-    _MEGA2560 = ("atmega2560", 256 << 10, Region(0x200, 8 << 10))
+    _MEGA1284 = ("ATmega1284P", 128 << 10, Region(0x100, 16 << 10))
+    _MEGA2560 = ("ATmega2560", 256 << 10, Region(0x200, 8 << 10))
+    _EIND = 0x5C
 
     def __init__(self, executable: Executable) -> None:
         architecture = executable.flags & 0x7F
         if architecture not in (4, 5, 51, 6):
             raise InputError(f"built for avr{architecture}; only ATmega chips are simulated")
         chip, flash_size, ram = self._MEGA2560 if architecture == 6 else self._MEGA1284
-        self._code_end, free = 0, ram.start
+        self.chip, self._code_end, free = chip, 0, ram.start
         for section in executable.sections:
             if section.data:
                 self._code_end = max(self._code_end, section.stored_at + section.size)
@@ -82,11 +85,14 @@ class Avr:
         if self._code_end > flash_size - 2 or free >= ram.end:
             raise InputError(f"the program does not fit an {chip}")
 
-        library, self._handle = _library("avr"), _open(self, "avr", chip.encode())
+        library, self._handle = _library("avr"), _open(self, "avr", chip.lower().encode())
         library.core_flash.restype = library.core_data.restype = c_void_p
         flash = _view(library.core_flash(self._handle), flash_size)
         flash[: self._code_end] = executable.flash_image(0)
-        self.memories = {ram.start: _view(library.core_data(self._handle) + ram.start, ram.size)}
+        data = _view(library.core_data(self._handle), ram.end)
+        if vectors := executable.symbols.get("__vectors"):
+            data[self._EIND] = vectors.address >> 17  # as the start-up code would, for EICALL
+        self.memories = {ram.start: data[ram.start :]}
         self.scratch = Region(free, ram.end - free)
         self.statics = [
             (s.address - AVR_DATA, s) for s in executable.sections if s.address >= AVR_DATA
@@ -115,6 +121,7 @@ class M0:
     """The AAPCS, with memory wherever the ELF has a section, and more for buffers and stack."""
 
     simulator = "Unicorn"
+    chip = "Cortex-M0"
     word = 4
     narrowest_argument = 4
     stack_alignment = 8

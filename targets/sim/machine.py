@@ -61,6 +61,7 @@ class Call:
     registers: tuple[int, ...]
     clobbered: tuple[str, ...]  # registers that it should have preserved
     crash: str | None  # why it never returned, and where
+    last_instruction: int  # its address
     digest: int  # of the addresses of all the instructions run
     trace: memoryview | None  # those addresses
     profile: dict[str, Share]  # the costliest first
@@ -81,20 +82,24 @@ class Machine:
     def __init__(self, elf: Path) -> None:
         self.executable = read_executable(elf)
         self._core = (Avr if self.executable.cpu == "avr" else M0)(self.executable)
-        self.simulator = self._core.simulator
+        self.simulator, self.chip = self._core.simulator, self._core.chip
         self.word = self._core.word  # bytes in a pointer, a size_t and an int
         self.scratch = self._core.scratch  # buffers grow from its start, the stack from its end
         for address, section in self._core.statics:
-            self.write(address, section.data)
+            self.write(address, section.data or bytes(section.size))
+        self.keep_variables()
         self.reset()
+
+    def keep_variables(self) -> None:
+        """Make the variables' present values their initial ones."""
+        self._variables = [(a, self.read(a, s.size)) for a, s in self._core.statics if s.writable]
 
     def reset(self) -> None:
         """Free every buffer, paint the stack, and give variables their initial values."""
         self._free = self.scratch.start
         self.write(self.scratch.start, bytes([PAINT]) * self.scratch.size)
-        for address, section in self._core.statics:
-            if section.writable:
-                self.write(address, section.data or bytes(section.size))
+        for address, data in self._variables:
+            self.write(address, data)
 
     def allocate(self, content: bytes | int, *, misaligned: bool = False) -> int:
         """The address of a new buffer with this content, or of this size."""
@@ -122,16 +127,18 @@ class Machine:
 
     def call(
         self,
-        function: str,
+        function: str | int,
         *arguments: int | Sized,
         limit: int = CYCLE_LIMIT,
         profile: bool = False,
         trace: bool = False,
         registers: Mapping[int, int] | None = None,
+        watch: int | None = None,
     ) -> Call:
-        """Run a function until it returns, crashes or has taken `limit` cycles.
+        """Run a function, by name or address, until it returns, crashes or takes `limit` cycles.
 
         Registers that hold no argument hold junk, unless `registers` sets them by number.
+        A change to the byte at the address `watch` counts as a crash.
         """
         core = self._core
         passed, on_stack = core.pass_arguments([self._encode(value) for value in arguments])
@@ -140,7 +147,7 @@ class Machine:
         before = dict(enumerate(core.junk)) | passed | dict(registers or {})
 
         account = Account(cycle_limit=limit, stack_floor=self._free, sp=sp, lowest_sp=sp)
-        account.pc = self.symbol(function).address & ~1
+        account.pc = (function if isinstance(function, int) else self.symbol(function).address) & ~1
         account.registers[: len(before)] = list(before.values())
         if profile:
             starts = [0, *self.executable.function_starts, 0xFFFF_FFFF]
@@ -152,6 +159,9 @@ class Machine:
         if trace:
             addresses = mmap.mmap(-1, 4 * limit, mmap.MAP_PRIVATE)  # costs only what is touched
             account.trace = (ctypes.c_uint32 * limit).from_buffer(addresses)
+        if watch is not None:
+            account.watched = (ctypes.c_uint8 * 1).from_buffer(self._memory(watch, 1))
+            account.watched_value = account.watched[0]
 
         core.call(account)
 
@@ -163,7 +173,7 @@ class Machine:
         )
         values = {size: core.result(after, size) for size in (1, 2, 4, 8)}
         return Call(
-            function,
+            self.executable.locate(function) if isinstance(function, int) else function,
             value=values[self.word],
             values=values,
             cycles=account.cycles,
@@ -172,6 +182,7 @@ class Machine:
             registers=after,
             clobbered=() if crash else tuple(clobbered),
             crash=crash,
+            last_instruction=account.pc,
             digest=account.digest,
             trace=memoryview(addresses).cast("I")[: account.instructions] if trace else None,
             profile=self._shares(account) if profile else {},

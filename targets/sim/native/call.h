@@ -15,6 +15,9 @@ struct call {
     uint32_t lowest_sp, function;
     uint64_t cycles, instructions, digest;
     const char *fault;
+
+    const uint8_t *watched; /* the call stops once this byte leaves watched_value; may be NULL */
+    uint8_t watched_value;
 };
 
 static uint32_t function_at(const struct call *call, uint32_t pc)
@@ -34,6 +37,10 @@ static inline void begin_instruction(struct call *call, uint32_t pc)
 
     if (call->cycles >= call->cycle_limit) {
         call->fault = "no return within the cycle limit";
+        return;
+    }
+    if (call->watched && *call->watched != call->watched_value) {
+        call->fault = "a write to the watched byte";
         return;
     }
     call->pc = pc;

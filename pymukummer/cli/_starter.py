@@ -1,0 +1,39 @@
+"""What `--elf` does without `--map`: list the functions, and write a map to start from."""
+
+from pathlib import Path
+from typing import NoReturn
+
+import click
+
+from .._files import write
+from ..errors import Error, Exit
+from ..targets.elf import starter
+from ..targets.executable import read_executable
+from ..targets.report.words import counted, one_line
+
+
+class NoMapError(Error):
+    exit_code = Exit.INCOMPLETE
+
+
+def offer_starter(elf: Path) -> NoReturn:
+    executable = read_executable(elf)
+    guesses = starter.guess(executable)
+    roles = {symbol: name for name, symbol in guesses.items()}
+    functions = {*executable.functions, *(s for s in executable.symbols.values() if s.is_function)}
+    if functions:
+        click.echo(f"{'Address':>10} {'Bytes':>6}  Function")
+    else:
+        click.echo("The ELF is stripped. Use an unstripped copy, or give addresses as symbols.")
+    for symbol in sorted(functions, key=lambda symbol: (symbol.name, symbol.address)):
+        scope = "" if symbol.is_global else "  (static)"
+        role = f"  <- {roles[symbol]}?" if symbol in roles else ""
+        click.echo(f"{symbol.address:#10x} {symbol.size:6}  {one_line(symbol.name)}{scope}{role}")
+
+    path = Path(f"{elf.stem}.map.toml")
+    try:
+        write(path, starter.starter(executable), replace=False)
+        outcome = f"Wrote {path}, with guesses for {counted(len(guesses), 'operation')}"
+    except FileExistsError:
+        outcome = f"{path} exists already, and is unchanged"
+    raise NoMapError(f"no map was given. {outcome}. Check it, then run again with --map {path}")

@@ -1,0 +1,5 @@
+"""Any AVR or Cortex-M0 ELF as a device: its functions are called in an emulator, as a map says."""
+
+from .device import ElfDevice
+
+__all__ = ["ElfDevice"]

@@ -1,0 +1,261 @@
+"""The map: a TOML file that says which function does each operation, and how to call it."""
+
+import tomllib
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from pymukummer._files import read_text
+from pymukummer.errors import InputError
+from pymukummer.operations import OPERATIONS, Form, Layer, Operation
+from pymukummer.params import Q
+
+from ..sim.machine import Machine
+from .arguments import (
+    LENGTH,
+    MAX_BUFFER,
+    Argument,
+    Buffer,
+    Field,
+    Integer,
+    IntegerType,
+    Piece,
+    Status,
+    parse,
+)
+
+VERSION = 1
+
+_MAX_BYTES = 1 << 20
+_MAX_ARGUMENTS = 32
+_TOP_KEYS = ("version", "lazy", "max_message", "setup")
+_FUNCTION_KEYS = ("symbol", "arguments", "returns", "ok", "aliased", "misaligned", "elements_below")
+_BOUNDS = {"q": Q, "2^127": 2**127, "2^128": 2**128}
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str  # outside text
+    address: int
+
+
+@dataclass(frozen=True)
+class Function:
+    operation: Operation
+    entry: Entry
+    arguments: tuple[Argument, ...]
+    returns: IntegerType | None  # of a status in the return register
+    is_ok: Callable[[int], bool]  # of a status; a function without one cannot refuse
+    aliased: frozenset[str]  # the inputs that the output may lie on
+    misaligned: frozenset[Buffer]  # those that may lie at any address
+    elements_below: int
+
+
+@dataclass(frozen=True)
+class Map:
+    functions: dict[str, Function]  # by operation
+    lazy: bool
+    max_message: int
+    setup: tuple[Entry, ...]
+
+
+def read_map(path: Path, machine: Machine) -> Map:
+    try:
+        table = tomllib.loads(read_text(path, _MAX_BYTES))
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from None
+    with _about(str(path)):
+        return _map(table, machine)
+
+
+@contextmanager
+def _about(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{subject}: {error}") from None
+
+
+def _require(condition: object, key: str, remedy: str) -> None:
+    if not condition:
+        raise InputError(f"{key}: {remedy}")
+
+
+def _refuse_unknown(table: dict[str, Any], known: Collection[str], prefix: str = "") -> None:
+    for key in table:
+        if key in known:
+            continue
+        if key in _TOP_KEYS:
+            remedy = "move it to the top of the file, above the first table"
+        elif key in _FUNCTION_KEYS:
+            remedy = "move it under an operation's heading, such as [sign]"
+        elif close := get_close_matches(key[:40].lower(), known, 1):
+            remedy = f"did you mean {close[0]}?"
+        else:
+            remedy = f"use one of {', '.join(known)}"
+        raise InputError(f"{prefix}{key[:40]}: unknown key; {remedy}")
+
+
+def _map(table: dict[str, Any], machine: Machine) -> Map:
+    version = table.get("version")
+    remedy = f"this release reads maps that start with version = {VERSION}"
+    _require(type(version) is int and version == VERSION, "version", remedy)
+    _refuse_unknown(table, (*_TOP_KEYS, *OPERATIONS))
+    lazy, setup = table.get("lazy", False), table.get("setup", [])
+    longest = table.get("max_message", MAX_BUFFER)
+    _require(type(lazy) is bool, "lazy", "give true or false")
+    _require(type(longest) is int and longest >= 0, "max_message", "give a number of bytes")
+    _require(type(setup) is list, "setup", 'give a list of functions, such as ["init"]')
+    with _about("setup"):
+        entries = tuple(_entry(symbol, machine) for symbol in setup)
+
+    functions = {
+        name: _function(operation, table[name], machine)
+        for name, operation in OPERATIONS.items()
+        if name in table
+    }
+    for function in functions.values():
+        for piece in _pieces(function.arguments):
+            if isinstance(piece, Integer) and piece.name == LENGTH:
+                longest = min(longest, piece.type.most - piece.offset)
+    return Map(functions, lazy, longest, entries)
+
+
+def _function(operation: Operation, table: Any, machine: Machine) -> Function:
+    name = operation.name
+    _require(type(table) is dict, name, f"write it as a table, under the heading [{name}]")
+    _refuse_unknown(table, _FUNCTION_KEYS, f"{name}.")
+    with _about(f"{name}.symbol"):
+        entry = _entry(table.get("symbol"), machine)
+    with _about(f"{name}.arguments"):
+        arguments = _arguments(table.get("arguments"), operation, machine)
+    with _about(f"{name}.returns"):
+        kind = table.get("returns", "void")
+        returns = None if kind == "void" else IntegerType.named(str(kind), machine.word)
+    with _about(f"{name}.ok"):
+        statuses = [piece.type for piece in _pieces(arguments) if isinstance(piece, Status)]
+        is_ok = _meaning(table.get("ok"), [*statuses, returns] if returns else statuses, operation)
+
+    buffers = [argument for argument in arguments if isinstance(argument, Buffer)]
+    fields = {field for buffer in buffers for field in buffer.fields}
+    with _about(f"{name}.aliased"):
+        inputs = fields & {part.name for part in operation.inputs}
+        aliased = _chosen(table.get("aliased", False), inputs)
+    with _about(f"{name}.misaligned"):
+        misaligned = _misaligned(table.get("misaligned"), buffers, fields, operation)
+    bound = str(table.get("elements_below", "2^128"))
+    _require(bound in _BOUNDS, f"{name}.elements_below", f"give one of {', '.join(_BOUNDS)}")
+    return Function(
+        operation, entry, arguments, returns, is_ok, aliased, misaligned, _BOUNDS[bound]
+    )
+
+
+def _entry(symbol: Any, machine: Machine) -> Entry:
+    executable = machine.executable
+    if type(symbol) is int:
+        if not any(s.executable and 0 <= symbol - s.address < s.size for s in executable.sections):
+            raise InputError("the ELF has no code at that address")
+        return Entry(f"the function at {symbol & ~1:#x}", symbol & ~1)
+    if type(symbol) is not str:
+        raise InputError("give the function's name in quotes, or its address")
+    if not executable.functions:
+        raise InputError("the ELF is stripped; use an unstripped copy, or give an address")
+    found = machine.symbol(symbol)
+    if not found.is_function:
+        raise InputError(
+            f"{symbol!r} is not marked as a function; if it is one, give {found.address:#x}"
+        )
+    namesakes = [f"{f.address:#x}" for f in executable.functions if f.name == symbol]
+    if len(namesakes) > 1 and not found.is_global:
+        raise InputError(f"several functions are named {symbol!r}; give {' or '.join(namesakes)}")
+    return Entry(symbol, found.address)
+
+
+def _arguments(texts: Any, operation: Operation, machine: Machine) -> tuple[Argument, ...]:
+    if type(texts) is not list or not all(type(text) is str for text in texts):
+        raise InputError('give a list of strings in the order of the prototype, such as ["r", "a"]')
+    if len(texts) > _MAX_ARGUMENTS:
+        raise InputError(f"give at most {_MAX_ARGUMENTS}")
+    arguments = []
+    for text in texts:
+        with _about(repr(text[:60])):
+            arguments.append(parse(text, operation, machine))
+    _require_every_field(arguments, operation)
+    return tuple(arguments)
+
+
+def _require_every_field(arguments: list[Argument], operation: Operation) -> None:
+    entering = [p for a in arguments for p in (a.before if isinstance(a, Buffer) else [a])]
+    given = {piece.name for piece in entering if isinstance(piece, Field | Integer)}
+    if "expanded_secret" in given:
+        given.add("secret")
+    needed = [part.name for part in operation.inputs]
+    for name in needed + [LENGTH] * ("message" in needed):
+        if name not in given:
+            raise InputError(f"no argument passes {name}; add one")
+    leaving = [piece for a in arguments if isinstance(a, Buffer) for piece in a.after]
+    for part in operation.outputs:
+        whole = range(part.size or 0)
+        spans = [p.span for p in leaving if isinstance(p, Field) and p.name == part.name]
+        if sorted(index for span in spans for index in whole[span]) != list(whole):
+            raise InputError(f"they must receive the output {part.name}, and each byte of it once")
+
+
+def _pieces(arguments: Collection[Argument]) -> Iterator[Piece]:
+    for argument in arguments:
+        if isinstance(argument, Integer):
+            yield argument
+        else:
+            yield from argument.before * argument.overwritten + argument.after
+
+
+def _meaning(ok: Any, statuses: list[IntegerType], operation: Operation) -> Callable[[int], bool]:
+    if ok is None and not statuses and operation.outputs:
+        return lambda status: True
+    if len(statuses) != 1:
+        raise InputError(
+            'it needs one status: either returns = "int" or another type, '
+            'or an argument such as "uint8 status"'
+        )
+    if type(ok) is int and statuses[0].holds(ok):
+        return lambda status: status == ok
+    if ok == "nonzero":
+        return lambda status: status != 0
+    if ok == "nonnegative" and statuses[0].signed:
+        return lambda status: status >= 0
+    raise InputError(
+        "give the status that means success: a number that fits its type, such as 0 or 1, "
+        '"nonzero", or for a signed type "nonnegative"'
+    )
+
+
+def _chosen(choice: Any, names: set[str]) -> frozenset[str]:
+    if type(choice) is bool:
+        return frozenset(names if choice else ())
+    if type(choice) is list and all(type(name) is str and name in names for name in choice):
+        return frozenset(choice)
+    raise InputError(f"give true, false, or a list from {', '.join(sorted(names))}")
+
+
+def _misaligned(
+    choice: Any, buffers: list[Buffer], fields: set[str], operation: Operation
+) -> frozenset[Buffer]:
+    if choice is None:
+        return frozenset(buffer for buffer in buffers if _is_byte_string(buffer, operation))
+    chosen = _chosen(choice, fields)
+    return frozenset(buffer for buffer in buffers if buffer.fields & chosen)
+
+
+def _is_byte_string(buffer: Buffer, operation: Operation) -> bool:
+    """Field elements, inner scalars and structures may well be arrays of words."""
+    if not all(isinstance(piece, Field) for piece in _pieces([buffer])):
+        return False
+    if "message" in buffer.fields:
+        return True
+    forms = {p.form for p in (*operation.inputs, *operation.outputs) if p.name in buffer.fields}
+    return len(buffer.fields) == 1 and (operation.layer is Layer.PROTOCOL or forms == {Form.BYTES})

@@ -1,0 +1,154 @@
+"""A first map for an ELF, guessed from the names of its functions."""
+
+import json
+import re
+import textwrap
+
+from pymukummer.operations import OPERATIONS, Operation
+
+from ..executable import Executable, Symbol
+from .arguments import field_sizes
+from .mapfile import VERSION
+
+_FIELD = r"(?:^|(?:fe|gfe?|fp|fq|field)\d*_?)"
+_SCALAR = r"(?:sc|scalar)\d*_"
+# How a function's name may end, besides in the operation's own.
+_ENDINGS = {
+    "field_reduce": _FIELD + "(?:freeze|reduce|canonical|canonicali[sz]e|normali[sz]e)",
+    "field_add": _FIELD + "add",
+    "field_sub": _FIELD + "(?:sub|subtract)",
+    "field_neg": _FIELD + "(?:neg|negate)",
+    "field_mul": _FIELD + "(?:mul|mult|multiply)",
+    "field_sqr": _FIELD + "(?:sq|sqr|square)",
+    "field_mul_small": _FIELD + "mul_?(?:small|const|constant|c|16|word)",
+    "hadamard": "hdmrd",
+    "field_invert": _FIELD + "(?:inv|invert|inverse)",
+    "field_powminhalf": "pow_?min_?half",
+    "field_sqrtinv": "sqrt_?inv",
+    "shake128": "shake_128|shake|hash",
+    "scalar_reduce": _SCALAR + "(?:reduce_wide|reduce_?64|reduce_?512)",
+    "xadd": "x_add",
+    "xdbladd": "x_?dbl_?add|ladder_?step",
+    "jacobian_add": "jac_add",
+    "base_scalarmult": "scalar_?mult_base",
+    "scalarmult": "scalar_mult|smult",
+    "dh_exchange": "dh|exchange|shared_secret",
+    "keygen": "key_?pair|key_gen",
+    "sign": "sign_detached",
+    "verify": "verify_detached|sign_open",
+}
+_MISLEADING = re.compile(r"dh_key_?(?:gen|pair)$|sign_keypair$")  # other operations altogether
+
+# Prototypes that a name gives away, or that differ from outputs first and then inputs.
+_USUAL = {
+    "crypto_sign": [
+        "-> signature || message",
+        "-> uint64 length + 48",
+        "message",
+        "uint64 length",
+        "secret || public",
+    ],
+    "crypto_sign_open": [
+        "-> message || scratch[48]",
+        "-> uint64 length",
+        "signature || message",
+        "uint64 length + 48",
+        "public",
+    ],
+    "mk_keygen": ["-> expanded_secret || public", "secret"],
+    "mk_sign": ["signature", "expanded_secret || public", "message", "size_t length"],
+    "verify": ["public", "message", "size_t length", "signature"],
+}
+_REFUSING = ("decompress", "dh_exchange", "verify")
+
+_HEAD = f"""\
+# Guessed from symbol names alone. Check each table against the function's prototype:
+# a wrong guess looks like a fault in the function.
+#
+# An argument is one of:
+#   "a"                      a pointer to a field of the operation
+#   "uint64 length"          an integer by value; also "uint16 c", or a constant: "int 251"
+#   "signature || message"   a pointer to fields that lie one after another
+#   "a -> r"                 a pointer to a buffer that holds a before the call, and r after it
+#   "scratch[64]"            a pointer to working space
+#
+# A table may also have:
+#   returns = "int"          the type of a status that the function returns, and with it
+#   ok = 0                   the status that means success
+#   aliased = true           if the output may be the same buffer as an input
+#   misaligned = false       if even byte strings must be aligned
+#   elements_below = "q"     if field elements must be fully reduced on the way in
+
+version = {VERSION}
+lazy = false  # true if field elements may come out as q or more
+"""
+
+
+def starter(executable: Executable) -> str:
+    guesses = guess(executable)
+    tables = [_table(OPERATIONS[name], symbol) for name, symbol in guesses.items()]
+    others = [
+        f"#   [{name}] {', '.join(field_sizes(operation))}\n"
+        for name, operation in OPERATIONS.items()
+        if name not in guesses
+    ]
+    return "\n".join(
+        [_HEAD, *tables, "".join(["# Other operations, and their fields:\n", *others])]
+    )
+
+
+def guess(executable: Executable) -> dict[str, Symbol]:
+    """The likeliest function for each operation that seems to have one, lowest layer first."""
+    ranked: dict[str, list[tuple[tuple[bool, int, int], Symbol]]] = {}
+    for symbol in executable.symbols.values():
+        # A name such as f.isra.0 is a compiler's copy, with arguments of its own choosing.
+        if not (symbol.is_function and re.fullmatch(r"\w{1,200}", symbol.name, re.ASCII)):
+            continue
+        words = _words(symbol.name)
+        fit, name = max((_fit(words, name), name) for name in OPERATIONS)
+        if fit and not _MISLEADING.search(words):
+            ranked.setdefault(name, []).append(((symbol.is_global, fit, -len(words)), symbol))
+    return {
+        name: max(ranked[name], key=lambda entry: entry[0])[1]
+        for name in OPERATIONS
+        if name in ranked
+    }
+
+
+def _words(name: str) -> str:
+    """A C or C++ name in lower case, with underscores between its words."""
+    if mangled := re.match(r"_Z[LN]*(?=\d)", name):
+        rest, parts = name[mangled.end() :], []
+        while size := re.match(r"\d+", rest):
+            end = size.end() + int(size[0])
+            parts.append(rest[size.end() : end])
+            rest = rest[end:]
+        name = "_".join(parts)
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower().removesuffix("_asm")
+
+
+def _fit(words: str, operation: str) -> int:
+    """How many letters at the end of a name speak for the operation."""
+    match = re.search(rf"(?<![a-z0-9])(?:{operation}|{_ENDINGS.get(operation, operation)})$", words)
+    return len(match[0]) if match else 0
+
+
+def _table(operation: Operation, symbol: Symbol) -> str:
+    plain = []
+    for part in (*operation.outputs, *operation.inputs):
+        if part.size is None:
+            plain += [part.name, "size_t length"]
+        else:
+            plain.append(f"uint{8 * part.size} {part.name}" if part.size <= 2 else part.name)
+    arguments = _USUAL.get(symbol.name) or _USUAL.get(operation.name, plain)
+    fields = (f"{name} ({size or 'any'})" for name, size in field_sizes(operation).items())
+    lines = [
+        f"[{operation.name}]",
+        *(f"# {line}" for line in textwrap.wrap(operation.summary, 96)),
+        f"# Fields, with their bytes: {', '.join(fields)}",
+        f'symbol = "{symbol.name}"',
+        f"arguments = {json.dumps(arguments)}",
+    ]
+    if operation.name in _REFUSING:
+        lines += ['returns = "int"', "ok = 0"]
+    return "\n".join(lines) + "\n"
