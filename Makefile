@@ -3,6 +3,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 CHIPWHISPERER := .venv-chipwhisperer
+# Installing also compiles the native back end, so it is redone when that changes.
+INSTALLED := pyproject.toml setup.py $(shell find extension targets/firmware/library -type f)
 
 .PHONY: demo test lint debian
 
@@ -24,11 +26,11 @@ debian:
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/demo-installed: pyproject.toml | $(BIN)/python
+.venv/demo-installed: $(INSTALLED) | $(BIN)/python
 	$(BIN)/pip install -q -e '.[m0]'
 	touch $@
 
-.venv/dev-installed: pyproject.toml | $(BIN)/python
+.venv/dev-installed: $(INSTALLED) | $(BIN)/python
 	$(BIN)/pip install -q -e '.[dev]'
 	touch $@
 

@@ -9,7 +9,7 @@ from support import ROOT
 
 # Each may import only those before it.
 ORDER = """errors _text _files params field cantor kummer jacobian recover flynn comb dh sig _native
-_engine _api _stream keyfile keys generic tape _answers operations costs predict trace comparison
+_native_engine _engine _api _stream keyfile keys generic tape _answers operations costs predict trace comparison
 proofs kat targets cli __main__""".split()  # noqa: SIM905
 HOMES = {"sympy": "proofs", "click": "cli", "unicorn": "targets", "amaranth": "targets"}
 
@@ -51,6 +51,8 @@ def test_the_oracle_imports_nothing_of_ours():
     assert not [name for name in names if name.startswith("pymukummer")]
 
 
-@pytest.mark.parametrize("line", ["from . import kat", "from .generic import Curve", "import sympy"])
+@pytest.mark.parametrize(
+    "line", ["from . import kat", "from .generic import Curve", "import sympy"]
+)
 def test_a_wrong_import_is_seen(line):
     assert list(violations(line, ("sig",)))
