@@ -2,6 +2,7 @@
 
 import io
 from bisect import bisect_right
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -110,14 +111,12 @@ def read_executable(path: Path) -> Executable:
 
 
 def _is_other_arm(elf: ELFFile) -> bool:
-    return any(
-        attribute.value not in _ARMV6_M
-        for section in elf.iter_sections()
-        if isinstance(section, ARMAttributesSection)
-        for vendor in section.iter_subsections("aeabi")
-        for scope in vendor.iter_subsubsections()
-        for attribute in scope.iter_attributes("TAG_CPU_ARCH")
-    )
+    """This is only a hint, so attributes that pyelftools cannot read are no error."""
+    with suppress(ELFError, ConstructError, StopIteration, ValueError):
+        section = next(s for s in elf.iter_sections() if isinstance(s, ARMAttributesSection))
+        whole_file = next(next(section.iter_subsections()).iter_subsubsections())
+        return next(whole_file.iter_attributes("TAG_CPU_ARCH")).value not in _ARMV6_M
+    return False
 
 
 def _sections(elf: ELFFile, cpu: str) -> list[Section]:

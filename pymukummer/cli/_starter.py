@@ -1,5 +1,6 @@
 """What `--elf` does without `--map`: list the functions, and write a map to start from."""
 
+import shlex
 from pathlib import Path
 from typing import NoReturn
 
@@ -8,8 +9,8 @@ import click
 from .._files import write
 from ..errors import Error, Exit
 from ..targets.elf import starter
-from ..targets.executable import read_executable
 from ..targets.report.words import counted, one_line
+from ..targets.sim.machine import Machine
 
 
 class NoMapError(Error):
@@ -17,7 +18,7 @@ class NoMapError(Error):
 
 
 def offer_starter(elf: Path) -> NoReturn:
-    executable = read_executable(elf)
+    executable = Machine(elf).executable  # which refuses a chip that it cannot run
     guesses = starter.guess(executable)
     roles = {symbol: name for name, symbol in guesses.items()}
     functions = {*executable.functions, *(s for s in executable.symbols.values() if s.is_function)}
@@ -36,4 +37,5 @@ def offer_starter(elf: Path) -> NoReturn:
         outcome = f"Wrote {path}, with guesses for {counted(len(guesses), 'operation')}"
     except FileExistsError:
         outcome = f"{path} exists already, and is unchanged"
-    raise NoMapError(f"no map was given. {outcome}. Check it, then run again with --map {path}")
+    option = shlex.join(["--map", str(path)])
+    raise NoMapError(f"no map was given. {outcome}. Check it, then add {option} to this command")

@@ -99,7 +99,7 @@ class ElfDevice:
         problems = [f"{entry.name} stopped: {call.crash}"]
         if call.cycles >= limit:
             problems.append(f"the limit was {limit:,} cycles; raise --timeout if it is only slow")
-        elif self.machine.executable.other_arm:
+        if self.machine.executable.other_arm:
             problems.append("the ELF was built for another ARM core; use -mcpu=cortex-m0 -mthumb")
         return problems
 

@@ -4,7 +4,7 @@ import json
 import re
 import textwrap
 
-from pymukummer.operations import OPERATIONS, Operation
+from pymukummer.operations import OPERATIONS, Layer, Operation
 
 from ..executable import Executable, Symbol
 from .arguments import field_sizes
@@ -151,4 +151,6 @@ def _table(operation: Operation, symbol: Symbol) -> str:
     ]
     if operation.name in _REFUSING:
         lines += ['returns = "int"', "ok = 0"]
+    elif operation.layer is Layer.FIELD:
+        lines.append("aliased = true  # false if the output must be apart from the inputs")
     return "\n".join(lines) + "\n"

@@ -1,0 +1,160 @@
+"""Mistakes in a map name their key and their remedy. A starter is a map."""
+
+import re
+import tomllib
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pymukummer.errors import InputError
+from pymukummer.operations import OPERATIONS
+from pymukummer.targets.elf import ElfDevice
+from pymukummer.targets.elf.arguments import parse
+from pymukummer.targets.elf.mapfile import read_map
+from pymukummer.targets.elf.starter import guess, starter
+from pymukummer.targets.sim.machine import Machine
+
+from support import ROOT
+
+GOOD = 'version = 1\n[field_add]\nsymbol = "fe_add"\narguments = ["r", "a", "b"]\n'
+VERIFY = 'version = 1\n[verify]\nsymbol = "fe_add"\narguments = ["public", "signature", "message"'
+
+
+@pytest.fixture(scope="module")
+def machine(compiled):
+    return Machine(compiled("m0"))
+
+
+def edited(old, new):
+    assert old in GOOD
+    return GOOD.replace(old, new)
+
+
+def with_argument(text):
+    return edited('"b"', f'"b", "{text}"')
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "version: .* version = 1"),
+        (edited("= 1", "= 2"), "version: "),
+        (edited("= 1", "= true"), "version: "),
+        (edited("]\ns", "\ns"), "not valid TOML: .*line 2"),
+        ("a = " + "[" * 5000, "not valid TOML"),
+        ("a = " + "9" * 5000, "not valid TOML"),
+        (edited("field_add", "feild_add"), "feild_add: unknown key; did you mean field_add"),
+        (edited("[field_add]", "[[field_add]]"), "field_add: write it as a table"),
+        (edited("[field_add]", ""), "symbol: unknown key; move it under"),
+        (GOOD + "lazy = true", "field_add.lazy: unknown key; move it to the top"),
+        (GOOD + "colour = 1", "field_add.colour: unknown key; use one of symbol"),
+        ('lazy = "yes"\n' + GOOD, "lazy: give true or false"),
+        ("max_message = -1\n" + GOOD, "max_message: give a number"),
+        ('setup = "prepare"\n' + GOOD, "setup: give a list"),
+        (edited("fe_add", "fe_ad"), "field_add.symbol: .* did you mean 'fe_add'"),
+        (edited("fe_add", "in_data"), "symbol: 'in_data' is not marked as a function"),
+        (edited('"fe_add"', "0x70000000"), "symbol: the ELF has no code at that address"),
+        (edited('symbol = "fe_add"', ""), "symbol: give the function's name"),
+        (edited('["r", "a", "b"]', '"r, a, b"'), "arguments: give a list of strings"),
+        (edited('"b"', '"a"'), "arguments: no argument passes b"),
+        (edited('"b"', '"-> b"'), "arguments: no argument passes b"),
+        (edited('"r"', '"r[0:8]"'), "arguments: they must receive the output r"),
+        (edited('"r"', '"r[0:17]"'), r"within r\[0:16\]"),
+        (edited('"r"', '"r -> a"'), "a result belongs on the right"),
+        (with_argument("r"), "each byte of it once"),
+        (with_argument("x"), "arguments: 'x': field_add has no such field; it has r, a, b"),
+        (with_argument(""), "it is empty"),
+        (with_argument("7"), "as in uint32 7"),
+        (with_argument("long 7"), "the types are"),
+        (with_argument("uint8 256"), "256 does not fit 8 unsigned bits"),
+        (with_argument("uint64 a"), "an integer in field_add is a number$"),
+        (with_argument("scratch[70000]"), "70,000 does not fit"),
+        (with_argument("&nowhere"), "no symbol 'nowhere'"),
+        (GOOD + "ok = 0", 'field_add.ok: it needs one status: either returns = "int"'),
+        (GOOD + 'returns = "int"', "field_add.ok: give the status that means success"),
+        (GOOD + 'returns = "uint8"\nok = -1', "field_add.ok: .* fits its type"),
+        (GOOD + 'returns = "uint8"\nok = "nonnegative"', "field_add.ok: .* signed type"),
+        (GOOD + 'returns = "float"', "field_add.returns: the types are"),
+        (GOOD + 'aliased = ["r"]', "field_add.aliased: give true, false, or a list from a, b"),
+        (GOOD + "misaligned = 1", "field_add.misaligned: give true, false"),
+        (GOOD + "elements_below = 127", "field_add.elements_below: give one of q"),
+        (VERIFY + "]", "verify.arguments: no argument passes length"),
+        (VERIFY + ', "int length"]', "verify.ok: it needs one status"),
+    ],
+    ids=lambda text: text[-30:],
+)
+def test_a_mistake_is_explained(machine, tmp_path, text, message):
+    (tmp_path / "map.toml").write_text(text)
+    with pytest.raises(InputError, match=f"map.toml: .*{message}"):
+        read_map(tmp_path / "map.toml", machine)
+
+
+def test_a_map_saved_on_windows_reads_the_same(machine, tmp_path):
+    (tmp_path / "map.toml").write_text(GOOD, encoding="utf-8-sig", newline="\r\n")
+    assert list(read_map(tmp_path / "map.toml", machine).functions) == ["field_add"]
+
+
+WORDS = "signature message length status uint8 int64 hex scratch [ ] : 0 9 007 - + || -> & ٣"
+
+
+@given(st.lists(st.sampled_from([*WORDS.split(), " "]), max_size=7).map("".join))
+def test_no_argument_gives_any_other_error(machine, text):
+    try:
+        assert parse(text, OPERATIONS["sign"], machine)
+    except InputError as error:
+        assert str(error)
+
+
+def test_static_namesakes_are_told_apart_by_address(compiled, mapped, tmp_path):
+    (tmp_path / "other.c").write_text("__attribute__((used)) static void hidden(void) {}\n")
+    elf = compiled("m0", tmp_path / "other.c")
+    with pytest.raises(InputError, match="several functions are named 'hidden'") as refusal:
+        ElfDevice(elf, mapped("hidden"), timeout=1)
+    first = int(re.search(r"give (0x\w+) or", str(refusal.value))[1], 0)
+    reply = ElfDevice(elf, mapped(first), timeout=1).run(OPERATIONS["field_add"], (b"\1" * 16,) * 2)
+    assert reply.outputs == (b"\2" * 16,)
+
+
+def renamed(machine, names):
+    symbol = machine.symbol("fe_add")
+    return replace(machine.executable, symbols={n: replace(symbol, name=n) for n in names})
+
+
+@pytest.mark.parametrize(
+    ("name", "operation"),
+    [
+        ("fe1271_mul", "field_mul"),
+        ("gf127_square_asm", "field_sqr"),
+        ("fpMulConst", "field_mul_small"),
+        ("_ZN2fp3addEPhPKhS2_", "field_add"),
+        ("my_unwrap", "unwrap"),
+        ("xDBLADD", "xdbladd"),
+        ("kummer_jacobian_scalarmult", "jacobian_scalarmult"),
+        ("crypto_sign_open", "verify"),
+        ("bigint_mul", None),
+        ("assign", None),
+        ("dh_keygen", None),
+        ("fe_mul.isra.0", None),
+        ('"\n[sign]\n#_sign', None),
+    ],
+)
+def test_guesses(machine, name, operation):
+    assert list(guess(renamed(machine, [name]))) == [operation] * bool(operation)
+
+
+def test_the_starter_is_a_valid_map_of_every_operation(compiled, tmp_path):
+    machine = Machine(compiled("m0"))
+    machine.executable = renamed(machine, OPERATIONS)
+    (tmp_path / "map.toml").write_text(starter(machine.executable))
+    assert list(read_map(tmp_path / "map.toml", machine).functions) == list(OPERATIONS)
+
+
+def test_the_map_in_the_manual_is_valid(compiled, tmp_path):
+    text = re.search(r"```toml\n(.*?)```", (ROOT / "docs" / "elf.md").read_text(), re.S)[1]
+    symbols = [table["symbol"] for table in tomllib.loads(text).values() if type(table) is dict]
+    machine = Machine(compiled("m0"))
+    machine.executable = renamed(machine, symbols)
+    (tmp_path / "map.toml").write_text(text)
+    assert len(read_map(tmp_path / "map.toml", machine).functions) == len(symbols) > 2
