@@ -209,7 +209,13 @@ def _compare(probe: Probe, firmware: Firmware) -> None:
             continue
         for offset in range(0, len(section.data), _CHUNK):
             start, expected = section.stored_at + offset, section.data[offset : offset + _CHUNK]
-            found = _read_bytes(probe, start, len(expected))
+            try:
+                found = _read_bytes(probe, start, len(expected))
+            except LinkError as error:
+                raise LinkError(
+                    f"address {start:#x} of {firmware.path} cannot be read: either the file is for"
+                    f" another chip, or the link has failed.\n{error}"
+                ) from None
             pairs = enumerate(zip(found, expected, strict=True), start)
             wrong = next((at for at, (a, b) in pairs if a != b and at not in _LPC_CHECKSUM), None)
             if wrong is None:

@@ -126,6 +126,16 @@ def test_an_elf_that_is_not_the_one_running(project, route):
     assert done.returncode == 3 and "does not hold" in " ".join(done.stdout.split())
 
 
+@pytest.mark.parametrize("route", ["cortex_m", "qemu"])
+def test_an_elf_for_another_chip(project, route, tmp_path):
+    with bench(route, project()) as board:
+        board.elf = tmp_path / "moved.elf"
+        move = "--change-section-lma", ".text+0x70000000"
+        tools.run(["arm-none-eabi-objcopy", *move, project().elf, board.elf], 30)
+        with pytest.raises(LinkError, match=r"0x70000000 .* for another chip"), board.device():
+            pass
+
+
 def test_files_and_options_that_cannot_work(project, tmp_path):
     elf, stripped = project().elf, tmp_path / "stripped.elf"
     tools.run(["arm-none-eabi-strip", elf, "-o", stripped], 30)
