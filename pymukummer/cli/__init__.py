@@ -22,6 +22,7 @@ _MODULES = {
     "trace": "trace",
     "compare": "compare",
     "build": "build",
+    "route": "fpga",
     "flash": "flash",
     "simulate": "simulate",
     "validate": "validate",

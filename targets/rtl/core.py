@@ -5,7 +5,7 @@ cycle   0         1       2    3    4                 5      6 to 10    11
                                     constant tiles    add    Hadamard   fold, write a point
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
@@ -52,6 +52,15 @@ def port(cores: int = 1) -> dict[str, Any]:
     }
 
 
+class _Input(NamedTuple):
+    """A write, one cycle after it was at the pins."""
+
+    slots: Value
+    address: Value
+    data: Value
+    is_open: Value
+
+
 class Core(wiring.Component):
     def __init__(self, dsp: Dsp) -> None:
         super().__init__(port())
@@ -66,8 +75,8 @@ class Core(wiring.Component):
             self.busy.eq(sequencer.busy),
             self.cycles.eq(sequencer.cycles),
         ]
-        write, word = Mux(self.busy, 0, self.write), sequencer.word
-        swap, input_factor = self._scalars(m, word, write)
+        given, word = self._input(m), sequencer.word
+        swap, input_factor = _scalars(m, word, given)
         files = {name: Memory(shape=WIDTH, depth=16, init=[]) for name in _FILES}
         for name, file in files.items():
             m.submodules[name] = file
@@ -75,7 +84,7 @@ class Core(wiring.Component):
 
         a, b = self._operands(m, word, swap, [*products, points])
         # Input words join the pipeline before the fold, which makes room for their top bit.
-        product = Mux(self.busy, units.multiply(m, a, b, self._dsp), self.data)
+        product = Mux(given.is_open, given.data, units.multiply(m, a, b, self._dsp))
         product = register(m, product, "product")
         factor = Mux(word.factor_is_input, input_factor, word.factor)
         scaled = units.scale(m, product, register(m, factor, "factor", SCALER_DELAY + 1), self._dsp)
@@ -84,7 +93,7 @@ class Core(wiring.Component):
         early = register(m, Cat(word.target, word.slot), "route_early", LATENCY[File.PRODUCT] - 1)
         middle = register(m, early, "route_middle", HADAMARD_DELAY - LATENCY[File.PRODUCT] + 2)
         late = register(m, middle, "route_late", LATENCY[File.POINT] - HADAMARD_DELAY - 1)
-        self._store_product(m, products, units.fold(m, product), _ROUTE(early), write)
+        _store_product(m, products, units.fold(m, product), _ROUTE(early), given)
         transformed = units.hadamard(m, scaled, lane=_ROUTE(middle).target.number[:2])
         target, slot = _ROUTE(late).target, _ROUTE(late).slot
         number = Cat(target.number[:3], slot)
@@ -105,44 +114,54 @@ class Core(wiring.Component):
         a ^= register(m, word.negate, "negate").replicate(WIDTH)
         return register(m, a, "a"), register(m, b, "b")
 
-    def _store_product(
-        self, m: Module, files: list[Memory], value: Value, route: Any, write: Value
-    ) -> None:
-        """The value comes one cycle after its route, or after the write of an input word."""
-        number = register(m, Mux(self.busy, route.target.number, self.address), "product_number")
-        for slot, file in enumerate(files):
-            is_written = self.busy & (route.target.file == File.PRODUCT) & (route.slot == slot)
-            is_written |= write[slot] & (self.address < len(INPUTS))
-            _write(m, file, register(m, is_written, f"product_write{slot}"), number, value)
-
-    def _scalars(self, m: Module, word: Any, write: Value) -> tuple[Value, Value]:
-        """For the instruction's slot: whether to swap the points, and the factor in word 1."""
-        swaps, factors = [], []
-        for slot in SLOTS:
-            scalar = Signal(RAW_SCALAR_BITS + 1, name=f"scalar{slot}", reset_less=True)
-            with m.If(word.shift & (word.slot == slot)):
-                m.d.sync += scalar.eq(scalar << 1)
-            with m.Elif(write[slot] & (self.address == 0)):
-                m.d.sync += scalar[:WORD_BITS].eq(self.data)
-            with m.Elif(write[slot] & (self.address == 1)):
-                m.d.sync += scalar[WORD_BITS:].eq(self.data[: RAW_SCALAR_BITS - WORD_BITS])
-            swaps.append(scalar[-1] ^ scalar[-2])
-            factors.append(scalar[WORD_BITS:][:FACTOR_BITS])
-        return Mux(word.slot, *swaps[::-1]), Mux(word.slot, *factors[::-1])
-
     def _release(self, m: Module, a: Value, b: Value, sequencer: Sequencer) -> None:
         """Show the output word in `a`, fully reduced, unless the result is withheld."""
         checking = Signal()
-        mismatch = Signal()
-        differ = checking & (a != b)
+        withheld = Signal()
         is_read = register(m, self.valid, "reading", 2) & self.valid
-        with m.If(differ & (is_read | register(m, sequencer.word.compare, "comparing", 2))):
-            m.d.sync += mismatch.eq(1)
+        is_compared = is_read | register(m, sequencer.word.compare, "comparing", 2)
+        mismatch = register(m, checking & is_compared, "checked") & register(m, a != b, "differ")
+        with m.If(mismatch):
+            m.d.sync += withheld.eq(1)
         with m.If(self.start & ~self.busy):
-            m.d.sync += [mismatch.eq(0), checking.eq(self.check)]
-        m.d.comb += self.valid.eq(~self.busy & sequencer.finished & ~mismatch)
-        is_shown = register(m, is_read & ~differ & ~a.all(), "shown")
+            m.d.sync += [withheld.eq(0), checking.eq(self.check)]
+        m.d.comb += self.valid.eq(~self.busy & sequencer.finished & ~withheld & ~mismatch)
+        is_shown = register(m, is_read, "shown") & ~register(m, a.all(), "is_q") & ~mismatch
         m.d.comb += self.result.eq(Mux(is_shown, register(m, a, "output_word"), 0))
+
+    def _input(self, m: Module) -> _Input:
+        write = Mux(self.busy | (self.address >= len(INPUTS)), 0, self.write)
+        return _Input(
+            register(m, write, "input_slots"),
+            register(m, self.address, "input_address"),
+            register(m, self.data, "input_data"),
+            register(m, ~self.busy, "input_is_open"),
+        )
+
+
+def _scalars(m: Module, word: Any, given: _Input) -> tuple[Value, Value]:
+    """For the instruction's slot: whether to swap the points, and the factor in word 1."""
+    swaps, factors = [], []
+    for slot in SLOTS:
+        scalar = Signal(RAW_SCALAR_BITS + 1, name=f"scalar{slot}", reset_less=True)
+        with m.If(register(m, word.shift & (word.slot == slot), f"shift{slot}")):
+            m.d.sync += scalar.eq(scalar << 1)
+        with m.Elif(given.slots[slot] & (given.address == 0)):
+            m.d.sync += scalar[:WORD_BITS].eq(given.data)
+        with m.Elif(given.slots[slot] & (given.address == 1)):
+            m.d.sync += scalar[WORD_BITS:].eq(given.data[: RAW_SCALAR_BITS - WORD_BITS])
+        swaps.append(scalar[-1] ^ scalar[-2])
+        factors.append(scalar[WORD_BITS:][:FACTOR_BITS])
+    return Mux(word.slot, *swaps[::-1]), Mux(word.slot, *factors[::-1])
+
+
+def _store_product(m: Module, files: list[Memory], value: Value, route: Any, given: _Input) -> None:
+    """The value comes one cycle after its route, or after the input that it is."""
+    number = register(m, Mux(given.is_open, given.address, route.target.number), "product_number")
+    for slot, file in enumerate(files):
+        is_target = (route.target.file == File.PRODUCT) & (route.slot == slot)
+        is_written = Mux(given.is_open, given.slots[slot], is_target)
+        _write(m, file, register(m, is_written, f"product_write{slot}"), number, value)
 
 
 def _read(

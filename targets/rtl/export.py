@@ -8,7 +8,7 @@ from ..link.uart import DEFAULT_BAUD
 from . import verilog
 
 CLUSTER_CORES = 4
-ULX3S_HZ = 80_000_000  # boards/ulx3s.v makes this clock
+ULX3S_HZ = 50_000_000  # boards/ulx3s.v makes this clock
 
 _BOARDS = Path(__file__).parent / "boards"
 _XILINX_HZ = 100_000_000

@@ -137,7 +137,8 @@ class Replies(wiring.Component):
 
         cursor = Signal(8)
         quarter = Signal(2)
-        m.d.comb += [read.addr.eq(cursor), self.line_byte.eq(read.data)]
+        m.d.comb += read.addr.eq(cursor)
+        m.d.sync += self.line_byte.eq(read.data)
         with m.FSM():
             with m.State("idle"):
                 m.d.comb += [byte.eq(self.byte), put.eq(self.valid), long.valid.eq(self.valid)]
@@ -162,12 +163,14 @@ class Replies(wiring.Component):
                 m.d.comb += [write.en.eq(1), write.addr.eq(last_zero)]
                 m.next = "fetch"
             with m.State("fetch"):
+                m.next = "latch"
+            with m.State("latch"):
                 m.next = "send"
             with m.State("send"):
                 m.d.comb += self.line_valid.eq(1)
                 with m.If(self.line_ready):
                     m.next = "fetch"
-                    with m.If(read.data != 0):
+                    with m.If(self.line_byte != 0):
                         m.d.sync += cursor.eq(cursor + 1)
                     with m.Elif(cursor < _ACKS):
                         m.d.sync += cursor.eq(_ACKS)

@@ -15,7 +15,7 @@ _SCALARMULT = OPERATIONS["scalarmult"]
 _GROUPS = {
     "register files": r"\.(products\d|points)$",
     "scalars": r"\.scalar\d$",
-    "arithmetic": r"\.(a|b|sum\d|product|scaled|output_word|butterfly\d)$|_tile|_held|_older",
+    "arithmetic": r"\.(a|b|sum\d|product|scaled|butterfly\d)$|_(tile|held|older|data|word)",
     "control": r"",
 }
 

@@ -1,7 +1,5 @@
 // The device on a ULX3S. The UART is the board's USB serial port, and the TAP is on header J1.
-module ulx3s #(
-    parameter MHZ = 80  // it must divide 400
-) (
+module ulx3s (
     input  wire clk_25mhz,
     input  wire ftdi_txd,
     output wire ftdi_rxd,
@@ -13,7 +11,7 @@ module ulx3s #(
 );
     wire clk, feedback, locked;
 
-    // The oscillator runs at 400 MHz, 16 times the input.
+    // The oscillator runs at 400 MHz and clk at 50, for the board has the slowest speed grade.
     EHXPLLL #(
         .CLKI_DIV(1),
         .CLKFB_DIV(1),
@@ -22,8 +20,8 @@ module ulx3s #(
         .CLKOP_DIV(16),
         .CLKOP_CPHASE(15),
         .CLKOS_ENABLE("ENABLED"),
-        .CLKOS_DIV(400 / MHZ),
-        .CLKOS_CPHASE(400 / MHZ - 1)
+        .CLKOS_DIV(8),
+        .CLKOS_CPHASE(7)
     ) pll (
         .CLKI(clk_25mhz),
         .CLKFB(feedback),
