@@ -31,7 +31,7 @@ $(BIN)/python:
 	touch $@
 
 .venv/dev-installed: $(INSTALLED) | $(BIN)/python
-	$(BIN)/pip install -q -e '.[dev]'
+	PYMUKUMMER_BACKEND=native $(BIN)/pip install -q -e '.[dev]'
 	touch $@
 
 # An outside client of our protocol. It pins an old numpy, so it lives apart.
