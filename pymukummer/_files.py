@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -26,23 +26,36 @@ def read_text(path: Path, limit: int) -> str:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
 
 
+def is_stream(path: Path) -> bool:
+    """A pipe or a device, such as /dev/null, which a rename would destroy."""
+    return path.exists() and not path.is_file()
+
+
 @contextmanager
 def atomic(path: Path, *, mode: int = 0o666, replace: bool = True) -> Iterator[BinaryIO]:
     """A file that appears at `path` whole, when the block ends without an error, or not at all."""
-    partial = path.parent / f".{secrets.token_hex(8)}.partial"
+    if replace and is_stream(path):
+        with path.open("wb") as stream:
+            yield stream
+        return
+    target = Path(os.path.realpath(path)) if replace else path
+    partial = target.parent / f".{secrets.token_hex(8)}.partial"
     try:
         with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        # Unlike a rename, a link fails if the name is taken.
-        (os.replace if replace else os.link)(partial, path)
+        if not replace:
+            # This fails if the name is taken. So does a hard link, but FAT has none.
+            target.touch(mode, exist_ok=False)
+        partial.replace(target)
     except OSError as error:
-        if error.filename is not None and Path(error.filename) == partial:
+        if error.errno and error.filename in (None, partial, str(partial)):
             raise type(error)(error.errno, error.strerror, str(path)) from None
         raise
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
 
 
 def write(path: Path, content: bytes | str, *, mode: int = 0o666, replace: bool = True) -> None:

@@ -1,6 +1,13 @@
 """The `pymukummer` program. A command parses its arguments, calls the library and prints."""
 
 import importlib
+import io
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import click
@@ -32,6 +39,43 @@ _MODULES = {
 }
 
 
+def _drop_unwritable_output() -> None:
+    """Python would try it again as it exits, and exit 120."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def _errors_as_exit_codes() -> Iterator[None]:
+    """Left to click or to Python, each would exit 1, which means a wrong answer."""
+    try:
+        yield
+        return
+    except Error as error:
+        message, code = str(error), error.exit_code
+    except BrokenPipeError:
+        message, code = "", Exit.INCOMPLETE
+    except OSError as error:
+        subject = f"{error.filename}: " if error.filename else ""
+        message, code = f"{subject}{error.strerror or error}", Exit.USAGE
+    except (KeyboardInterrupt, click.Abort):
+        message, code = "interrupted", Exit.INCOMPLETE
+    _drop_unwritable_output()
+    if message:
+        click.echo(f"Error: {printable(message)}", err=True)
+    raise click.exceptions.Exit(code)
+
+
+def _end_as_if_interrupted(ctx: click.Context) -> None:
+    """So that a timeout or a closed terminal leaves the reports, and no partial file."""
+    for ending in signal.Signals:
+        if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, signal.default_int_handler)
+            ctx.call_on_close(partial(signal.signal, ending, signal.SIG_DFL))
+
+
 class _Program(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
@@ -43,21 +87,16 @@ class _Program(click.Group):
         command: click.Command = getattr(module, f"{cmd_name}_command")
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # not every locale has a μ
+        with _errors_as_exit_codes():  # --help prints from here
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        _end_as_if_interrupted(ctx)
+        with _errors_as_exit_codes():
             return super().invoke(ctx)
-        except Error as error:
-            message, code = str(error), error.exit_code
-        except BrokenPipeError:
-            raise  # click ends quietly
-        except OSError as error:
-            subject = f"{error.filename}: " if error.filename else ""
-            message, code = f"{subject}{error.strerror or error}", Exit.USAGE
-        except (KeyboardInterrupt, click.Abort):
-            # click would exit 1, which means a wrong answer.
-            message, code = "interrupted", Exit.INCOMPLETE
-        click.echo(f"Error: {printable(message)}", err=True)
-        raise click.exceptions.Exit(code)
 
 
 @click.group(cls=_Program, context_settings={"help_option_names": ["-h", "--help"]})

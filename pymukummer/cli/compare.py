@@ -6,7 +6,7 @@ import click
 
 from .._files import write
 from ..comparison import model, plot, table, word_costs
-from ._shared import FILE, json_option, write_json
+from ._shared import FILE, OUTPUT, json_option, write_json
 
 
 @click.command("compare")
@@ -17,7 +17,7 @@ from ._shared import FILE, json_option, write_json
     metavar="FILE",
     help="Your processor's costs, in TOML, in place of Avanzi's Table 1.",
 )
-@click.option("--plot", "plot_path", type=FILE, metavar="FILE.svg", help="Also draw a bar chart.")
+@click.option("--plot", "plot_path", type=OUTPUT, metavar="FILE.svg", help="Also draw a bar chart.")
 @json_option
 def compare_command(
     costs_path: Path | None, plot_path: Path | None, json_path: Path | None
