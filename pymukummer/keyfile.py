@@ -157,7 +157,7 @@ class Stored:
     def _value(self, kind: Kind, passphrase: Passphrase) -> bytes:
         if self.kind is None:
             # Half of a hex file has the size of a raw one, and must not pass for it.
-            if re.fullmatch(r"\s*(0x)?[0-9a-f\s]+", self._text):
+            if re.fullmatch(r"(0x)?[0-9a-f\s]+", self._text.lstrip()):
                 return from_hex(self._text, kind.title, kind.size)
             if len(self._data) != kind.size:
                 raise InputError(

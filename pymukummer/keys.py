@@ -207,17 +207,15 @@ class ExchangeKey(_SecretKey):
 
 
 def load_secret(path: Path, passphrase: Passphrase, is_exchange: bool) -> SigningKey | ExchangeKey:
-    """A secret key of the kind that the file states or, for hex and raw, of the kind given."""
+    """An exchange key if the file or the caller says so, and otherwise a signing key."""
     stored = Stored(path)
-    if stored.kind:
-        is_exchange = stored.kind is Kind.EXCHANGE_SECRET
+    is_exchange |= stored.kind is Kind.EXCHANGE_SECRET
     return (ExchangeKey if is_exchange else SigningKey)._from_stored(stored, passphrase)
 
 
 def load_public(path: Path, is_exchange: bool) -> VerifyingKey | ExchangePublicKey:
     """As `load_secret`, for a public key."""
     stored = Stored(path)
-    if stored.kind:
-        is_exchange = stored.kind is Kind.EXCHANGE_PUBLIC
+    is_exchange |= stored.kind is Kind.EXCHANGE_PUBLIC
     key_class = ExchangePublicKey if is_exchange else VerifyingKey
     return key_class(stored.value(key_class._KIND))

@@ -1,6 +1,7 @@
 """Everyday use on files: `keygen`, `pubkey`, `sign`, `verify` and `dh`."""
 
 import os
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -13,11 +14,12 @@ from .._engine import backend
 from .._files import atomic, read_text, write
 from ..errors import InputError
 from ..keyfile import Kind, Stored
-from ._shared import FILE, printable
+from ._shared import FILE, NamedPath, printable, refuse_options
 
 _SECRET_FILE, _PUBLIC_FILE, _SIGNATURE_SUFFIX = Path("mukummer.key"), Path("mukummer.pub"), ".mksig"
-_STANDARD = Path("-")
-_MESSAGE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
+_STANDARD = "-"
+# It stays a string, because a Path cannot tell ./- from -.
+_FILE_OR_STANDARD = NamedPath(dir_okay=False, allow_dash=True)
 _OWNER_ONLY = 0o600
 
 _secret_option = click.option(
@@ -30,7 +32,9 @@ _exchange_option = click.option(
     "--dh", "is_exchange", is_flag=True, help="A key for key exchange, not for signatures."
 )
 _force_option = click.option("-f", "--force", is_flag=True, help="Replace existing files.")
-_out_option = click.option("-o", "--out", type=FILE, help="Write here, not to standard output.")
+_out_option = click.option(
+    "-o", "--out", type=_FILE_OR_STANDARD, default=_STANDARD, help="Write here; do not print."
+)
 
 
 def _format_option(*formats: str) -> Callable[[Callable[..., None]], Any]:
@@ -58,25 +62,23 @@ def _warn_if_variable_time() -> None:
         click.echo("Warning: the Python back end is in use; it is not constant-time.", err=True)
 
 
-def _refuse_existing(path: Path | None, force: bool) -> None:
-    if path and os.path.lexists(path) and not force:
+def _refuse_existing(path: Path | str, force: bool) -> None:
+    if path != _STANDARD and os.path.lexists(path) and not force:
         raise InputError(f"{path} exists; --force replaces it")
 
 
-def _emit(content: bytes, path: Path | None, force: bool, mode: int = 0o666) -> None:
-    if path is None:
+def _emit(content: bytes, path: str, force: bool, mode: int = 0o666) -> None:
+    if path == _STANDARD:
         click.echo(content, nl=False)
     else:
         _refuse_existing(path, force)
-        write(path, content, mode=mode, replace=force)
+        write(Path(path), content, mode=mode, replace=force)
 
 
-def _open(message: Path) -> IO[bytes]:
+def _open(message: str) -> IO[bytes]:
+    if message == _STANDARD and sys.stdin is None:
+        raise InputError("standard input is closed")
     return click.open_file(message, "rb")
-
-
-def _beside(message: Path) -> Path | None:
-    return None if message == _STANDARD else Path(f"{message}{_SIGNATURE_SUFFIX}")
 
 
 @click.command("keygen")
@@ -101,8 +103,12 @@ def keygen_command(
     force: bool,
 ) -> None:
     """Make a key pair, or rewrite one in another format or under another passphrase."""
+    if not source:
+        refuse_options("needs --from", "from_passphrase_file")
+    if format != "text":
+        refuse_options("needs --format text", "encrypt", "passphrase_file")
     public_key = public_key or secret_key.with_suffix(".pub")
-    if secret_key.resolve() == public_key.resolve():
+    if os.path.realpath(secret_key) == os.path.realpath(public_key):
         raise InputError("the secret key and the public key need different files")
     for path in (secret_key, public_key):
         _refuse_existing(path, force)
@@ -113,14 +119,16 @@ def keygen_command(
         key = keys.ExchangeKey.generate() if is_exchange else keys.SigningKey.generate()
     is_encrypted = encrypt or passphrase_file
     passphrase = _passphrase(passphrase_file, "New passphrase", True) if is_encrypted else None
-    # Both are open before either appears, so a bad path costs no existing key.
+    # Both are written before either appears, so a bad path or a full disk costs no existing key.
     with (
         atomic(public_key, replace=force) as public_file,
         atomic(secret_key, mode=_OWNER_ONLY, replace=force) as secret_file,
     ):
         secret_file.write(key.export(format, passphrase=passphrase))
         public_file.write(key.public_key().export(format))
-    click.echo(printable(f"Secret key: {secret_key}\nPublic key: {public_key}"))
+        public_file.flush()
+    protection = "encrypted" if is_encrypted else "not encrypted"
+    click.echo(printable(f"Secret key: {secret_key} ({protection})\nPublic key: {public_key}"))
 
 
 @click.command("pubkey")
@@ -137,11 +145,12 @@ def pubkey_command(
     is_exchange: bool,
     passphrase_file: Path | None,
     format: str,
-    out: Path | None,
+    out: str,
     force: bool,
 ) -> None:
     """Write the public key of a secret key, or convert a public key."""
     if public_key:
+        refuse_options("does not go with --public-key", "secret_key", "passphrase_file")
         public = keys.load_public(public_key, is_exchange)
     else:
         _warn_if_variable_time()
@@ -150,33 +159,36 @@ def pubkey_command(
     _emit(public.export(format), out, force)
 
 
-def _holds_signature(path: Path | None) -> bool:
+def _holds_signature(path: Path) -> bool:
     with suppress(OSError, InputError):
-        return bool(path and path.is_file() and Stored(path).kind is Kind.SIGNATURE)
+        return path.is_file() and Stored(path).kind is Kind.SIGNATURE
     return False
 
 
 @click.command("sign")
-@click.argument("message", metavar="FILE", type=_MESSAGE)
+@click.argument("message", metavar="FILE", type=_FILE_OR_STANDARD)
 @_secret_option
 @click.option(
-    "-x", "--signature", type=_MESSAGE, help="Its file, or - to print it.  [default: FILE.mksig]"
+    "-x",
+    "--signature",
+    type=_FILE_OR_STANDARD,
+    help="Its file, or - to print it.  [default: FILE.mksig]",
 )
 @_passphrase_option
 @_format_option(*keyfile.FORMATS)
 @_force_option
 def sign_command(
-    message: Path,
+    message: str,
     secret_key: Path,
-    signature: Path | None,
+    signature: str | None,
     passphrase_file: Path | None,
     format: str,
     force: bool,
 ) -> None:
     """Write a detached signature of FILE. For -, sign standard input and print the signature."""
-    out = None if signature == _STANDARD else signature or _beside(message)
+    out = signature or (_STANDARD if message == _STANDARD else message + _SIGNATURE_SUFFIX)
     # An older signature may be replaced unasked. Anything else might be a key.
-    force = force or _holds_signature(out)
+    force = force or _holds_signature(Path(out))
     _refuse_existing(out, force)
     _warn_if_variable_time()
     key = keys.SigningKey.load(secret_key, lambda: _passphrase(passphrase_file))
@@ -186,17 +198,17 @@ def sign_command(
 
 
 @click.command("verify")
-@click.argument("message", metavar="FILE", type=_MESSAGE)
+@click.argument("message", metavar="FILE", type=_FILE_OR_STANDARD)
 @click.option("-p", "--public-key", type=FILE, help=f"Its file.  [default: {_PUBLIC_FILE}]")
 @click.option("-P", "--public-hex", metavar="HEX", help="The public key itself.")
 @click.option("-x", "--signature", type=FILE, help="Its file.  [default: FILE.mksig]")
 def verify_command(
-    message: Path, public_key: Path | None, public_hex: str | None, signature: Path | None
+    message: str, public_key: Path | None, public_hex: str | None, signature: Path | None
 ) -> None:
     """Check a detached signature of FILE, or of standard input for -. Exit 1 if it is bad."""
-    signature = signature or _beside(message)
-    if signature is None:
+    if message == _STANDARD and not signature:
         raise InputError("name the signature of standard input with -x")
+    signature = signature or Path(message + _SIGNATURE_SUFFIX)
     if public_hex is None:
         key = keys.VerifyingKey.load(public_key or _PUBLIC_FILE)
     elif public_key:
@@ -215,7 +227,11 @@ def verify_command(
 @click.option("-p", "--peer", type=FILE, required=True, help="The other party's public key.")
 @click.option("--info", default="", help="What the key is for. Both parties must give the same.")
 @click.option(
-    "--length", type=click.IntRange(1, keys.MAX_DERIVED_SIZE), default=32, show_default=True
+    "--length",
+    type=click.IntRange(1, keys.MAX_DERIVED_SIZE),
+    default=32,
+    show_default=True,
+    help="Of the key, in bytes.",
 )
 @click.option("--point", is_flag=True, help="Give the shared point itself, which is not a key.")
 @_passphrase_option
@@ -230,10 +246,12 @@ def dh_command(
     point: bool,
     passphrase_file: Path | None,
     format: str,
-    out: Path | None,
+    out: str,
     force: bool,
 ) -> None:
     """Derive the symmetric key that you share with a peer. Exit 1 if their key is refused."""
+    if point:
+        refuse_options("does not go with --point", "info", "length")
     _warn_if_variable_time()
     public = keys.ExchangePublicKey.load(peer)
     key = keys.ExchangeKey.load(secret_key, lambda: _passphrase(passphrase_file))

@@ -114,6 +114,11 @@ def test_an_encrypted_key_needs_its_passphrase():
         "keygen -s new -p ./new",
         "keygen -s signing.key -p nowhere/new --force",
         "keygen -s signing.key --format raw --passphrase-file abc --force",
+        "keygen --secret-key=",
+        "keygen -s -",
+        "keygen --dh --from signing.key -s new",
+        "pubkey -s exchange.key -p signing.pub",
+        "dh -s exchange.key -p exchange.pub --point --info x",
         "pubkey -s signing.key -o exchange.key",
         "sign abc -s signing.key -x signing.key",
         "sign abc -s signing.key -x abc",
@@ -125,6 +130,12 @@ def test_nothing_is_lost_or_left_behind(command):
     before = snapshot()
     run(command, code=2)
     assert snapshot() == before
+
+
+def test_a_dash_is_a_standard_stream_and_a_file_named_so_is_a_file():
+    assert run("pubkey -s signing.key -o -").stdout == Path("signing.pub").read_text()
+    Path("-").write_text("abd")
+    run("verify ./- -p signing.pub -x abc.mksig", code=1, input="abc")
 
 
 def test_force_replaces_a_key_with_one_of_the_right_mode():
@@ -163,6 +174,7 @@ def test_keys_as_people_save_them_read_the_same(original, habit):
         ("encrypted.key", "cost: 15", "cost: 40", "cost must be from 1 to 20"),
         ("abc", "abc", SECRET.hex()[:32], "must have 64 hex digits, not 32"),
         ("abc", "abc", "", "found 0 other bytes"),
+        ("abc", "abc", " " * 60_000 + "x", "found 60,001 other bytes"),
         ("abc", "abc", "x" * 70_000, "larger than the limit"),
     ],
     ids=lambda value: value[:20],
