@@ -1,18 +1,28 @@
 """`vectors generate` and `vectors check`."""
 
+import os
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 import click
 from rich import box
-from rich.table import Table
+from rich.table import Column, Table
 
 from ..errors import Exit, InputError
 from ..kat import check, formats, iterated
 from ..kat.formats import memh
 from ..kat.suite import DEFAULT_COUNT, DEFAULT_SEED, MAX_COUNT, Suite, curve_suites, select, suite
-from ._shared import FOLDER, console, json_option, ops_option, printable, write_json
+from ._shared import (
+    FOLDER,
+    NamedPath,
+    console,
+    json_option,
+    ops_option,
+    printable,
+    refuse_options,
+    write_json,
+)
 
 _FAILURES_SHOWN = 5
 
@@ -53,7 +63,7 @@ def _with_rounds(original: Suite, rounds: int | None) -> Suite:
     "or a curve file.",
 )
 @click.option("--questions", is_flag=True, help="Leave the answers blank, for `vectors check`.")
-@click.option("--force", is_flag=True, help="Let --questions replace existing files.")
+@click.option("--force", is_flag=True, help="Replace files that may hold your answers.")
 @click.option(
     "--word-bits", type=click.Choice(memh.WORD_BITS), default=32, show_default=True, help="For mem."
 )
@@ -90,9 +100,14 @@ def generate(
         suites = [_with_rounds(suite(operation, seed, count), rounds) for operation in select(ops)]
     if not suites:
         raise InputError("--ops names no operation")
+    if format_name != "mem":
+        refuse_options("needs --format mem", "word_bits", "word_order")
+    if all(each.operation is not iterated.ITERATED for each in suites):
+        refuse_options(f"needs the operation {iterated.ITERATED.name}", "rounds")
     formats.write_folder(folder, suites, style, force)
     total = sum(map(len, suites))
-    click.echo(f"Wrote {total:,} cases of {len(suites)} operations to {printable(str(folder))}")
+    subject = suites[0].operation.name if len(suites) == 1 else f"{len(suites)} operations"
+    click.echo(f"Wrote {total:,} cases of {subject} to {printable(str(folder))}")
 
 
 def _describe(path: Path, failure: check.Failure) -> str:
@@ -112,9 +127,11 @@ def _describe(path: Path, failure: check.Failure) -> str:
 
 
 def _print_results(results: list[check.Graded]) -> None:
-    table = Table("File", "Layer", box=box.SIMPLE_HEAD)
+    table = Table(
+        *(Column(name, overflow="fold") for name in ("File", "Layer")), box=box.SIMPLE_HEAD
+    )
     for heading in ("Passed", "Failed", "Unanswered"):
-        table.add_column(heading, justify="right")
+        table.add_column(heading, justify="right", overflow="fold")
     for graded in results:
         counts = graded.passed, len(graded.failures), graded.missing
         name, layer = printable(graded.path.name), graded.operation.layer.name.lower()
@@ -126,43 +143,25 @@ def _print_results(results: list[check.Graded]) -> None:
 
 
 @vectors_command.command("check")
-@click.argument("path", type=click.Path(path_type=Path))
+@click.argument("path", type=NamedPath(path_type=Path))
 @click.option("--lazy", is_flag=True, help="Inner field values may be q or more.")
 @json_option
 def check_command(path: Path, lazy: bool, json_path: Path | None) -> None:
     """Grade a .json or .rsp file of answers, or a folder of them, against the model."""
-    results = [check.check_file(file, lazy) for file in check.vector_files(path)]
+    files = check.vector_files(path)
+    if json_path and os.path.realpath(json_path) in map(os.path.realpath, files):
+        raise InputError(f"--json would replace {json_path}, which is to be graded")
+    results = [check.check_file(file, lazy) for file in files]
     results.sort(key=lambda graded: graded.operation.layer)
+    report = check.report(results)
+    write_json(json_path, report)  # first, in case nothing reads our output
     _print_results(results)
-
-    failures = [(graded.path, failure) for graded in results for failure in graded.failures]
-    for fault, total in Counter(failure.mistake.fault for _, failure in failures).items():
+    for fault, total in Counter(failure["fault"] for failure in report["failures"]).items():
         click.echo(f"{fault.capitalize()}: {total:,}")
-    layer = check.lowest_failing_layer(results)
-    if layer:
-        click.echo(f"Lowest failing layer: {layer.name.lower()}")
-    passed, missing = sum(g.passed for g in results), sum(g.missing for g in results)
+    if layer := report["lowest_failing_layer"]:
+        click.echo(f"Lowest failing layer: {layer}")
     verdict = check.verdict(results)
     word = {Exit.PASSED: "PASSED", Exit.WRONG: "FAILED", Exit.INCOMPLETE: "INCOMPLETE"}[verdict]
-    summary = f"{passed:,} passed, {len(failures):,} failed, {missing:,} unanswered"
+    summary = "{passed:,} passed, {failed:,} failed, {skipped:,} unanswered".format_map(report)
     click.echo(f"{word}: {summary if results else 'no .json or .rsp file is there'}.")
-    write_json(
-        json_path,
-        {
-            "version": 1,
-            "passed": passed,
-            "failed": len(failures),
-            "skipped": missing,
-            "lowest_failing_layer": layer and layer.name.lower(),
-            "failures": [
-                {
-                    "file": str(file),
-                    "tcId": failure.case.tc_id,
-                    "fault": failure.mistake.fault,
-                    "cause": failure.mistake.cause,
-                }
-                for file, failure in failures
-            ],
-        },
-    )
     raise click.exceptions.Exit(verdict)

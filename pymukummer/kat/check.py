@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from .._files import read_text
 from ..errors import Exit, InputError
-from ..operations import Layer, Operation, Part, Result
+from ..operations import Operation, Part, Result
 from . import curves
 from .case import Case, Flag
 from .formats import READERS
-from .formats._content import VERSION, Entry
+from .formats._content import VERSION, Entry, InputsDigest
 from .formats.wycheproof import SCHEMA_NAME
 from .grade import Mistake, grade
 from .suite import curve_rows, select
@@ -113,6 +114,7 @@ def _grade_entries(path: Path, entries: Iterator[Entry], lazy: bool) -> Graded:
     operation = _operation(header)
     graded = Graded(path, operation, header.number("numberOfTests"))
     seen: set[int] = set()
+    digest, stated = InputsDigest(), header.text("inputsDigest").lower().removeprefix("0x")
     for entry in entries:
         fields = _Fields(entry)
         tc_id = fields.number("tcId")
@@ -122,6 +124,7 @@ def _grade_entries(path: Path, entries: Iterator[Entry], lazy: bool) -> Graded:
             raise fields.error("tcId", f"tcId {tc_id} is not from 1 to numberOfTests")
         seen.add(tc_id)
         inputs = tuple(fields.hex(part, required=True) for part in operation.inputs)
+        digest.add(tc_id, inputs)
         given = tuple(fields.hex(part, required=False) for part in operation.outputs)
         result = fields.result()
         is_answered = all(given) if operation.outputs else result is Result.VALID
@@ -131,12 +134,18 @@ def _grade_entries(path: Path, entries: Iterator[Entry], lazy: bool) -> Graded:
             expected = operation.expect(*inputs)
         except InputError as error:
             raise fields.error("tcId", f"tcId {tc_id} has no answer: {error}") from None
+        # Outside a file of questions, this `invalid` may be ours, left beside someone's outputs.
+        if not stated and result is expected.result is Result.INVALID and any(b"".join(given)):
+            raise fields.error("result", "result is invalid, so the outputs must be blank or zero")
         case = Case(operation, tc_id, fields.text("comment"), fields.flags(), inputs, expected)
         outputs = None if result is Result.INVALID else given
         if mistake := grade(case, outputs, lazy):
             graded.failures.append(Failure(case, outputs, mistake, entry))
         else:
             graded.passed += 1
+    if len(seen) == graded.questions and stated not in ("", str(digest)):
+        problem = "the questions were changed: copy every case and its inputs exactly as they were"
+        raise header.error("inputsDigest", problem)
     return graded
 
 
@@ -160,8 +169,26 @@ def vector_files(path: Path) -> list[Path]:
     ]
 
 
-def lowest_failing_layer(results: list[Graded]) -> Layer | None:
-    return min((graded.operation.layer for graded in results if graded.failures), default=None)
+def report(results: list[Graded]) -> dict[str, Any]:
+    layer = min((graded.operation.layer for graded in results if graded.failures), default=None)
+    failures = [
+        {
+            "file": str(graded.path),
+            "tcId": failure.case.tc_id,
+            "fault": failure.mistake.fault,
+            "cause": failure.mistake.cause,
+        }
+        for graded in results
+        for failure in graded.failures
+    ]
+    return {
+        "version": 1,
+        "passed": sum(graded.passed for graded in results),
+        "failed": len(failures),
+        "skipped": sum(graded.missing for graded in results),
+        "lowest_failing_layer": layer and layer.name.lower(),
+        "failures": failures,
+    }
 
 
 def verdict(results: list[Graded]) -> Exit:

@@ -45,7 +45,7 @@ class Suite:
     def __len__(self) -> int:
         return len(self.directed) + (self.count if self.random_inputs else 0)
 
-    def _questions(self) -> Iterator[Question]:
+    def questions(self) -> Iterator[Question]:
         yield from self.directed
         if self.random_inputs:
             draw = Draw(self.seed, self.operation.name)
@@ -53,7 +53,7 @@ class Suite:
                 yield Question("random", (Flag.RANDOM,), self.random_inputs(draw))
 
     def cases(self, full: bool = True) -> Iterator[Case]:
-        for tc_id, q in enumerate(self._questions(), 1):
+        for tc_id, q in enumerate(self.questions(), 1):
             if full or Flag.SLOW not in q.flags:
                 expected = self.operation.expect(*q.inputs)
                 yield Case(

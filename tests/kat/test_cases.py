@@ -1,5 +1,6 @@
 import hashlib
 import json
+import re
 
 import jsonschema
 import pytest
@@ -75,6 +76,25 @@ def test_steered_exchanges_give_the_outputs_that_they_name():
     }
     assert shared["output 0 is 1"][0] == 1
     assert shared["output 1 is q - 1"][1] == Q - 1
+
+
+def test_cases_that_name_a_carry_have_it():
+    def overflows(wide, split):
+        return (wide % 2**split + (wide >> split << split - 127)) >> split
+
+    claims = {
+        "the last fold carries": lambda wide, k: overflows(wide, 127) and wide % Q % 2**k == 0,
+        "the fold by": lambda wide, k: overflows(wide, k),
+        "a carry runs up to": lambda wide, k: wide >> k & 1 and wide % 2**k < 2**128,
+    }
+    checked = set()
+    for name in ("field_mul", "field_sqr", "field_mul_small"):
+        for case in kat.cases(OPERATIONS[name]):
+            wide = integer(case.inputs[0]) * integer(case.inputs[-1])
+            for start in filter(case.comment.startswith, claims):
+                assert claims[start](wide, int(re.search(r"bit (\d+)", case.comment)[1])), case
+                checked.add(start)
+    assert checked == claims.keys()
 
 
 PLAIN = {

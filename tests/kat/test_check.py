@@ -68,9 +68,40 @@ def test_questions_pass_only_once_all_are_answered(tmp_path, suffix, fill):
     for blanks, code in ((1, 4), (0, 0)):
         path.write_text(fill(questions, blanks))
         assert run("check", path).exit_code == code
-    again = run("generate", "--out", tmp_path, "--format", suffix, "--questions")
-    assert again.exit_code == 2 and "may hold answers" in again.output
-    assert run("check", path).exit_code == 0
+    answers = path.read_text()
+    for options in (["--questions"], []):
+        again = run(
+            "generate", "--out", tmp_path, "--ops", "field_neg", "--format", suffix, *options
+        )
+        assert again.exit_code == 2 and "may hold answers" in again.output
+    assert run("check", tmp_path, "--json", path).exit_code == 2
+    assert path.read_text() == answers
+    generate(tmp_path, suffix, "field_neg", "--force")
+    generate(tmp_path, suffix, "field_neg", "--seed", "another")
+
+
+def test_questions_cannot_be_made_easier(tmp_path):
+    path = generate(tmp_path, "rsp", "field_neg", "--questions")
+    answers = fill_rsp(path.read_text(), 0)
+    reduced = answers.replace("a = " + "ff" * 15 + "7f", "a = " + "00" * 16)
+    fewer = re.sub(r"(?<=Tests = )\d+", lambda m: str(int(m[0]) - 1), answers.rpartition("tcId")[0])
+    for text in (reduced, fewer):
+        path.write_text(text)
+        done = run("check", path)
+        assert done.exit_code == 2 and "the questions were changed" in done.output
+
+
+def test_an_output_beside_our_own_refusal_is_no_pass(tmp_path):
+    path = generate(tmp_path, "rsp", "decompress")
+    path.write_text(path.read_text().replace("\np =\n", f"\np = {'01' * 64}\n"))
+    done = run("check", path)
+    assert done.exit_code == 2 and "must be blank or zero" in done.output
+
+
+@pytest.mark.parametrize("option", ["--word-bits=8", "--word-order=high-first", "--rounds=2"])
+def test_an_option_with_no_effect_is_refused(tmp_path, option):
+    done = run("generate", "--out", tmp_path, "--ops", "field_neg", option)
+    assert done.exit_code == 2 and f"{option.partition('=')[0]} needs" in done.output
 
 
 def test_a_verifier_that_says_yes_to_everything_fails(tmp_path):
@@ -92,7 +123,8 @@ def test_dropped_cases_and_empty_folders_are_incomplete(tmp_path):
 def test_unreduced_answers_need_the_lazy_option(tmp_path):
     path = generate(tmp_path, "rsp", "field_neg")
     path.write_text(path.read_text().replace("r = " + "00" * 16, "r = " + "ff" * 15 + "7f"))
-    assert "right but unreduced" in run("check", path).output
+    output = run("check", path).output
+    assert "right but unreduced" in output and "minus 0" in output
     assert run("check", path, "--lazy").exit_code == 0
 
 

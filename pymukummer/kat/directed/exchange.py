@@ -131,10 +131,10 @@ def _refusals(draw: Draw) -> Questions:
     yield ask(
         "a random peer, off the surface", check, secret, elements(*(draw.element() for _ in "xyz"))
     )
-    # Twelve of the 16 have a zero coordinate, and wrap to all 0.
     for i, T in enumerate(points.TORSION):
         peer = dh.encode(FQ, kummer.wrap(FQ, flynn.to_surface(J, T)))
-        yield ask(f"the peer is point {i} of the 16 of order 1 or 2", small, secret, peer)
+        note = "" if any(peer) else ", whose zero coordinate makes it wrap to all 0"
+        yield ask(f"the peer is point {i} of the 16 of order 1 or 2{note}", small, secret, peer)
     yield ask("the secret N gives the identity", small, le(N, 32), base)
     for name, m in (("0", 0), ("64N", 64 * N)):
         yield slow(ask(f"the secret {name} gives the identity", small, le(m, 32), base))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import product
-from math import isqrt
+from math import isqrt, prod
 
 from ... import kummer
 from ...jacobian import square_roots
@@ -118,7 +118,8 @@ def field_mul(draw: Draw) -> Questions:
     for k in BOUNDARIES:
         yield _carry(f"full limbs below bit {k}", 2**k - 1, Q - 1)
         yield _carry(f"full limbs from bit {k}", 2**127 - 2**k, 2**127 - 2**k)
-        pair = _factors(draw, ending_in_zeros(draw, k))
+        while not _folds(prod(pair := _factors(draw, ending_in_zeros(draw, k)))):
+            pass
         yield _carry(f"the last fold carries into bit {k}", *pair)
         a = 2**126 + draw.below(2**126)
         yield _carry(f"a carry runs up to bit {127 + k} of the product", a, 2 ** (127 + k) // a + 1)
@@ -133,7 +134,7 @@ def field_sqr(draw: Draw) -> Questions:
     for k in BOUNDARIES:
         yield _carry(f"full limbs below bit {k}", 2**k - 1)
         yield _carry(f"full limbs from bit {k}", 2**127 - 2**k)
-        yield _carry(f"a carry runs up to bit {127 + k} of the square", isqrt(7 << 124 + k) + 1)
+        yield _carry(f"a carry runs up to bit {127 + k} of the square", isqrt(3 << 127 + k) + 1)
         # Near the top there are few such squares, and perhaps none that folds.
         roots = (r for _ in range(40) for r in sorted(square_roots(Q, ending_in_zeros(draw, k))))
         if root := next((r for r in roots if _folds(r * r)), None):
@@ -154,7 +155,8 @@ def field_mul_small(draw: Draw) -> Questions:
         for name in ("q - 1", "2^128 - 1"):
             yield ask(f"{name} times the constant {c}", Flag.BOUNDARY, le(EDGES[name]), le(c, 2))
         yield ask(f"the product by {c} is 1", Flag.BOUNDARY, le(pow(c, -1, Q)), le(c, 2))
-        yield ask(f"the fold by {c} overflows bit 128", Flag.CARRY, le((2**129 - 1) // c), le(c, 2))
+        a = ((c - 1 << 128) - 1) // c
+        yield ask(f"the fold by {c} overflows bit 128", Flag.CARRY, le(a), le(c, 2))
     for k, c in product(BOUNDARIES, (2499, 0xFFFF)):
         a = ending_in_zeros(draw, k) * pow(c, -1, Q) % Q
         yield ask(f"the fold carries into bit {k}", Flag.CARRY, le(a), le(c, 2))

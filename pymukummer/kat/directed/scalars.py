@@ -41,7 +41,7 @@ def scalar_reduce(draw: Draw) -> Questions:
         multiple = draw.below(last_multiple) // N * N
         yield ask(f"the remainder is 2^{k}", Flag.CARRY, le(multiple + 2**k, 64))
         yield ask(f"the remainder is 2^{k} - 1", Flag.CARRY, le(multiple + 2**k - 1, 64))
-        yield ask(f"comparing with N turns on bit {k}", Flag.CARRY, le(N - 2**k, 64))
+        yield ask(f"below N by 2^{k}", Flag.CARRY, le(N - 2**k, 64))
     for radix, _ in product(SATURATED_RADIXES, range(4)):
         wide = extreme_limbs(draw, radix, 512)
         yield ask(f"extreme {radix}-bit limbs", Flag.CARRY, le(wide, 64))

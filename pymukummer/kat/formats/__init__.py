@@ -8,9 +8,12 @@ from ..._files import atomic, write
 from ...errors import InputError
 from ..suite import Suite
 from . import c_header, memh, rsp, wycheproof
+from ._content import ANSWERED_NOTE
 
 SUFFIXES = {"json": ".json", "rsp": ".rsp", "c": ".h", "mem": ".mem"}
 READERS = {".json": wycheproof.read, ".rsp": rsp.read}
+
+_LONGEST_HEADER = 8192
 
 
 @dataclass(frozen=True)
@@ -37,11 +40,18 @@ class Style:
         return wycheproof.write(suite, self.answers)
 
 
+def _holds_our_answers(path: Path) -> bool:
+    with path.open("rb") as file:
+        return ANSWERED_NOTE.encode() in file.read(_LONGEST_HEADER)
+
+
 def write_folder(folder: Path, suites: list[Suite], style: Style, force: bool = False) -> None:
     """One file for each suite."""
     paths = [style.path(folder, suite) for suite in suites]
-    if not style.answers and not force and (taken := next(filter(Path.exists, paths), None)):
-        raise InputError(f"{taken} exists, and may hold answers; --force replaces it")
+    # Someone's own answers would be lost, and the model's would then pass in their place.
+    for path in filter(Path.is_file, paths):
+        if not (force or (style.answers and _holds_our_answers(path))):
+            raise InputError(f"{path} exists, and may hold answers of yours; --force replaces it")
     folder.mkdir(parents=True, exist_ok=True)
     if style.format == "json":
         write(folder / wycheproof.SCHEMA_NAME, wycheproof.schema())

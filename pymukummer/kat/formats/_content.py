@@ -1,5 +1,6 @@
 """What every format says, whatever its syntax."""
 
+import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,11 @@ from ..case import Case
 from ..suite import Suite
 
 VERSION = 1
+# Each file has one of these near its top.
+ANSWERED_NOTE = "valid: give the outputs. invalid: refuse. acceptable: give the outputs, or refuse."
+_BLANK_NOTE = (
+    "Fill in the outputs, and set result to valid. To refuse, set only result, to invalid."
+)
 
 
 @dataclass(frozen=True)
@@ -19,7 +25,28 @@ class Entry:
     line_of: Callable[[str], int]  # the line of this key, or of the entry if it lacks the key
 
 
-def facts(suite: Suite) -> dict[str, str | int]:
+class InputsDigest:
+    """Of the cases' numbers and inputs, in any order. It shows accidents, not cheating."""
+
+    def __init__(self) -> None:
+        self._total = 0
+
+    def add(self, tc_id: int, inputs: tuple[bytes, ...]) -> None:
+        hashed = hashlib.sha256(b"".join((tc_id.to_bytes(4, "little"), *inputs)))
+        self._total ^= int.from_bytes(hashed.digest()[:8])
+
+    def __str__(self) -> str:
+        return f"{self._total:016x}"
+
+
+def _inputs_digest(suite: Suite) -> str:
+    digest = InputsDigest()
+    for tc_id, question in enumerate(suite.questions(), 1):
+        digest.add(tc_id, question.inputs)
+    return str(digest)
+
+
+def facts(suite: Suite, answers: bool = True) -> dict[str, str | int]:
     return {
         "algorithm": "muKummer",
         "formatVersion": VERSION,
@@ -28,10 +55,11 @@ def facts(suite: Suite) -> dict[str, str | int]:
         "byteOrder": "little-endian",
         "seed": suite.seed,
         "numberOfTests": len(suite),
+        **({} if answers else {"inputsDigest": _inputs_digest(suite)}),
     }
 
 
-def description(suite: Suite) -> Iterator[str]:
+def description(suite: Suite, answers: bool = True) -> Iterator[str]:
     operation = suite.operation
     yield f"{operation.name}: {operation.summary}"
     for side, parts in (("input", operation.inputs), ("output", operation.outputs)):
@@ -39,7 +67,7 @@ def description(suite: Suite) -> Iterator[str]:
             size = "any number of" if part.size is None else part.size
             form = "" if part.form is Form.BYTES else f", {part.form.value}"
             yield f"{side} {part.name}: {size} bytes{form}"
-    yield "valid: give the outputs. invalid: refuse. acceptable: give the outputs, or refuse."
+    yield ANSWERED_NOTE if answers else _BLANK_NOTE
 
 
 def record(case: Case, answers: bool) -> dict[str, Any]:

@@ -27,9 +27,9 @@ def _members(fields: dict[str, Any]) -> str:
 
 def write(suite: Suite, answers: bool) -> Iterator[str]:
     used = {flag for question in suite.directed for flag in question.flags} | {Flag.RANDOM}
-    head = facts(suite) | {
+    head = facts(suite, answers) | {
         "schema": SCHEMA_NAME,
-        "header": list(description(suite)),
+        "header": list(description(suite, answers)),
         "notes": {flag: {"description": FLAG_NOTES[flag]} for flag in sorted(used)},
     }
     yield json.dumps(head, indent=1).removesuffix("\n}") + ',\n "testGroups": ['
