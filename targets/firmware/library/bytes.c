@@ -12,12 +12,22 @@
 #endif
 #endif
 
+/* A 32-bit CPU copies and clears by limbs where the addresses and the size allow it. On wider ones,
+ * compilers make better code of the loops over bytes. */
+typedef mk_limb __attribute__((may_alias)) any_limb;
+#define IS_WHOLE_LIMBS(bits) (MK_LIMB_BITS == 32 && (bits) % sizeof(mk_limb) == 0)
+
 void mk_copy(void *to, const void *from, size_t size)
 {
-    uint8_t *out = to;
-    const uint8_t *in = from;
-    while (size--)
-        *out++ = *in++;
+    if (IS_WHOLE_LIMBS((uintptr_t)to | (uintptr_t)from | size)) {
+        const any_limb *in = from;
+        for (any_limb *out = to; size; size -= sizeof *out)
+            *out++ = *in++;
+    } else {
+        const uint8_t *in = from;
+        for (uint8_t *out = to; size; size--)
+            *out++ = *in++;
+    }
 }
 
 void mk_copy_or_clear(void *to, const void *from, size_t size, uint8_t bit)
@@ -31,9 +41,13 @@ void mk_copy_or_clear(void *to, const void *from, size_t size, uint8_t bit)
 
 void mk_clear(void *bytes, size_t size)
 {
-    uint8_t *out = bytes;
-    while (size--)
-        *out++ = 0;
+    if (IS_WHOLE_LIMBS((uintptr_t)bytes | size)) {
+        for (any_limb *out = bytes; size; size -= sizeof *out)
+            *out++ = 0;
+    } else {
+        for (uint8_t *out = bytes; size; size--)
+            *out++ = 0;
+    }
 }
 
 static uint8_t byte_is_zero(uint8_t byte)
