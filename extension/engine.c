@@ -11,6 +11,7 @@
 #include "backend/host64/ladder_ifma.c"
 #include "backend/host64/ladder_scalar.c"
 #include "backend/host64/lookup.c"
+#include "backend/portable/compound.c"
 #include "base_comb.c"
 #undef DIGITS
 #include "bytes.c"

@@ -2,9 +2,12 @@
 
 The formulas work on the curve shifted to X' = X + f4/5, which has no X⁴ term. There a point
 (q, r, s, t) stands for u = X² + q·X + r and v = s·X + t. The running sum is kept in Hisil and
-Costello's weighted coordinates (Q/Z², R/Z⁴, S/Z³W, T/Z⁵W), as the nine elements
+Costello's weighted coordinates, as the ten elements
 
-    (Q, R, S, T, z, zz, y, yz, U) = (Q, R, S, T, Z², Z⁴, Z³W, Z⁵W, W²).
+    (Q, R, S, T, z, zz, y, yz, U, t) = (Q, R, S, T, Z², Z⁴, Z³W, Z⁵W, W², t),
+
+which stand for (Q/z, R/zz, S/y, T/yz - t). An addition leaves its affine t there unsubtracted,
+because the next one can take it along with its own, in one product.
 
 A step that the formulas do not cover sets y to zero, and y then stays zero. So `to_affine` reports
 every failure, and no wrong point comes out.
@@ -48,8 +51,22 @@ def shift(F: Field, P: Vector, h: Element) -> Vector:
     return reduced(F, (w - h, u0 - w * h, v1, v0 - v1 * h))
 
 
+def shift_projective(F: Field, P: Vector, d: Element, h: Element) -> Vector:
+    """`shift` on the point P/d, with the same denominator."""
+    u1, u0, v1, v0 = P
+    hd = h * d
+    w = u1 - hd
+    return reduced(F, (w - hd, u0 - w * h, v1, v0 - v1 * h))
+
+
 def _scaled(P: Vector, scale: Vector) -> Vector:
-    return tuple(x * denominator for x, denominator in zip(P, scale[:4], strict=True))
+    return tuple(x * denominator for x, denominator in zip(P, scale[: len(P)], strict=True))
+
+
+def _settled(weighted: Vector) -> Vector:
+    """Q, R, S and T, as they would be with t = 0."""
+    Q, R, S, T, *_, yz, _, t = weighted
+    return Q, R, S, T - t * yz
 
 
 def _denominators(z: Element, y: Element) -> Vector:
@@ -60,50 +77,67 @@ def to_weighted(F: Field, P: Vector, Z: Element, W: Element) -> Vector:
     """An affine point as a running sum, for any nonzero Z and W."""
     z = Z**2
     scale = _denominators(z, z * Z * W)
-    return reduced(F, (*_scaled(P, scale), *scale, W**2))
+    return reduced(F, (*_scaled(P, scale), *scale, W**2, F.constant(0)))
 
 
 def to_affine(F: Field, weighted: Vector) -> tuple[Vector, Bit]:
-    Q, R, S, T, z, _, y, yz, _ = weighted
+    Q, R, S, T, z, _, y, yz, _, t = weighted
     ok = all_nonzero(F, yz)
     over_yz = F.inv(yz)
     over_z = y * over_yz
-    return reduced(F, (Q * over_z, R * over_z**2, S * (z * over_yz), T * over_yz)), ok
+    return reduced(F, (Q * over_z, R * over_z**2, S * (z * over_yz), T * over_yz - t)), ok
 
 
 def _slope(F: Field, Q: Element, R: Element, divisor: Vector, dividend: Vector) -> Vector:
     """(A, B, C) with dividend/divisor = (C·X + A)/B modulo X² + Q·X + R, for two linear forms."""
     (dQ, dR), (dS, dT) = divisor, dividend
     e, m = Q * dQ - dR, R * dQ
-    return reduced(F, (dT * e - m * dS, dR * e - m * dQ, dQ * dT - dR * dS))
+    # The cross product of (dT, dR, m) and (dS, dQ, e), in five products.
+    left, right, p = dT - dR, dQ + e, dT * e
+    shared = left * right - p
+    return reduced(F, (p - m * dS, dQ * (left - m) - shared, shared + dR * (right - dS)))
 
 
 def _third_point(P: Vector, a: Element, U: Element, dQ: Element, sum_S: Element) -> Vector:
-    """P + P', from P, the slope's root -a, Q - Q' and S + S', all at the scale of the result."""
-    Q1, R1, S1, T1 = P
+    """P + P', but for a last term -T1, from P's first three coordinates, the slope's root -a,
+    Q - Q' and S + S', all at the scale of the result."""
+    Q1, R1, S1 = P
     a_dQ = a + dQ
     Q3 = a + a_dQ - U
     R3 = a * a_dQ + U * (double(Q1) - dQ) - sum_S
     alpha, beta = Q1 - Q3, R1 - R3
-    return Q3, R3, beta + alpha * (a - Q3) - S1, beta * a - alpha * R3 - T1
+    return Q3, R3, beta + alpha * (a - Q3) - S1, beta * a - alpha * R3
 
 
 def add_mixed(F: Field, weighted: Vector, P: Vector) -> Vector:
     """The sum with an affine point. It fails exactly where `jacobian.add_general` does."""
-    Q2, R2, S2, T2, z, _, y, _, U = weighted
-    Q1, R1, S1, T1 = _scaled(P, weighted[4:])
+    Q2, R2, S2, T2, z, _, y, _, U, t = weighted
+    Q1, R1, S1, T1 = _scaled((*P[:3], P[3] + t), weighted[4:])
     dQ, sum_S = Q1 - Q2, S1 + S2
     A, B, C = _slope(F, Q2, R2, (dQ, R1 - R2), (S1 - S2, T1 - T2))
     CC = C**2
     BCCC = B * C * CC
     scale, U = reduced(F, _denominators(z * CC, y * BCCC)), U * B**2
-    total = _third_point(_scaled(P, scale), A * C, U, dQ * CC, sum_S * BCCC)
-    return reduced(F, (*total, *scale, U))
+    total = _third_point(_scaled(P[:3], scale), A * C, U, dQ * CC, sum_S * BCCC)
+    return reduced(F, (*total, *scale, U, P[3]))
+
+
+def add_projective(F: Field, weighted: Vector, P: Vector, d: Element) -> Vector:
+    """The sum with the point P/d, with no inversion. It fails where `add_mixed` does, or if d = 0.
+
+    With the denominators z = d and y = d², P/d looks affine on a rescaled curve, and `add_mixed`
+    does not depend on the curve's coefficients.
+    """
+    dd, zero = d**2, F.constant(0)
+    scale = d, dd, dd, dd * d
+    lifted = *_scaled(_settled(weighted), scale), *weighted[4:8], weighted[8] * d, zero
+    total = add_mixed(F, reduced(F, lifted), (P[0], *_scaled(P[1:], (d, d, dd))))
+    return reduced(F, (*_settled(total), *_scaled(total[4:8], scale), total[8], zero))
 
 
 def double_weighted(F: Field, weighted: Vector, curve: Shift) -> Vector:
     """Twice the point. It fails if u and v have a common root, or the result has degree below 2."""
-    Q, R, S, T, z, zz, y, _, U = weighted
+    (Q, R, S, T), (z, zz, y, _, U) = _settled(weighted), weighted[4:9]
     # (v² - f)/u mod u = K1·X + K0
     QQ, RR = Q**2, double(R)
     w = curve.f3 * zz + QQ - RR
@@ -113,8 +147,9 @@ def double_weighted(F: Field, weighted: Vector, curve: Shift) -> Vector:
     CC = C**2
     BCCC = B * C * CC
     P, U = _scaled((Q, R, S, T), _denominators(CC, BCCC)), U * B**2
-    total = _third_point(P, A * C, U, F.constant(0), double(P[2]))
-    return reduced(F, (*total, *_denominators(z * CC, y * BCCC), U))
+    zero = F.constant(0)
+    *total, T = _third_point(P[:3], A * C, U, zero, double(P[2]))
+    return reduced(F, (*total, T - P[3], *_denominators(z * CC, y * BCCC), U, zero))
 
 
 def _teeth(table: int, round_: int) -> range:

@@ -26,14 +26,10 @@ def fast2gen_full(F: Field, P: Vector) -> Vector:
     return *fast2gen_partial(F, P), _times_column(F, P, 3)
 
 
-def recover_general(
+def recover_projective(
     F: Field, P: Vector, gP: Vector, gQ: Vector, gS: Vector, gD: Vector
-) -> tuple[Vector, Bit]:
-    """Algorithm 12, corrected: Q, from P and from ±P, ±Q, ±(P + Q) and ±(P - Q).
-
-    It needs f0 = 0. It fails if Q or P ± Q has degree below 2, if the u of P and Q have a common
-    root, or if Q + P and Q - P have a point of the curve in common, as they do if P has order 2.
-    """
+) -> tuple[Vector, Element]:
+    """`recover_general` up to its inversion: Q times a denominator, which is zero on failure."""
     C = F.curve
     _, _, v1, v0 = P
     xP, yP, zP = gP
@@ -68,10 +64,30 @@ def recover_general(
     G = X2 * (xS_yD + yS_xD) + X1 * (zS_xD + xS_zD)
     G = X1 * G + double(X2**2 * T6)
     G = F.reduce(-double(G * D * T6 * T3**2 * xP))
-    U1, U0 = -(G * yQ), G * zQ
-    denominator = F.reduce(G * xQ)
+    return reduced(F, (-(G * yQ), G * zQ, X9, X10)), F.reduce(G * xQ)
+
+
+def recover_general(
+    F: Field, P: Vector, gP: Vector, gQ: Vector, gS: Vector, gD: Vector
+) -> tuple[Vector, Bit]:
+    """Algorithm 12, corrected: Q, from P and from ±P, ±Q, ±(P + Q) and ±(P - Q).
+
+    It needs f0 = 0. It fails if Q or P ± Q has degree below 2, if the u of P and Q have a common
+    root, or if Q + P and Q - P have a point of the curve in common, as they do if P has order 2.
+    """
+    numerators, denominator = recover_projective(F, P, gP, gQ, gS, gD)
     Gi = F.inv(denominator)
-    return reduced(F, (Gi * U1, Gi * U0, Gi * X9, Gi * X10)), all_nonzero(F, denominator)
+    return reduced(F, tuple(Gi * x for x in numerators)), all_nonzero(F, denominator)
+
+
+def general_coordinates(F: Field, xP: Vector, xQ: Vector, xS: Vector) -> tuple[Vector, ...]:
+    """What Algorithm 9 gives to Algorithm 12: gP, gQ, gS and gD."""
+    xD = xadd(F, xP, xQ, xS)
+    gD = fast2gen_partial(F, xD)
+    gS = fast2gen_partial(F, xS)
+    gP = fast2gen_partial(F, xP)
+    gQ = fast2gen_full(F, xQ)
+    return gP, gQ, gS, gD
 
 
 def recover(F: Field, P: Vector, xP: Vector, xQ: Vector, xS: Vector) -> tuple[Vector, Bit]:
@@ -80,12 +96,7 @@ def recover(F: Field, P: Vector, xP: Vector, xQ: Vector, xS: Vector) -> tuple[Ve
     It fails where `recover_general` does, and if ±(P + Q) has a zero coordinate: xD is then all
     zeros, which `recover_general` reports.
     """
-    xD = xadd(F, xP, xQ, xS)
-    gD = fast2gen_partial(F, xD)
-    gS = fast2gen_partial(F, xS)
-    gP = fast2gen_partial(F, xP)
-    gQ = fast2gen_full(F, xQ)
-    return recover_general(F, P, gP, gQ, gS, gD)
+    return recover_general(F, P, *general_coordinates(F, xP, xQ, xS))
 
 
 def jacobian_scalarmult(

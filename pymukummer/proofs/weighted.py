@@ -16,16 +16,21 @@ from .univariate import Poly
 _SAMPLES = 3
 
 
-def _weighted(P: Vector, z: Element, y: Element) -> Vector:
-    """The running sum that stands for P, with the denominators z and y."""
+def _weighted(P: Vector, z: Element, y: Element, t: Element) -> Vector:
+    """The running sum that stands for P, with the denominators z and y, and t unsubtracted."""
     scale = z, z**2, y, y * z
-    return *(x * d for x, d in zip(P, scale, strict=True)), *scale, y**2 / z**3
+    coordinates = (x * d for x, d in zip((*P[:3], P[3] + t), scale, strict=True))
+    return *coordinates, *scale, y**2 / z**3, t
+
+
+def _any_weighted(A: Algebra, P: Vector) -> Vector:
+    return _weighted(P, *A.variables(3))
 
 
 def _require_stands_for(A: Algebra, total: Vector, P: Vector, what: str) -> None:
-    z, y = total[4], total[6]
+    z, y, t = total[4], total[6], total[9]
     require(not A.is_zero(y), f"the denominator of {what} vanishes")
-    A.require_equal(total, _weighted(P, z, y), what)
+    A.require_equal(total, _weighted(P, z, y, t), what)
 
 
 def _shifted(p: Poly, h: Element) -> Poly:
@@ -39,11 +44,14 @@ def _shifted(p: Poly, h: Element) -> Poly:
 @symbolic(excludes="nothing", modulus=Q)
 def comb_shift_is_substitution(A: Algebra) -> None:
     """shift(P, h) puts X - h for X in u and v, which respects the group law, and -h undoes it.
-    For the h of shift_constants, f(X - h) has no X⁴ term, and the stated f3 and f2."""
-    P, (h,) = A.variables(4), A.variables(1)
+    shift_projective does the same to P/d. For the h of shift_constants, f(X - h) has no X⁴ term,
+    and the stated f3 and f2."""
+    P, (h, d) = A.variables(4), A.variables(2)
     u, v = _shifted(Poly(1, *P[:2]), h), _shifted(Poly(*P[2:]), h)
     A.require_equal(comb.shift(A, P, h), (u[1], u[0], v[1], v[0]), "the shifted point")
     A.require_equal(comb.shift(A, comb.shift(A, P, h), -h), P, "the point shifted back")
+    numerators = comb.shift_projective(A, tuple(d * x for x in P), d, h)
+    A.require_equal(numerators, tuple(d * x for x in comb.shift(A, P, h)), "the shifted fraction")
     curve = comb.shift_constants(A)
     f = _shifted(quintic(A.curve), curve.h)
     A.require_equal((f[4], f[3], f[2]), (0, curve.f3, curve.f2), "the shifted curve")
@@ -55,31 +63,48 @@ def comb_conversions_are_inverse(A: Algebra) -> None:
     for."""
     P = A.variables(4)
     _require_stands_for(A, comb.to_weighted(A, P, *A.variables(2)), P, "the weighted point")
-    require_point(A, comb.to_affine(A, _weighted(P, *A.variables(2))), P, "the affine point")
+    require_point(A, comb.to_affine(A, _any_weighted(A, P)), P, "the affine point")
 
 
 @symbolic(excludes="P, Q or P + Q of degree below 2, and a common root of uP and uQ")
 def comb_add_equals_cantor(A: Algebra) -> None:
     """On any curve with f4 = 0, add_mixed gives a running sum that stands for Cantor's P + Q."""
     pair = two_points(A, vanishing=4)
-    total = comb.add_mixed(A, _weighted(pair.P, *A.variables(2)), pair.Q)
+    total = comb.add_mixed(A, _any_weighted(A, pair.P), pair.Q)
     _require_stands_for(A, total, pair.sum, "P + Q")
+
+
+@symbolic(excludes="what add_mixed excludes")
+def comb_projective_add_equals_cantor(A: Algebra) -> None:
+    """On any curve with f4 = 0, add_projective gives Cantor's P + Q from d·Q and d. Its yz is
+    add_mixed's times d^27, so it fails exactly where add_mixed does, and if d = 0."""
+    pair, (d,) = two_points(A, vanishing=4), A.variables(1)
+    before, numerators = _any_weighted(A, pair.P), tuple(d * x for x in pair.Q)
+    _require_stands_for(A, comb.add_projective(A, before, numerators, d), pair.sum, "P + Q")
+    total, P = _any_weighted(A, A.variables(4)), A.variables(4)
+    yz = comb.add_projective(A, total, tuple(d * x for x in P), d)[7]
+    A.require_equal((yz,), (comb.add_mixed(A, total, P)[7] * d**27,), "the denominator")
+    failed = comb.add_projective(A, before, A.variables(4), A.constant(0))
+    require(A.is_zero(failed[7]), "a zero denominator goes unnoticed")
 
 
 @symbolic(excludes="P or 2P of degree below 2, and a common root of u and v")
 def comb_double_equals_cantor(A: Algebra) -> None:
     """On any curve with f4 = 0, double_weighted gives one that stands for Cantor's 2P."""
     f, P, doubled = point_and_double(A, vanishing=4)
-    total = comb.double_weighted(A, _weighted(P, *A.variables(2)), comb.Shift(0, f[3], f[2]))
+    total = comb.double_weighted(A, _any_weighted(A, P), comb.Shift(0, f[3], f[2]))
     _require_stands_for(A, total, doubled, "2P")
 
 
 @symbolic(excludes="nothing")
 def comb_failure_persists(A: Algebra) -> None:
     """If y = 0 before a step, then y and yz are 0 after it, whatever the other elements are."""
-    failed = (*A.variables(6), A.constant(0), *A.variables(2))
-    curve = comb.Shift(*A.variables(3))
-    for total in comb.add_mixed(A, failed, A.variables(4)), comb.double_weighted(A, failed, curve):
+    failed = (*A.variables(6), A.constant(0), *A.variables(3))
+    for total in (
+        comb.add_mixed(A, failed, A.variables(4)),
+        comb.add_projective(A, failed, A.variables(4), *A.variables(1)),
+        comb.double_weighted(A, failed, comb.Shift(*A.variables(3))),
+    ):
         A.require_equal(total[6:8], (0, 0), "a step after a failure")
 
 

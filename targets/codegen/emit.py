@@ -7,7 +7,8 @@ from typing import NamedTuple
 from pymukummer import comb
 from pymukummer.params import N_TWIST, N
 
-from .formulas import COUNTERMEASURES, FAST, HARNESS, LIBRARY, Formula
+from .accumulator import accumulate
+from .formulas import COMB_ADD, COUNTERMEASURES, FAST, HARNESS, LIBRARY, Formula
 from .slots import Step
 
 FIRMWARE = Path(__file__).parent.parent / "firmware"
@@ -64,26 +65,26 @@ class _Item(NamedTuple):
     definition: str
 
 
-def _call(step: Step) -> str:
-    op, r, a, b = step
-    if op == "copy":
-        return f"slot[{r}] = slot[{a}];"
-    if op == "sqr" and b == 1:
-        return f"mk_fe_sqr(slot + {r}, slot + {a});"
-    if op in ("add", "sub", "mul"):
-        return f"mk_fe_{op}(slot + {r}, slot + {a}, slot + {b});"
-    raise ValueError(f"a hot formula cannot have the step {step}")
+def _summary(formula: Formula, slots: int) -> str:
+    return f"/* {formula.signature} */\n#define MK_{formula.name.upper()}_SLOTS {slots}"
 
 
 def _formula(tables: Tables, formula: Formula) -> _Item:
     program = formula.program()
-    comment = f"/* {formula.signature} */\n#define MK_{formula.name.upper()}_SLOTS {program.slots}"
-    if formula.is_hot:
-        name = f"void mk_{formula.name}(mk_fe *slot)"
-        body = "".join(f"    {_call(step)}\n" for step in program.steps[:-1])
-        return _Item(comment, f"{name};", f"{name}\n{{\n{body}}}")
     name = f"const mk_step mk_formula_{formula.name}[]"
-    return _Item(comment, f"extern {name} MK_FLASH;", tables.program(name, program.steps))
+    summary = _summary(formula, program.slots)
+    return _Item(summary, f"extern {name} MK_FLASH;", tables.program(name, program.steps))
+
+
+def _comb_add() -> _Item:
+    """It runs too often to be interpreted. A line of its body ends with each store."""
+    program = COMB_ADD.program()
+    body = "".join(
+        f"{name}({', '.join(map(str, slots))})" + ("\n" if name == "PUT" else " ")
+        for name, slots in accumulate(program.steps[:-1], COMB_ADD.arguments["sum"])
+    )
+    note = "/* This one is mk_comb_add, of backend.h. */"
+    return _Item(_summary(COMB_ADD, program.slots), note, body.rstrip())
 
 
 def _scalar(name: str, symbol: str, value: int) -> _Item:
@@ -118,8 +119,8 @@ def files() -> dict[Path, str]:
     )
     always.append(_scalar("mk_order", "N", N))
     countermeasures.append(_scalar("mk_twist_order", "N'", N_TWIST))
-    points = _comb_tables()
-    declared = (*always, *fast, points, *countermeasures)
+    addition, points = _comb_add(), _comb_tables()
+    declared = (*always, *fast, addition, points, *countermeasures)
     return {
         FIRMWARE / "library/formulas.h": _header(
             "Programs for mk_run: what each takes and gives, and the slots that it needs.",
@@ -135,6 +136,9 @@ def files() -> dict[Path, str]:
                 *_only_with("MK_FAST", fast),
                 *_only_with("MK_COUNTERMEASURES", countermeasures),
             ],
+        ),
+        FIRMWARE / "library/comb_add.h": _file(
+            "The body of mk_comb_add, in C or assembly: see backend.h.", [addition.definition]
         ),
         FIRMWARE / "library/comb_tables.c": _file(
             "Multiples of the generator, for base_comb.c.",

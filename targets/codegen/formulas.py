@@ -7,7 +7,7 @@ from typing import Any
 from pymukummer import comb, field, jacobian, kummer, recover
 from pymukummer.dh import WRAPPED_GENERATOR
 from pymukummer.field import Bit, Field, Vector
-from pymukummer.params import GENERATOR, THETA
+from pymukummer.params import GENERATOR, THETA, Element
 from pymukummer.tape import Tape, Value
 
 from .slots import Program, allocate
@@ -39,7 +39,6 @@ class Formula:
     function: Callable[..., Any]
     arguments: dict[str, int]
     results: str
-    is_hot: bool = False  # worth the flash of a C function, which spares the interpreter's time
 
     def program(self) -> Program:
         F = ChainTape()
@@ -83,6 +82,13 @@ def _recover_wrapped(
     return recover.recover(F, P, kummer.unwrap(F, wrapped), xQ, xS)
 
 
+def _recover_projective(
+    F: Field, P: Vector, wrapped: Vector, xQ: Vector, xS: Vector
+) -> tuple[Vector, Element]:
+    coordinates = recover.general_coordinates(F, kummer.unwrap(F, wrapped), xQ, xS)
+    return recover.recover_projective(F, P, *coordinates)
+
+
 def _compress(F: Field, P: Vector) -> tuple[Vector, tuple[Bit, Bit]]:
     return P[:2], jacobian.compress_general(F, P)
 
@@ -100,6 +106,11 @@ def _comb_finish_sum(F: Field, Q: Vector, total: Vector) -> tuple[Vector, Bit]:
     return _comb_finish(F, comb.add_mixed(F, total, comb.shift(F, Q, comb.shift_constants(F).h)))
 
 
+def _comb_finish_projective(F: Field, Q: Vector, d: Element, total: Vector) -> tuple[Vector, Bit]:
+    shifted = comb.shift_projective(F, Q, d, comb.shift_constants(F).h)
+    return _comb_finish(F, comb.add_projective(F, total, shifted, d))
+
+
 def _side(F: Field, P: Vector) -> tuple[Vector, Bit, Bit]:
     """±2P, and whether P is on the curve's Jacobian or on the twist's. It may show neither."""
     C, (k1, k2, k3, k4) = F.curve, recover.fast2gen_full(F, P)
@@ -110,6 +121,7 @@ def _side(F: Field, P: Vector) -> tuple[Vector, Bit, Bit]:
 
 
 _POINT_OK = "R[4], bit ok"
+_AFTER_LADDER = {"P": 4, "wrapped": 3, "xQ": 4, "xS": 4}
 
 LIBRARY = (
     Formula("generator", _generator, {}, "P[4], wrapped[3]"),
@@ -118,9 +130,7 @@ LIBRARY = (
     Formula("ladder_start", _ladder_start, {"wrapped": 3}, "wrapped[3], identity[4], xP[4]"),
     Formula("check_peer", _check_peer, {"wrapped": 3}, "wrapped[3], bit ok"),
     Formula("check_shared", _check_shared, {"xP": 4}, "xP[4], bit ok"),
-    Formula(
-        "recover_wrapped", _recover_wrapped, {"P": 4, "wrapped": 3, "xQ": 4, "xS": 4}, _POINT_OK
-    ),
+    Formula("recover_wrapped", _recover_wrapped, _AFTER_LADDER, _POINT_OK),
     Formula("add", jacobian.add_general, {"P": 4, "Q": 4}, _POINT_OK),
     Formula("compress", _compress, {"P": 4}, "u1, u0, bit w, bit v1"),
     Formula(
@@ -132,12 +142,17 @@ LIBRARY = (
 )
 
 FAST = (
-    Formula("comb_start", comb.to_weighted, {"P": 4, "Z": 1, "W": 1}, "sum[9]"),
-    Formula("comb_add", comb.add_mixed, {"sum": 9, "P": 4}, "sum[9]", is_hot=True),
-    Formula("comb_double", _comb_double, {"sum": 9}, "sum[9]"),
-    Formula("comb_finish", _comb_finish, {"sum": 9}, _POINT_OK),
-    Formula("comb_finish_sum", _comb_finish_sum, {"Q": 4, "sum": 9}, _POINT_OK),
+    Formula("comb_start", comb.to_weighted, {"P": 4, "Z": 1, "W": 1}, "sum[10]"),
+    Formula("comb_double", _comb_double, {"sum": 10}, "sum[10]"),
+    Formula("comb_finish", _comb_finish, {"sum": 10}, _POINT_OK),
+    Formula("comb_finish_sum", _comb_finish_sum, {"Q": 4, "sum": 10}, _POINT_OK),
+    Formula("recover_projective", _recover_projective, _AFTER_LADDER, "R[4], d"),
+    Formula(
+        "comb_finish_projective", _comb_finish_projective, {"Q": 4, "d": 1, "sum": 10}, _POINT_OK
+    ),
 )
+
+COMB_ADD = Formula("comb_add", comb.add_mixed, {"sum": 10, "P": 4}, "sum[10]")
 
 COUNTERMEASURES = (Formula("side", _side, {"xP": 4}, "x2P[4], bit on_curve, bit on_twist"),)
 

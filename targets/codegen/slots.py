@@ -87,14 +87,18 @@ def _merge_squarings(outputs: Sequence[_Node]) -> None:
 
 
 def _schedule(outputs: Sequence[_Node]) -> list[_Node]:
-    """The formula's order, except that a step which takes no new slot goes as soon as it can."""
+    """The formula's order, except that a step which takes no new slot goes as soon as it can.
+
+    Among those, a sum goes right after its operand, which an accumulator then still holds.
+    """
     waiting = dict.fromkeys(_needed(outputs))
     readers = _readers(list(waiting), outputs)
-    order = []
+    order: list[_Node] = []
     while waiting:
         ready = [node for node in waiting if not any(x in waiting for x in node.operands)]
-        frees = (node for node in ready if any(readers[x] == 1 for x in node.stored))
-        order.append(next(frees, ready[0]))
+        frees = [node for node in ready if any(readers[x] == 1 for x in node.stored)]
+        sums = [x for x in frees if x.kind in ("add", "sub") and set(order[-1:]) & set(x.operands)]
+        order.append((sums or frees or ready)[0])
         del waiting[order[-1]]
         readers.subtract(order[-1].stored)
     return order

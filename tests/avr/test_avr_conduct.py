@@ -13,7 +13,7 @@ from pymukummer.targets.sim.machine import Machine
 
 from support import ROOT, need
 
-RAM, RAM_END, BUFFER = 0x200, 0x2200, 200
+RAM, RAM_END, BUFFER = 0x200, 0x2200, 256
 R, A, B = (RAM + 0x1000 + i * BUFFER for i in range(3))
 SECRET_INDEX = object()
 
@@ -26,6 +26,8 @@ ARGUMENTS = {
     "mk_fe_mul_small": (R, A, 2499),
     "mk_fe_freeze": (R, A),
     "mk_hadamard": (R, A),
+    "mk_fe_sqr_times": (R, A, 40),
+    "mk_comb_add": (R,),
     "mk_ladder_steps": (R, A, B, 10),
     "mk_keccak_permute": (R,),
     "mk_lookup": (R, 0, 32, SECRET_INDEX),

@@ -9,10 +9,12 @@ from backend.calls import Backend, pack, unpack
 from backend.operands import DIRECTED, EXTREMES, STRIPES, operand, operands, over, step_inputs
 from Crypto.Hash import SHAKE128
 
+from pymukummer.comb import add_mixed
 from pymukummer.field import FQ
 from pymukummer.kummer import hadamard, scalar_bits, xdbladd
 from pymukummer.params import Q
 from pymukummer.targets.build import build
+from pymukummer.targets.codegen.formulas import COMB_ADD
 from pymukummer.targets.sim.machine import Sized
 
 from support import need
@@ -86,6 +88,24 @@ def test_unary_operation(backend, routine, rng, effort):
     for a in cases(DIRECTED, lambda: operand(rng), 4000 * effort):
         (r,) = backend.field(routine, [a], output=rng.choice((None, 0)))
         assert r % Q == UNARY[routine](a) % Q, hexes(a)
+
+
+@pytest.mark.parametrize("times", [1, 2, 3, 255])
+def test_sqr_times(backend, times, rng, effort):
+    for a in cases(DIRECTED, lambda: operand(rng), 300 * effort // times):
+        buffers = {"r": pack(a), "a": pack(a)}
+        arguments = ["r", rng.choice("ra"), Sized(times, 1)]
+        (r,) = unpack(backend.call("mk_fe_sqr_times", buffers, arguments, public=times))
+        assert r % Q == pow(a, 2**times, Q), hexes(a)
+
+
+def test_comb_add(backend, rng, effort):
+    """The formula is a polynomial, so its inputs need not be points."""
+    scratch = [0] * (COMB_ADD.program().slots - 14)
+    directed = [rng.choices(EXTREMES, k=14) for _ in range(200)]
+    for V in cases(directed, lambda: operands(rng, 14), 200 * effort):
+        result = unpack(backend.call("mk_comb_add", {"slot": pack(*V, *scratch)}, ["slot"]))
+        assert tuple(x % Q for x in result[:10]) == add_mixed(FQ, V[:10], V[10:]), hexes(*V)
 
 
 def test_freeze(backend, rng, effort):

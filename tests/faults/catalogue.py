@@ -102,7 +102,7 @@ FAULTS = [
           "add_multiple(x, N, subtract_multiple(x, N, 1));", ""),
 
     Fault(3, "absorbing is a do-while loop, and runs off the empty message", "shake.c", "absorb",
-          "while (length--) {", "for (int go = 1; go; go = --length != 0) {"),
+          "while (length--) {", "for (int go = 1; go; go = --length != 0) {", 32),
     before(3, "signing refuses the empty message", "sign.c", "uint8_t sign(",
            "nonce(r, key, message, length);", "if (!length) return 0;"),
     before(3, "verifying refuses the empty message", "sign.c", "int mk_verify",
@@ -121,7 +121,7 @@ FAULTS = [
     Fault(5, "u1 = q is accepted", "group.c", "mk_decompress", CANONICAL_KEY,
           "is_canonical(slot + 1)"),
     Fault(5, "the sign bit of v1 is ignored", "group.c", "mk_decompress", "v1_bit << 1", "0"),
-    Fault(5, "verifying goes on after [h]Q fails", "sign.c", "mk_recommit",
+    Fault(5, "verifying goes on after [h]Q fails", "base_ladder.c", "mk_combine",
           "!mk_multiply(slot, h, 8 * MK_CHALLENGE_BYTES)",
           "(mk_multiply(slot, h, 8 * MK_CHALLENGE_BYTES), 0)"),
     Fault(5, "verifying takes a failed T for zeros", "sign.c", "int mk_verify",
@@ -180,7 +180,9 @@ FAULTS = [
           "borrow = (digit)(sum >> DIGIT_BITS);",
           "borrow = (digit)((i == DIGITS - 3 && t == 1 ? sum - borrow : sum) >> DIGIT_BITS);"),
     Fault(10, "scalars: long reduction has no second round", "scalar.c", "void reduce_long",
-          ";\n        subtract_multiple(x + extra, M, leading);", ";"),
+          "subtract_multiple(x + extra, M, spare);", ""),
+    Fault(10, "scalars: long reduction ignores its spare bit", "scalar.c", "void reduce_long",
+          "leading - spare", "leading", 32),
 
     before(11, "an exchange's coordinates are big-endian", "dh.c", "write_point", WRITE_POINT,
            "".join(reversing(f"slot + {i}", 16, 1) for i in range(3))),

@@ -83,5 +83,5 @@ def test_the_collisions_outside_the_range_are_real():
 
 def test_cost_of_an_addition():
     F = Tape()
-    comb.add_mixed(F, F.vector("sum", 9), F.vector("P", 4))
-    assert (F.tally()["mul"], F.tally()["sqr"]) == (30, 3)
+    comb.add_mixed(F, F.vector("sum", 10), F.vector("P", 4))
+    assert (F.tally()["mul"], F.tally()["sqr"]) == (28, 3)

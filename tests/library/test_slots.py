@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from library.host_library import LIBRARY, compiled
 
 from pymukummer.params import Q
+from pymukummer.targets.codegen.accumulator import LONGEST_SUM, accumulate
 from pymukummer.targets.codegen.emit import files
 from pymukummer.targets.codegen.formulas import ChainTape
 from pymukummer.targets.codegen.slots import allocate
@@ -22,7 +23,7 @@ ELEMENTS = st.sampled_from([0, 1, Q - 1, Q, 2**128 - 1]) | st.integers(0, 2**128
 
 @cache
 def interpreter():
-    names = ("interpreter.c", "bytes.c", "backend/portable/field.c")
+    names = ("interpreter.c", "bytes.c", "backend/portable/field.c", "backend/portable/compound.c")
     sources = [*(LIBRARY / name for name in names), Path(__file__).with_name("blank_tables.c")]
     return ctypes.CDLL(compiled(sources, "-O1", "-shared", "-fPIC"))
 
@@ -105,6 +106,30 @@ def test_a_run_of_squarings_is_one_step():
     assert run(program, [12345], [])[0][0] == pow(12345, -1, Q)
     assert len(program.steps) < 25
     assert program.slots == 4
+
+
+@given(st.randoms(use_true_random=True))
+def test_an_accumulator_gives_the_same_and_keeps_its_sums_short(random):
+    F = ChainTape()
+    inputs = [F.element(random.randrange(Q)) for _ in range(3)]
+    values = list(inputs)
+    for _ in range(40):
+        a, b = random.sample([values[-1], random.choice(random.choice([inputs, values]))], 2)
+        values.append(random.choices([a + b, a - b, a * b, a * a], [9, 9, 1, 1])[0])
+    outputs = [values[-1], *random.choices(values, k=2)]
+
+    slot, x, terms = dict(enumerate(map(F.value, inputs))), None, 0
+    for name, places in accumulate(allocate(inputs, outputs).steps[:-1], len(outputs)):
+        if name == "PUT":
+            slot[places[0]], terms = x % Q, 0
+            continue
+        a, b = slot[places[0]], slot[places[-1]]
+        if name in ("GET", "PRODUCT"):
+            x = a if name == "GET" else a * b
+        else:
+            x, terms = {"PLUS": x + a, "MINUS": x - a, "TAKE_FROM": a - x}[name], terms + 1
+        assert terms <= LONGEST_SUM
+    assert [slot[i] for i in range(3)] == [F.value(y) for y in outputs]
 
 
 def test_too_many_bits_are_refused():

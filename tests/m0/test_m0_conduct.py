@@ -14,7 +14,7 @@ from pymukummer.targets.sim.machine import Machine
 
 from support import ROOT, need
 
-FLASH_SIZE, RAM, RAM_SIZE, BUFFER = 1 << 18, 0x2000_0000, 4096, 200
+FLASH_SIZE, RAM, RAM_SIZE, BUFFER = 1 << 18, 0x2000_0000, 4096, 256
 RETURN = FLASH_SIZE - 4
 
 # R, A and B stand for buffers of secrets, and "index" for a secret below 32.
@@ -27,6 +27,8 @@ ARGUMENTS = {
     "mk_fe_mul_small": ("R", "A", 2499),
     "mk_fe_freeze": ("R", "A"),
     "mk_hadamard": ("R", "A"),
+    "mk_fe_sqr_times": ("R", "A", 40),
+    "mk_comb_add": ("R",),
     "mk_ladder_steps": ("R", "A", "B", 3),
     "mk_keccak_permute": ("R",),
     "mk_lookup": ("R", 256, 32, "index"),

@@ -34,10 +34,12 @@ FORMULAS = {
     "fast2gen_full": (recover, [4], "fast2gen_full_gives_flynn"),
     "recover_general": (recover, [4, 3, 4, 3, 3], "recovery_returns_q toy_recovery"),
     "shift": (comb, [4, 0], "comb_shift_is_substitution"),
+    "shift_projective": (comb, [4, 0, 0], "comb_shift_is_substitution"),
     "to_weighted": (comb, [4, 0, 0], "comb_conversions_are_inverse"),
-    "to_affine": (comb, [9], "comb_conversions_are_inverse toy_comb_steps"),
-    "add_mixed": (comb, [9, 4], "comb_add_equals_cantor"),
-    "double_weighted": (comb, [9, comb.Shift], "comb_double_equals_cantor"),
+    "to_affine": (comb, [10], "comb_conversions_are_inverse toy_comb_steps"),
+    "add_mixed": (comb, [10, 4], "comb_add_equals_cantor"),
+    "add_projective": (comb, [10, 4, 0], "comb_projective_add_equals_cantor"),
+    "double_weighted": (comb, [10, comb.Shift], "comb_double_equals_cantor"),
 }  # fmt: skip
 
 

@@ -66,6 +66,21 @@ void mk_fe_freeze(mk_fe *r, const mk_fe *a);
 /* (x + y + z + t, x + y - z - t, x - y + z - t, x - y - z + t), exactly. */
 void mk_hadamard(mk_fe r[4], const mk_fe a[4]);
 
+/* --- compound: several field operations in one call, so that registers are saved only once --- */
+
+/* a, squared again and again. `times` is public and at least 1. */
+void mk_fe_sqr_times(mk_fe *r, const mk_fe *a, uint8_t times);
+
+/* With MK_FAST: the comb's addition, in place on slots as formulas.h describes. Its body is
+ * comb_add.h, for which the back end defines these macros on a running value x and slot numbers:
+ *
+ *   GET(a)         x = a          PLUS(a)       x = x + a        PUT(r)   r = x
+ *   PRODUCT(a, b)  x = a b        MINUS(a)      x = x - a
+ *   SQUARE(a)      x = a^2        TAKE_FROM(a)  x = a - x
+ *
+ * The middle column comes at most 8 times between two PUTs. */
+void mk_comb_add(mk_fe *slot);
+
 /* --- ladder --- */
 
 /* The loop of Algorithm 7, in place, from bit `bits` - 1 of the little-endian scalar down to bit 0.

@@ -5,7 +5,7 @@
 #ifdef MK_FAST
 
 #define DIGITS (MK_COMB_TEETH * MK_COMB_ROUNDS * MK_COMB_TABLES)
-#define SUM_SLOTS 9
+#define SUM_SLOTS 10
 
 enum { PUBLIC, SECRET };
 
@@ -38,7 +38,7 @@ static void take_entry(mk_fe P[4], const uint8_t *k, uint8_t table, uint8_t roun
     negate_if(&P[3], is_negative);
 }
 
-/* nothing -> [m]P as a weighted sum[9]. */
+/* nothing -> [m]P as a weighted sum[10]. */
 static uint8_t comb(mk_fe *slot, const uint8_t *m, uint8_t secrecy)
 {
     uint8_t k[MK_SCALAR_BYTES], ok = 1;
@@ -106,10 +106,14 @@ uint8_t mk_kummer_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES])
     return ok;
 }
 
-uint8_t mk_add_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES])
+/* Both multiples keep their denominators, so that one inversion serves the two and their sum. */
+uint8_t mk_combine(mk_fe *slot, const uint8_t s[MK_SCALAR_BYTES],
+                   const uint8_t h[MK_CHALLENGE_BYTES])
 {
-    comb(slot + 4, m, PUBLIC);
-    return is_recoverable(m) && mk_run(slot, mk_formula_comb_finish_sum, 0);
+    mk_ladder(slot + 4, h, 8 * MK_CHALLENGE_BYTES);
+    mk_run(slot, mk_formula_recover_projective, 0);
+    comb(slot + 5, s, PUBLIC);
+    return is_recoverable(s) && mk_run(slot, mk_formula_comb_finish_projective, 0);
 }
 
 #endif

@@ -20,10 +20,13 @@ uint8_t mk_kummer_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES])
     return ok;
 }
 
-uint8_t mk_add_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES])
+uint8_t mk_combine(mk_fe *slot, const uint8_t s[MK_SCALAR_BYTES],
+                   const uint8_t h[MK_CHALLENGE_BYTES])
 {
+    if (!mk_multiply(slot, h, 8 * MK_CHALLENGE_BYTES))
+        return 0;
     mk_run(slot + 4, mk_formula_generator, 0);
-    return mk_multiply(slot + 4, m, MK_SCALAR_BITS) && mk_run(slot, mk_formula_add, 0);
+    return mk_multiply(slot + 4, s, MK_SCALAR_BITS) && mk_run(slot, mk_formula_add, 0);
 }
 
 #endif

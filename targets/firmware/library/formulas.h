@@ -48,25 +48,33 @@ extern const mk_step mk_formula_decompress[] MK_FLASH;
 /* N, lowest byte first. */
 extern const uint8_t mk_order[32] MK_FLASH;
 
-/* P[4], Z, W -> sum[9] */
-#define MK_COMB_START_SLOTS 10
+/* P[4], Z, W -> sum[10] */
+#define MK_COMB_START_SLOTS 11
 extern const mk_step mk_formula_comb_start[] MK_FLASH;
 
-/* sum[9], P[4] -> sum[9] */
-#define MK_COMB_ADD_SLOTS 15
-void mk_comb_add(mk_fe *slot);
-
-/* sum[9] -> sum[9] */
-#define MK_COMB_DOUBLE_SLOTS 14
+/* sum[10] -> sum[10] */
+#define MK_COMB_DOUBLE_SLOTS 15
 extern const mk_step mk_formula_comb_double[] MK_FLASH;
 
-/* sum[9] -> R[4], bit ok */
-#define MK_COMB_FINISH_SLOTS 10
+/* sum[10] -> R[4], bit ok */
+#define MK_COMB_FINISH_SLOTS 11
 extern const mk_step mk_formula_comb_finish[] MK_FLASH;
 
-/* Q[4], sum[9] -> R[4], bit ok */
-#define MK_COMB_FINISH_SUM_SLOTS 15
+/* Q[4], sum[10] -> R[4], bit ok */
+#define MK_COMB_FINISH_SUM_SLOTS 16
 extern const mk_step mk_formula_comb_finish_sum[] MK_FLASH;
+
+/* P[4], wrapped[3], xQ[4], xS[4] -> R[4], d */
+#define MK_RECOVER_PROJECTIVE_SLOTS 25
+extern const mk_step mk_formula_recover_projective[] MK_FLASH;
+
+/* Q[4], d, sum[10] -> R[4], bit ok */
+#define MK_COMB_FINISH_PROJECTIVE_SLOTS 19
+extern const mk_step mk_formula_comb_finish_projective[] MK_FLASH;
+
+/* sum[10], P[4] -> sum[10] */
+#define MK_COMB_ADD_SLOTS 16
+/* This one is mk_comb_add, of backend.h. */
 
 /* The shape of the comb, and its points. */
 #define MK_COMB_TEETH 6

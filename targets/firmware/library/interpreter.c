@@ -35,9 +35,10 @@ uint8_t mk_run(mk_fe *slot, const mk_step *program, uint8_t bits)
             mk_fe_sub(slot + r, slot + a, slot + b);
             break;
         case MK_SQR:
-            mk_fe_sqr(slot + r, slot + a);
-            while (--b)
-                mk_fe_sqr(slot + r, slot + r);
+            if (b == 1)
+                mk_fe_sqr(slot + r, slot + a);
+            else
+                mk_fe_sqr_times(slot + r, slot + a, b);
             break;
         case MK_NEG:
             mk_fe_neg(slot + r, slot + a);

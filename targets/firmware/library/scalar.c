@@ -76,16 +76,20 @@ static void reduce(digit x[DIGITS])
 /* x has DIGITS + `extra` digits, and its lowest DIGITS become x mod N.
  *
  * M = 64 N is within 2^192 of 2^256. So taking t M from a number with the leading digit t leaves
- * less than 2^256 + 2^224: a leading 0 or 1, which a second round clears. */
+ * little more than 2^256 at worst: a spare 1 above a digit 0, for which the next t is all ones.
+ * The excess grows by a digit each time, so a second round clears it after every 32 bits. */
 static void reduce_long(digit *x, uint8_t extra)
 {
-    digit M[DIGITS];
+    digit M[DIGITS], spare = 0;
     load_order(M);
     add_multiple(M, M, (1 << SPARE_BITS) - 1);
     while (extra--) {
         digit leading = x[extra + DIGITS];
-        leading -= subtract_multiple(x + extra, M, leading);
-        subtract_multiple(x + extra, M, leading);
+        spare = (digit)(leading - subtract_multiple(x + extra, M, (digit)(leading - spare)));
+        if (extra % (32 / DIGIT_BITS) == 0) {
+            subtract_multiple(x + extra, M, spare);
+            spare = 0;
+        }
     }
     reduce(x);
 }

@@ -63,14 +63,14 @@ MK_NOINLINE uint8_t mk_recommit(uint8_t T[MK_PUBLIC_BYTES],
                                 const uint8_t signature[MK_SIGNATURE_BYTES])
 {
     const uint8_t *s = signature, *h = signature + MK_SCALAR_BYTES;
-    mk_fe slot[MK_MAX(MK_MULTIPLY_SLOTS, MK_ADD_BASE_SLOTS)], *wrapped = slot + 4;
+    mk_fe slot[MK_COMBINE_SLOTS], *wrapped = slot + 4;
 
     if (!mk_scalar_is_reduced(s) || !mk_decompress(slot, public_key))
         return 0;
     mk_copy(wrapped, slot, 4 * sizeof(mk_fe));
     mk_run(wrapped, mk_formula_project, 0);
     mk_run(wrapped, mk_formula_wrap, 0);
-    if (!mk_multiply(slot, h, 8 * MK_CHALLENGE_BYTES) || !mk_add_base(slot, s))
+    if (!mk_combine(slot, s, h))
         return 0;
     mk_copy(T, mk_compress(slot), MK_PUBLIC_BYTES);
     return 1;

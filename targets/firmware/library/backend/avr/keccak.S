@@ -7,7 +7,7 @@
  *   r2-r9    FETCHED  a lane        r2-r6    ROW     five bytes, and r8-r12 their new values
  *   r10-r17  ROTATED  the last one  r13-r17  PARITY  of the five columns
  *   r18      FACTOR   2^(bits)      r18-r22  BEFORE  the parities of the byte before
- *   Y        the state              r23, r24         rows and bytes left
+ *   Y        the state              r24              bytes left
  *   Z        D, byte by byte        r25              rounds left; X is D, and Z the constants
  */
 #include "registers.inc"
@@ -20,7 +20,6 @@
 #define NEW 8
 #define PARITY 13
 #define BEFORE 18
-#define ROWS r23
 #define BYTES r24
 #define ROUNDS r25
 
@@ -111,31 +110,26 @@ ROUTINE exchange_lanes
     FOR 5, clr BEFORE+BYTE
     ldi BYTES, 8
 .Lnext_byte:
-    FOR 5, clr PARITY+BYTE
-    ldi ROWS, 5
-1:  FOR 5, ldd NEW+BYTE, Y+8*BYTE
+    .irp y, 0,1,2,3,4
+    FOR 5, ldd NEW+BYTE, Y+8*BYTE
     brts 2f
     movw ROW, NEW
     movw ROW+2, NEW+2
     mov ROW+4, NEW+4
-    /* In this order, ROW+x+2 is still intact when ROW+x+1 is overwritten; r0 keeps the one that
-     * closes the circle. */
-    mov r0, ROW+1
-    .irp x, 0,1,2,3,4
-    com ROW+(\x+1)%5
-    .if \x < 4
-    and ROW+(\x+1)%5, ROW+(\x+2)%5
-    .else
-    and ROW, r0
-    .endif
-    eor NEW+\x, ROW+(\x+1)%5
-    .endr
+    FOR 5, com ROW+BYTE
+    FOR 5, and ROW+BYTE, NEW+(BYTE+1)%5
+    FOR 5, eor NEW+BYTE, ROW+(BYTE+1)%5
     FOR 5, std Y+8*BYTE, NEW+BYTE
-2:  FOR 5, eor PARITY+BYTE, NEW+BYTE
+2:  .if \y == 0
+    FOR 5, mov PARITY+BYTE, NEW+BYTE
+    .else
+    FOR 5, eor PARITY+BYTE, NEW+BYTE
+    .endif
+    .if \y < 4
     adiw Y_PAIR, 40
-    dec ROWS
-    brne 1b
-    MOVE Y_PAIR, -200
+    .endif
+    .endr
+    MOVE Y_PAIR, -160
 
     ld r1, Y
     brts 3f
@@ -172,9 +166,9 @@ ROUTINE exchange_lanes
 
 EXPORT mk_keccak_permute
     ENTER
-    ldi ROWS, D_SIZE
+    ldi r23, D_SIZE
 1:  push r1
-    dec ROWS
+    dec r23
     brne 1b
     STACK_TO_Y
     movw r26, Y_PAIR
@@ -198,8 +192,8 @@ EXPORT mk_keccak_permute
     rjmp .Lnext_round
 
 .Ldone:
-    ldi ROWS, D_SIZE
+    ldi r23, D_SIZE
 1:  pop r0
-    dec ROWS
+    dec r23
     brne 1b
     LEAVE

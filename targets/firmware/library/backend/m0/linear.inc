@@ -17,6 +17,21 @@
     adcs \w3, \w3, \top
 .endm
 
+/* Like `fold`, for |top| < 2^29. The result may be anything below 2^128.
+ * Adding 2·top can pass 0 or 2^128, but only just, so the ±2 for that stays within word 0. */
+.macro fold_signed top, w0, w1, w2, w3
+    asrs r6, \top, #31
+    adds \top, \top, \top
+    adds \w0, \w0, \top
+    adcs \w1, \w1, r6
+    adcs \w2, \w2, r6
+    adcs \w3, \w3, r6
+    movs \top, #0
+    adcs r6, r6, \top
+    adds \w0, \w0, r6
+    adds \w0, \w0, r6
+.endm
+
 /* One word of `scale`. `estimate` comes in as word >> 13, and the carry as `carry` plus the flag.
  *
  * MULS gives the low word of the product. estimate·r6 is short of product >> 13 by less than 2^13,

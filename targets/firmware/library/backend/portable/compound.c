@@ -1,0 +1,26 @@
+#include "backend.h"
+
+void mk_fe_sqr_times(mk_fe *r, const mk_fe *a, uint8_t times)
+{
+    mk_fe_sqr(r, a);
+    while (--times)
+        mk_fe_sqr(r, r);
+}
+
+#ifdef MK_FAST
+
+#define GET(a) x = slot[a];
+#define PRODUCT(a, b) mk_fe_mul(&x, slot + a, slot + b);
+#define SQUARE(a) mk_fe_sqr(&x, slot + a);
+#define PLUS(a) mk_fe_add(&x, &x, slot + a);
+#define MINUS(a) mk_fe_sub(&x, &x, slot + a);
+#define TAKE_FROM(a) mk_fe_sub(&x, slot + a, &x);
+#define PUT(r) slot[r] = x;
+
+void mk_comb_add(mk_fe *slot)
+{
+    mk_fe x;
+#include "comb_add.h"
+}
+
+#endif
