@@ -22,6 +22,7 @@ _SYNTHESIS = (
 )
 _NEXTPNR = (
     "--85k --package CABGA381 --router router2 --timing-allow-fail"
+    " --placer-heap-beta 0.6 --placer-heap-timingweight 20"  # a denser placement congests
     " --json netlist.json --lpf ulx3s.lpf --textcfg routed.config --report report.json"
     " --quiet --log nextpnr.log"
 )
