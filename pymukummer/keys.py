@@ -1,6 +1,7 @@
 """Key objects, with the methods of pyca/cryptography's Ed25519 and X25519 classes."""
 
 import secrets
+from io import TextIOBase
 from os import PathLike
 from pathlib import Path
 from typing import IO, ClassVar, Self
@@ -24,6 +25,12 @@ def _require_raw(*choices: object) -> None:
     for choice in choices:
         if not str(choice).endswith("Raw") and type(choice).__name__ != "NoEncryption":
             raise InputError("μKummer keys have no PEM or DER form: use Raw, or the save method")
+
+
+def _open_binary(file: IO[bytes]) -> IO[bytes]:
+    if isinstance(file, TextIOBase) or not hasattr(file, "read"):
+        raise TypeError("file must be an open binary file, as from open(path, 'rb')")
+    return file
 
 
 class _PublicKey:
@@ -133,7 +140,7 @@ class VerifyingKey(_PublicKey):
 
     def verify_file(self, signature: BytesLike, file: IO[bytes]) -> None:
         """The same for the rest of an open binary file, of any size."""
-        if not _stream.verify(self._public, file, as_bytes("signature", signature)):
+        if not _stream.verify(self._public, _open_binary(file), as_bytes("signature", signature)):
             raise InvalidSignature
 
 
@@ -163,7 +170,7 @@ class SigningKey(_SecretKey):
         It is read twice, and InputError is raised if it changes in between. A pipe is first
         copied to a temporary file.
         """
-        return _stream.sign(self._expanded, file)
+        return _stream.sign(self._expanded, _open_binary(file))
 
 
 class ExchangePublicKey(_PublicKey):

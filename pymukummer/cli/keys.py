@@ -11,7 +11,7 @@ import click
 
 from .. import keyfile, keys
 from .._engine import backend
-from .._files import atomic, read_text, write
+from .._files import atomic, is_stream, read_text, write
 from ..errors import InputError
 from ..keyfile import Kind, Stored
 from ._shared import FILE, NamedPath, printable, refuse_options
@@ -54,7 +54,10 @@ def _passphrase(path: Path | None, prompt: str = "Passphrase", confirm: bool = F
         raise InputError(
             "there is no terminal to ask for a passphrase: use a passphrase file"
         ) from None
-    return str(click.prompt(prompt, hide_input=True, confirmation_prompt=confirm, err=True))
+    try:
+        return str(click.prompt(prompt, hide_input=True, confirmation_prompt=confirm, err=True))
+    except UnicodeDecodeError:
+        raise InputError("the passphrase is not text in this locale's encoding") from None
 
 
 def _warn_if_variable_time() -> None:
@@ -75,9 +78,13 @@ def _emit(content: bytes, path: str, force: bool, mode: int = 0o666) -> None:
         write(Path(path), content, mode=mode, replace=force)
 
 
-def _open(message: str) -> IO[bytes]:
+def _open(message: str, *other_inputs: Path | None) -> IO[bytes]:
     if message == _STANDARD and sys.stdin is None:
         raise InputError("standard input is closed")
+    # Reading a key from the same pipe would empty it, and the empty message would be signed.
+    for path in filter(is_stream, filter(None, other_inputs)):
+        if path.samefile("/dev/stdin" if message == _STANDARD else message):
+            raise InputError(f"{path} is already the source of the message")
     return click.open_file(message, "rb")
 
 
@@ -191,8 +198,8 @@ def sign_command(
     force = force or _holds_signature(Path(out))
     _refuse_existing(out, force)
     _warn_if_variable_time()
-    key = keys.SigningKey.load(secret_key, lambda: _passphrase(passphrase_file))
-    with _open(message) as file:
+    with _open(message, secret_key, passphrase_file) as file:
+        key = keys.SigningKey.load(secret_key, lambda: _passphrase(passphrase_file))
         content = keyfile.encode(Kind.SIGNATURE, key.sign_file(file), format)
     _emit(content, out, force)
 
@@ -217,7 +224,7 @@ def verify_command(
         key = keys.VerifyingKey(
             keyfile.from_hex(public_hex, "public key", Kind.SIGNING_PUBLIC.size)
         )
-    with _open(message) as file:
+    with _open(message, public_key, signature) as file:
         key.verify_file(Stored(signature).value(Kind.SIGNATURE), file)
     click.echo(f"The signature is valid, by the key {key.public_bytes_raw().hex()}")
 

@@ -57,6 +57,11 @@ def test_pipes_are_signed_and_verified():
         assert done.returncode == code
 
 
+def test_one_pipe_cannot_hold_both_the_key_and_the_message():
+    done = cli("sign", "-", "-s", "/dev/stdin", input=SECRET.hex())
+    assert done.returncode == 2 and not done.stdout
+
+
 @pytest.mark.parametrize("format", ["hex", "raw"])
 def test_hex_and_raw_work_everywhere(format):
     run(f"keygen --from signing.key -s k -p p --format {format}")

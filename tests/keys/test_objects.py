@@ -137,3 +137,12 @@ def test_files_of_format_version_1_still_open():
         STORED / "exchange.pub"
     )
     assert VerifyingKey.load(STORED / "signing.pub") == SigningKey(secret).public_key()
+
+
+@pytest.mark.parametrize("file", ["image.bin", io.StringIO("text")])
+def test_a_name_or_a_text_file_is_a_type_error(file):
+    key = SigningKey.generate()
+    with pytest.raises(TypeError, match="open binary file"):
+        key.sign_file(file)
+    with pytest.raises(TypeError, match="open binary file"):
+        key.public_key().verify_file(b"", file)
