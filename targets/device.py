@@ -1,10 +1,12 @@
 """A device is anything that answers operations: over a UART, a debug probe, or in an emulator."""
 
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Literal, Protocol
 
 from pymukummer.kat import Case, Placement, iterated
 from pymukummer.operations import Operation
+
+ORDINARY = Placement()  # separate, aligned buffers
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,12 @@ class Identity:
     simulator: str | None = None  # None if we know of none, which does not prove hardware
     clock_hz: int = 0  # 0 if unknown
     lazy: bool = False  # its inner field values may be q or more
+    cpu: str | None = None  # "avr" or "m0", if we know
+
+    @property
+    def basis(self) -> Literal["measured", "modelled"]:
+        """Of its cycles. Of the simulators, only these two keep the hardware's exact timings."""
+        return "measured" if self.simulator in (None, "simavr", "Verilator") else "modelled"
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,7 @@ class Reply:
     problems: tuple[str, ...] = ()  # what else it did wrong; any one fails the case
     cycles: int | None = None
     stack: int | None = None
+    placement: Placement = ORDINARY  # as much of the one asked for as was arranged
 
 
 class Device(Protocol):
@@ -38,7 +47,7 @@ class Device(Protocol):
     def run(
         self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement = ...
     ) -> Reply:
-        """Compute once, or raise LinkError. A placement that it cannot arrange is ignored."""
+        """Compute once, or raise LinkError. It need not be able to arrange the placement."""
 
 
 def supports(device: Device, operation: Operation) -> bool:

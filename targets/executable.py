@@ -144,7 +144,11 @@ def _symbols(elf: ELFFile, cpu: str) -> list[Symbol]:
     table = elf.get_section_by_name(".symtab")
     if not isinstance(table, SymbolTableSection):
         return []
-    code = {i for i, s in enumerate(elf.iter_sections()) if s["sh_flags"] & SH_FLAGS.SHF_EXECINSTR}
+    code = {
+        index: range(section["sh_addr"], section["sh_addr"] + section["sh_size"])
+        for index, section in enumerate(elf.iter_sections())
+        if section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR
+    }
     symbols = []
     for entry in table.iter_symbols():
         kind, address = entry["st_info"]["type"], entry["st_value"]
@@ -153,8 +157,8 @@ def _symbols(elf: ELFFile, cpu: str) -> list[Symbol]:
         if not entry.name or entry.name.startswith("$"):  # ARM's marks between code and data
             continue
         is_global = entry["st_info"]["bind"] != "STB_LOCAL"
-        # Assembly often leaves a function's type undeclared.
-        is_function = entry["st_shndx"] in code and (
+        # Assembly often leaves a function's type undeclared. A linker's marks lie past the code.
+        is_function = address in code.get(entry["st_shndx"], ()) and (
             kind == "STT_FUNC" or (kind == "STT_NOTYPE" and is_global)
         )
         if is_function:

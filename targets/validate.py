@@ -9,12 +9,12 @@ from itertools import islice
 
 from pymukummer import kat
 from pymukummer.errors import Error, Exit, InputError, LinkError
-from pymukummer.kat import Case, Flag, Placement
+from pymukummer.kat import Case, Flag
 from pymukummer.kat.iterated import ITERATED
 from pymukummer.kat.suite import suite
 from pymukummer.operations import Layer, Operation, Result
 
-from .device import Device, Identity, Reply, ask, can_answer, supports
+from .device import ORDINARY, Device, Identity, Reply, ask, can_answer, supports
 from .results import Sample
 
 CRASHES = "crashes or hangs"
@@ -79,12 +79,16 @@ class Tally:
     cases: int = 0  # 0 if the run never reached it
     right: int = 0
     declined: int = 0  # refused, as they may be: no fault, but no evidence either
+    aliased: int = 0  # cases that really ran with the output on an input
+    misaligned: int = 0
     faults: Counter[str] = field(default_factory=Counter)
     failures: list[Failure] = field(default_factory=list)  # the first _KEPT of each fault
     samples: list[Sample] = field(default_factory=list)  # valid cases, from ordinary buffers
     note: str = "not reached"  # why cases were skipped
 
     def add(self, case: Case, reply: Reply, failure: Failure | None) -> None:
+        self.aliased += case.placement.alias is not None
+        self.misaligned += case.placement.misaligned
         if failure:
             self.faults[failure.fault] += 1
             if self.faults[failure.fault] <= _KEPT:
@@ -93,7 +97,7 @@ class Tally:
             self.declined += 1
         else:
             self.right += 1
-            ordinary = case.expected.result is Result.VALID and case.placement == Placement()
+            ordinary = case.expected.result is Result.VALID and case.placement == ORDINARY
             if reply.cycles and ordinary and len(self.samples) < _KEPT:
                 self.samples.append(Sample(f"case {case.tc_id}, {case.comment}", reply.cycles))
 
@@ -226,11 +230,12 @@ def _judge(case: Case, reply: Reply, lazy: bool) -> Failure | None:
 
 def _check(device: Device, case: Case, tally: Tally) -> Reply:
     reply, lazy = ask(device, case), device.identity.lazy
+    case = replace(case, placement=reply.placement)
     failure = _judge(case, reply, lazy)
     try:
         # The failure stands whatever comes next: asking again only looks for its cause.
-        if failure and case.placement != Placement():
-            plain = replace(case, placement=Placement())
+        if failure and case.placement != ORDINARY:
+            plain = replace(case, placement=ORDINARY)
             if _judge(plain, ask(device, plain), lazy) is None:
                 note = "the same input passes with separate, aligned buffers"
                 failure = replace(failure, notes=(*failure.notes, note))

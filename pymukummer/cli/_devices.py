@@ -80,13 +80,7 @@ class Choice:
     variant: dict[str, Any]
 
     def __post_init__(self) -> None:
-        routes = {
-            "TARGET": self.target,
-            "--port": self.port,
-            "--openocd": self.openocd,
-            "--gdb": self.gdb,
-            "--elf": self._emulated,
-        }
+        routes = self.target, self.port, self.openocd, self.gdb, self._emulated
         if self.target == "fpga":  # simulated, or on a board that --port or --openocd reaches
             if self.port is not None and (self.jtag or self.openocd):
                 raise click.UsageError("Choose one way in: give --port, or --jtag.")
@@ -94,8 +88,11 @@ class Choice:
                 raise click.UsageError("--gdb and --elf are not for the target fpga.")
         elif self.jtag:
             raise click.UsageError("--jtag needs the target fpga.")
-        elif sum(value is not None for value in routes.values()) != 1:
-            raise click.UsageError(f"Choose one device: give {' or '.join(routes)}.")
+        elif sum(value is not None for value in routes) != 1:
+            raise click.UsageError(
+                f"Choose one device: {', '.join(TARGETS)} or fpga for our own in a simulator,"
+                " or else one of --port, --openocd, --gdb and --elf for yours."
+            )
         elif (self.openocd or self.gdb is not None) and not self.elf:
             raise click.UsageError("--openocd and --gdb need --elf.")
         if self.map_file and not self._emulated:

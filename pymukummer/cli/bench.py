@@ -11,6 +11,7 @@ from ..errors import Exit
 from ..kat import DEFAULT_SEED
 from ..targets.bench import Plan, bench_device, bench_library, host, report, tables
 from ..targets.boards import CPUS
+from ..targets.report import terminal
 from . import fpga
 from ._devices import Choice, device_options
 from ._shared import FILE, console, json_option, ops_option, write_json
@@ -54,10 +55,12 @@ def bench_command(
     else:
         with choice.open(stack=True) as device:
             runs = [bench_device(device, plan, choice.image)]
-    _show(report.facts(runs, plan), report.tables(runs), report.notes(runs))
-    write_json(json_path, report.as_json(runs, plan))
-    if html_path:
-        write(html_path, report.as_html(runs, plan))
+    try:  # The files come first, in case nothing is reading our output any more.
+        write_json(json_path, report.as_json(runs, plan))
+        if html_path:
+            write(html_path, report.as_html(runs, plan))
+    finally:
+        _show(report.facts(runs, plan), report.tables(runs), report.notes(runs))
 
     timings = [timing for run in runs for timing in run.timings]
     if any(timing.leaks for timing in timings):
@@ -88,6 +91,6 @@ def _show(facts: dict[str, str], found: Sequence[tables.Table], notes: Sequence[
         for row in table.rows:
             shown.add_row(*row)
         out.print()
-        out.print(shown)
+        terminal.show_table(out, shown)
     if notes:
         click.echo("\n" + "\n".join(notes))

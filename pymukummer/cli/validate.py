@@ -72,7 +72,7 @@ def validate_command(
         if junit_path:
             write(junit_path, data.as_junit(validation, command))
         if html_path:
-            write(html_path, html.validation_page(validation, command, choice.target))
+            write(html_path, html.validation_page(validation, command))
     finally:
         terminal.show(console(), validation, command)
     context.exit(validation.exit_code)

@@ -144,11 +144,9 @@ def _without_keygen(device: Device, whole: Cost, seed: str) -> tuple[Cost, str]:
 
 
 def _figures(device: Device, costs: dict[str, Cost]) -> Figures:
+    identity = device.identity
     if isinstance(device, Emulated):
-        executable = device.machine.executable
-        is_modelled = executable.cpu != "avr"
-        label, flash = "this ELF", executable.flash_bytes
-    else:
-        is_modelled = device.identity.simulator not in (None, "simavr")
-        label, flash = "this simulation" if device.identity.simulator else "this device", None
-    return Figures(label, "modelled" if is_modelled else "measured", costs, flash)
+        return Figures("this ELF", identity.basis, costs, device.machine.executable.flash_bytes)
+    return Figures(
+        "this simulation" if identity.simulator else "this device", identity.basis, costs
+    )

@@ -41,6 +41,7 @@ class Library:
             max_message=_MAX_MESSAGE,
             simulator=self.machine.simulator,
             lazy=True,
+            cpu=image.board.target,
         )
 
     def run(

@@ -26,14 +26,17 @@ def facts(runs: Sequence[Run], plan: Plan) -> dict[str, str]:
 
 
 def tables(runs: Sequence[Run]) -> list[Table]:
-    found = cost_tables(side_by_side(runs))
-    for run in runs:
-        label = run.benchmark.figures.label
-        for operation, shares in run.benchmark.functions.items():
-            found.append(profile_table(f"{operation} ({label})", shares))
-        if run.timings:
-            found.append(timing_table(f"Timing ({label})", run.timings))
-    return found
+    timed = (run for run in runs if run.timings)
+    timings = [timing_table(f"Timing ({r.benchmark.figures.label})", r.timings) for r in timed]
+    return [*cost_tables(side_by_side(runs)), *_profiles(runs), *timings]
+
+
+def _profiles(runs: Sequence[Run]) -> list[Table]:
+    return [
+        profile_table(f"{operation} ({run.benchmark.figures.label})", shares)
+        for run in runs
+        for operation, shares in run.benchmark.functions.items()
+    ]
 
 
 def notes(runs: Sequence[Run]) -> list[str]:
@@ -76,7 +79,8 @@ def as_html(runs: Sequence[Run], plan: Plan) -> str:
     ]
     remarks = {"Notes": " ".join(notes(runs))} if notes(runs) else {}
     rows = [row for row in side_by_side(runs) if row.basis != "limit"]
-    return bench_page(facts(runs, plan) | remarks, rows, timings)
+    profiles = [(table.head, table.rows) for table in _profiles(runs)]
+    return bench_page(facts(runs, plan) | remarks, rows, timings, profiles)
 
 
 def _run_json(run: Run) -> dict[str, Any]:

@@ -6,12 +6,11 @@ from typing import Any
 
 from pymukummer.kat import DEFAULT_SEED
 
-from ..boards import BOARDS
 from ..build import PROFILES, Image, build
 from ..device import Device
 from ..records import LIMITS, PUBLISHED
 from ..results import Figures, Timing
-from .costs import Benchmark, Emulated, measure
+from .costs import Benchmark, measure
 from .library import Library
 from .timing import compare
 
@@ -36,10 +35,7 @@ class Run:
 def bench_device(device: Device, plan: Plan, firmware: Image | None = None) -> Run:
     benchmark = measure(device, plan.names, seed=plan.seed, profile=plan.functions)
     timings = compare(device, plan.names, seed=plan.seed) if plan.timing else []
-    if isinstance(device, Emulated):
-        return Run(benchmark, timings, device.machine.executable.cpu, firmware)
-    cpus = {board.title: board.target for board in BOARDS.values()}
-    return Run(benchmark, timings, cpus.get(device.identity.name), firmware)
+    return Run(benchmark, timings, device.identity.cpu, firmware)
 
 
 def bench_library(cpu: str, plan: Plan, **variant: Any) -> list[Run]:

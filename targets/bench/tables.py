@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 from pymukummer.operations import OPERATIONS
 
 from ..records import SCHEME
-from ..report.words import one_line
+from ..report.words import one_line, timing_finding
 from ..results import Cost, Figures, Timing
 from ..sim.machine import Share
 
@@ -62,19 +62,8 @@ def profile_table(title: str, functions: dict[str, Share]) -> Table:
 
 
 def timing_table(title: str, timings: Sequence[Timing]) -> Table:
-    rows = [(t.operation, str(len(t.samples)), _finding(t)) for t in timings]
+    rows = [(t.operation, str(len(t.samples)), timing_finding(t)) for t in timings]
     return Table((title, "secrets", "finding"), rows, numeric=False)
-
-
-def _finding(timing: Timing) -> str:
-    fastest, *_, slowest = sorted(timing.samples, key=lambda sample: sample.cycles)
-    spread = f"{slowest.secret} takes {timing.spread:,} cycles more than {fastest.secret}"
-    if timing.leaks:
-        branch = timing.branch and f"the first branch that differs is at {one_line(timing.branch)}"
-        return "LEAK: " + "; ".join(filter(None, [spread * bool(timing.spread), branch]))
-    if timing.spread:
-        return f"undecided: {spread}, but one secret's time varies by {timing.noise:,}"
-    return "the same cycles and instructions" if timing.traced else "the same cycles"
 
 
 def _cost(row: Figures, name: str) -> Cost:

@@ -7,7 +7,7 @@ from pymukummer.errors import InputError
 from pymukummer.kat import Placement
 from pymukummer.operations import Form, Layer, Operation
 
-from ..device import Identity, Reply
+from ..device import ORDINARY, Identity, Reply
 from ..sim.machine import Call, Machine, MisbehavedError
 from .frame import Frame
 from .mapfile import Entry, Function, read_map
@@ -15,7 +15,6 @@ from .mapfile import Entry, Function, read_map
 # The timeout is simulated time, so that a verdict does not depend on the host's speed.
 _CYCLES_PER_SECOND = 16_000_000
 _SHORT_OPERATIONS = 20  # those below the Kummer layer get this fraction of it
-_ANYWHERE = Placement()
 
 
 class ElfDevice:
@@ -25,15 +24,14 @@ class ElfDevice:
         self.machine = machine = Machine(elf)
         self._map = read_map(map_file, machine)
         self._limit = int(timeout * _CYCLES_PER_SECOND)
-        functions = self._map.functions
-        aliased = sum(bool(function.aliased) for function in functions.values())
         self.identity = Identity(
             name=f"{elf.name}, on an emulated {machine.chip}",
-            link=f"calls as in {map_file.name}; aliasing allowed in {aliased} of {len(functions)}",
-            operations=frozenset(functions),
+            link=f"none: each function is called directly, as {map_file.name} says",
+            operations=frozenset(self._map.functions),
             max_message=self._map.max_message,
             simulator=machine.simulator,
             lazy=self._map.lazy,
+            cpu=machine.executable.cpu,
         )
         for entry in self._map.setup:
             call = machine.call(entry.address, limit=self._limit)
@@ -42,7 +40,7 @@ class ElfDevice:
         machine.keep_variables()
 
     def run(
-        self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement = _ANYWHERE
+        self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement = ORDINARY
     ) -> Reply:
         function = self._map.functions[operation.name]
         if not _is_in_range(function, inputs):
@@ -53,9 +51,9 @@ class ElfDevice:
         self, operation: Operation, inputs: tuple[bytes, ...], *, profile: bool, trace: bool
     ) -> tuple[Reply, Call]:
         function = self._map.functions[operation.name]
-        reply, call = self._answer(function, inputs, _ANYWHERE, profile)
+        reply, call = self._answer(function, inputs, ORDINARY, profile)
         if trace:  # which reserves memory for every cycle up to the limit
-            arguments = self._frame(function, inputs, _ANYWHERE).arguments
+            arguments = self._frame(function, inputs, ORDINARY).arguments
             address = function.entry.address
             call = self.machine.call(
                 address, *arguments, limit=call.cycles, profile=profile, trace=True
@@ -91,7 +89,10 @@ class ElfDevice:
             again = machine.call(entry.address, *arguments, limit=limit, watch=address)
             culprit = machine.executable.locate(again.last_instruction)
             problems.append(f"{entry.name} wrote {frame.describe(address)}, at {culprit}")
-        return Reply(outputs, bool(call.crash), tuple(problems), call.cycles, call.stack), call
+        crashed = bool(call.crash)
+        return Reply(
+            outputs, crashed, tuple(problems), call.cycles, call.stack, frame.placement
+        ), call
 
     def _conduct(self, entry: Entry, call: Call, limit: int) -> list[str]:
         if not call.crash:

@@ -24,6 +24,10 @@ class Frame:
             if buffer not in self._places:
                 odd = placement.misaligned and buffer in function.misaligned
                 self._place(shared if buffer in shared else [buffer], odd)
+        self.placement = Placement(
+            placement.alias if shared else None,
+            any(place.start % 2 for place in self._places.values()),
+        )
         machine.allocate(_GUARD)
         self._initial = machine.read(machine.scratch.start, machine.scratch.size)
         self.arguments = [
@@ -78,7 +82,7 @@ class Frame:
             return f"outside its buffers and its stack, to {address:#x}"
         place, name = self._places[buffer], self._name(buffer)
         where = "into the input" if address in place else "outside the buffer"
-        return f"{where} of {name}, to byte {address - place.start} of {len(place)} ({address:#x})"
+        return f"{where} of {name}, to offset {address - place.start} of its {len(place)} bytes"
 
     def _place(self, buffers: Sequence[Buffer], misaligned: bool) -> None:
         """Put these buffers at one address."""

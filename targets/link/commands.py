@@ -10,7 +10,8 @@ from pymukummer.errors import LinkError
 from pymukummer.kat import Placement
 from pymukummer.operations import OPERATIONS, Operation
 
-from ..device import Identity, Reply
+from ..boards import BOARDS
+from ..device import ORDINARY, Identity, Reply
 
 VERSION = 1
 MAX_BODY = 128
@@ -19,7 +20,7 @@ DEFAULT_TIMEOUT = 30.0
 
 _IDENTITY = struct.Struct("<BBHI16s")
 _FIGURES = struct.Struct("<IH")
-_ANYWHERE = Placement()
+_CPUS = {board.title: board.target for board in BOARDS.values()}
 _START_SECONDS = 8.0  # a board may reboot when it is opened
 _PING_SECONDS = 1.0
 
@@ -100,14 +101,16 @@ class HarnessDevice:
         self._codes = {code for code in range(128) if bits >> code & 1}
         if simulator is None and _Trait.SIMULATED in self._traits:
             simulator = "a simulator, by its own account"
+        name = self._hello[_IDENTITY.size :].decode("ascii", "backslashreplace")
         self.identity = Identity(
-            name=self._hello[_IDENTITY.size :].decode("ascii", "backslashreplace"),
+            name=name,
             link=transport.description,
             operations=frozenset(o.name for o in OPERATIONS.values() if o.opcode in self._codes),
             max_message=max_message,
             simulator=simulator,
             clock_hz=clock_hz,
             lazy=_Trait.LAZY in self._traits,
+            cpu=_CPUS.get(name),
         )
         self.overhead_cycles = self._measure(Code.NOTHING)[0]
 
@@ -120,35 +123,39 @@ class HarnessDevice:
         return self._measure(Code.KNOWN_STACK)[1] or None
 
     def run(
-        self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement = _ANYWHERE
+        self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement = ORDINARY
     ) -> Reply:
         operation.check_sizes(inputs)
-        options = self._options(operation, inputs, placement)
+        can_alias = _Trait.ALIASED in self._traits and operation.outputs
+        placement = Placement(
+            placement.alias if can_alias else None,
+            placement.misaligned and _Trait.MISALIGNED in self._traits,
+        )
+        options: int = self._measuring | _Option.MISALIGNED * placement.misaligned
+        if placement.alias is not None:
+            options |= _Option.ALIASED | sum(map(len, inputs[: placement.alias])) // 16
+        return replace(self._attempt(operation, b"".join(inputs), options), placement=placement)
+
+    def _attempt(self, operation: Operation, inputs: bytes, options: int) -> Reply:
         try:
-            return self._compute(operation, b"".join(inputs), options)
+            return self._compute(operation, inputs, options)
         except StoppedError as stop:
             self._revive(stop)
             first = stop
         # Only a stop that the same input repeats, with a good link around it, is the device's.
         try:
-            self._compute(operation, b"".join(inputs), options)
+            self._compute(operation, inputs, options)
         except StoppedError as stop:
             self._revive(stop)
-            problem = f"{stop}, both times that it got this input; the link worked before and after"
-            return Reply(None, crashed=True, problems=(problem,))
+            problems = [
+                f"{stop}, both times that it got this input; the link worked before and after"
+            ]
+            if not isinstance(stop, _RestartedError):
+                problems.append("raise --timeout if it is only slow")
+            return Reply(None, crashed=True, problems=tuple(problems))
         raise LinkError(
             f"{first}, but not on the same input again. Check its power, watchdog and cable"
         )
-
-    def _options(
-        self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement
-    ) -> int:
-        options: int = self._measuring
-        if placement.alias is not None and _Trait.ALIASED in self._traits and operation.outputs:
-            options |= _Option.ALIASED | sum(map(len, inputs[: placement.alias])) // 16
-        if placement.misaligned and _Trait.MISALIGNED in self._traits:
-            options |= _Option.MISALIGNED
-        return options
 
     def _compute(self, operation: Operation, inputs: bytes, options: int) -> Reply:
         *appends, last = [inputs[i : i + MAX_BODY] for i in range(0, len(inputs) or 1, MAX_BODY)]
@@ -208,8 +215,8 @@ class HarnessDevice:
             hello = self._greet(min(_START_SECONDS, self._timeout))
         except LinkError:
             raise LinkError(
-                f"{stop}, and it could not be reached again. Either it hangs on this input, or the"
-                " link has died. Reset it and replay the case: if it stops again, it is the input"
+                f"{stop}, and it could not be reached again. Either the link has died, or it hangs"
+                " on this input, or it needs a longer --timeout. Reset it and replay the case"
             ) from None
         if hello != self._hello:
             raise LinkError(f"{stop}, and a different device answers now")

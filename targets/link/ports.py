@@ -51,7 +51,10 @@ def _remedy(error: OSError) -> str:
         return "another program is using it. Close any serial monitor, or stop ModemManager"
     if "Could not configure port" in str(error):
         return "it is not a serial port"
-    return error.strerror or str(error)
+    cause = error.__context__  # pyserial's own words only repeat the name
+    if isinstance(cause, TypeError):
+        return "the URL needs a host and a port number"
+    return (cause.strerror or str(cause)) if isinstance(cause, OSError) else str(error)
 
 
 def _has_modem_lines(port: serial.Serial) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import Protocol, Self
 
+import serial
+
 from pymukummer.errors import LinkError
 
 from . import frames, ports
@@ -75,8 +77,10 @@ class Uart:
         request = frames.request(self._sequence, code, options, body)
         try:
             return self._insist(code, request, seconds)
-        except OSError as error:
-            raise StoppedError(f"the port failed ({error})") from None
+        except serial.SerialTimeoutException:
+            raise StoppedError("the port takes no more bytes") from None
+        except OSError:
+            raise StoppedError("the port went away") from None
 
     def _insist(self, code: int, request: bytes, seconds: float) -> bytes:
         deadline = time.monotonic() + seconds

@@ -6,7 +6,7 @@ from html import escape
 from ..records import SCHEME
 from ..results import Figures, Timing
 
-_WIDTH, _HEIGHT, _LEFT, _MARGIN = 440, 120, 84, 14
+_WIDTH, _RISE, _LEFT, _MARGIN = 440, 90, 84, 14
 
 
 def cycles_chart(figures: Sequence[Figures]) -> str:
@@ -35,14 +35,14 @@ def _cycles(row: Figures, name: str) -> int | None:
     return row.operations[name].cycles if name in row.operations else None
 
 
-def timing_chart(timing: Timing) -> str:
+def timing_chart(timing: Timing, finding: str, verdict: str) -> str:
     """A dot for each secret. Constant time is a level row."""
     cycles = [sample.cycles for sample in timing.samples]
     low, high = min(cycles), max(cycles)
+    height = 2 * _MARGIN + _RISE * (high > low)
 
     def y(value: int) -> float:
-        share = (value - low) / (high - low) if high > low else 0.5
-        return _HEIGHT - _MARGIN - share * (_HEIGHT - 2 * _MARGIN)
+        return height - _MARGIN - _RISE * (value - low) / (high - low or 1)
 
     shapes = [
         f'<line x1="{_LEFT}" x2="{_WIDTH}" y1="{y(level):.1f}" y2="{y(level):.1f}"/>'
@@ -55,15 +55,9 @@ def timing_chart(timing: Timing) -> str:
         f"<title>{escape(sample.secret)}: {sample.cycles:,} cycles</title></circle>"
         for i, sample in enumerate(timing.samples)
     ]
-    finding = f"varies by {high - low:,} cycles" if high > low else "the same cycles"
-    caption = f"{timing.operation}: {finding} in {len(cycles)} runs"
-    if timing.branch:
-        caption += f"; the traces part at {timing.branch}"
-    elif timing.traced:
-        caption += ", and the same instructions"
     return (
-        f'<figure class="{"leaks" if timing.leaks else "level"}">'
-        f"<figcaption>{escape(caption)}</figcaption>"
-        f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" role="img" aria-label="{escape(caption)}">'
+        f'<figure class="{verdict}">'
+        f"<figcaption><b>{escape(timing.operation)}</b>: {escape(finding)}</figcaption>"
+        f'<svg viewBox="0 0 {_WIDTH} {height}" role="img" aria-label="{escape(finding)}">'
         f"{''.join(shapes)}</svg></figure>"
     )

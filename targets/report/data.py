@@ -56,6 +56,8 @@ def _tally(tally: Tally) -> dict[str, object]:
         "failed": tally.failed,
         "skipped": tally.skipped,
         "declined": tally.declined,
+        "aliased": tally.aliased,
+        "misaligned": tally.misaligned,
         "note": tally.note,
         "cycles": {"min": min(cycles), "max": max(cycles)} if cycles else None,
     }

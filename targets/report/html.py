@@ -1,108 +1,136 @@
 """One self-contained HTML page, for a validation or a benchmark."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from html import escape
 from pathlib import Path
 from statistics import median_low
 
+from ..device import Identity
 from ..records import PUBLISHED
 from ..results import Cost, Figures, Timing
-from ..validate import Validation
+from ..validate import Tally, Validation
 from . import charts, words
 
 _CPUS = {"avr": "ATmega", "m0": "Cortex-M0"}
 # These take a secret and no message, whose length would rightly change the time.
 _TIMED = ("base_scalarmult", "scalarmult", "dh_exchange", "keygen")
 
+_Grid = tuple[Sequence[str], Sequence[Sequence[str]]]  # a head and rows: a name, then numbers
 
-def validation_page(validation: Validation, command: Sequence[str], cpu: str | None = None) -> str:
-    """The paper's figures are those for `cpu`, or for both of its CPUs if this is neither."""
-    verdict, *details = words.conclusion(validation, command)
-    lines = "".join(f"<div>{escape(line)}</div>" for line in details)
-    banner = (
-        f'<div class="verdict {words.VERDICTS[validation.exit_code]}">'
-        f"<strong>{escape(verdict)}</strong>{lines}</div>"
-    )
+
+def validation_page(validation: Validation, command: Sequence[str]) -> str:
     failures = "".join(
         f"<details{' open' * (i == 0)}><summary>{escape(f'{words.title(f.case)}: {f.fault}')}"
         f"</summary><pre>{escape(words.evidence(f, command))}</pre></details>"
         for i, f in enumerate(validation.examples)
     )
     rows = [(tally.verdict, words.row(tally)) for tally in validation.tallies]
-    timings = [
-        Timing(tally.operation.name, tuple(tally.samples))
-        for tally in validation.tallies
-        if tally.operation.name in _TIMED and len(tally.samples) > 1
-    ]
-    paper = [
-        replace(PUBLISHED[name][0], label=f"paper's {title}")
-        for name, title in _CPUS.items()
-        if cpu == name or cpu not in _CPUS
-    ]
+    # A wrong answer's cycles are worth nothing.
+    timed = [tally for tally in validation.tallies if tally.samples and not tally.failed]
     return _page(
         "μKummer validation",
-        banner,
+        _banner(words.VERDICTS[validation.exit_code], *words.conclusion(validation, command)),
         _facts(words.facts(validation)),
         _section("Failures", "The first of each kind in each operation.", failures),
-        _section(
-            "Cycles against the paper",
-            "The median over the valid cases, by the device's own counter. Here sign includes"
-            " making the key from the secret, which the paper leaves out.",
-            charts.cycles_chart([_medians(validation, cpu), *paper]),
+        _medians(validation.identity, timed) if validation.identity else "",
+        _timings(
+            [_spread(t) for t in timed if t.operation.name in _TIMED and len(t.samples) > 1],
+            "Public inputs vary here too, so judge a difference with pymukummer bench --timing.",
         ),
-        _timings(timings, "Public inputs vary too, so confirm a difference with pymukummer bench."),
         _section("Operations", "", _table(words.COLUMNS, rows, numbers=range(2, 5))),
     )
 
 
-def bench_page(facts: dict[str, str], figures: Sequence[Figures], timings: Sequence[Timing]) -> str:
+def bench_page(
+    facts: dict[str, str],
+    figures: Sequence[Figures],
+    timings: Sequence[Timing],
+    profiles: Iterable[_Grid] = (),
+) -> str:
     """The first of `figures` is the device's. Published ones are there to compare it with."""
-    ours = [row for row in figures if row.basis != "published"]
-    rows = [
-        ("", (name, row.label, *("" if n is None else f"{n:,}" for n in (cost.cycles, cost.stack))))
-        for row in ours
-        for name, cost in row.operations.items()
+    costs = [
+        (name, f"{row.label}, {row.basis}", *("" if n is None else f"{n:,}" for n in astuple(cost)))
+        for name in figures[0].operations
+        for row in figures
+        if (cost := row.operations.get(name))
     ]
-    flash = "; ".join(f"{row.label}, {row.flash:,}" for row in figures if row.flash)
+    head = "Operation", "Of", "Cycles", "Stack bytes"
+    flash = [(f"{row.label}, {row.basis}", f"{row.flash:,}") for row in figures if row.flash]
+    worst_first = sorted(timings, key=lambda timing: (not timing.leaks, not timing.spread))
     return _page(
         "μKummer benchmark",
+        _timing_banner(timings),
         _facts(facts),
         _section("Cycles against the paper", "", charts.cycles_chart(figures)),
-        _timings(timings, ""),
+        _timings(
+            [charts.timing_chart(t, words.timing_finding(t), _verdict(t)) for t in worst_first], ""
+        ),
+        _section("Cycles and stack", "", _table(head, [("", row) for row in costs], range(2, 4))),
+        _section("Flash", "", _grids([(("Of", "Bytes"), flash)])),
         _section(
-            f"Costs, {figures[0].basis}",
-            flash and f"Flash in bytes: {flash}.",
-            _table(("Operation", "Of", "Cycles", "Stack bytes"), rows, numbers=range(2, 4)),
+            "Cycles by function", "Each without the functions that it calls.", _grids(profiles)
         ),
     )
 
 
-def figures_page(
-    facts: dict[str, str], tables: Iterable[tuple[Sequence[str], Sequence[Sequence[str]]]]
-) -> str:
-    """Each table is its head and its rows. All columns but the first hold numbers."""
-    grids = (_table(head, [("", r) for r in rows], range(1, len(head))) for head, rows in tables)
-    return _page("μKummer benchmark", _facts(facts), *(f"<section>{g}</section>" for g in grids))
+def figures_page(facts: dict[str, str], tables: Iterable[_Grid]) -> str:
+    return _page("μKummer benchmark", _facts(facts), f"<section>{_grids(tables)}</section>")
 
 
-def _medians(validation: Validation, cpu: str | None) -> Figures:
-    costs = {
-        tally.operation.name: Cost(median_low(sample.cycles for sample in tally.samples))
-        for tally in validation.tallies
-        if tally.samples
-    }
-    if validation.identity and validation.identity.simulator:
-        return Figures("this simulation", "measured" if cpu == "avr" else "modelled", costs)
-    return Figures("this device", "measured", costs)
+def _medians(identity: Identity, tallies: Sequence[Tally]) -> str:
+    """Beside the paper's figures for this CPU, or for both of its CPUs if we do not know it."""
+    costs = {t.operation.name: Cost(median_low(s.cycles for s in t.samples)) for t in tallies}
+    ours = Figures(
+        "this simulation" if identity.simulator else "this device", identity.basis, costs
+    )
+    paper = [
+        replace(PUBLISHED[cpu][0], label=f"paper's {title}")
+        for cpu, title in _CPUS.items()
+        if identity.cpu == cpu or identity.cpu not in _CPUS
+    ]
+    remark = "The median over the valid cases of each operation that passed."
+    if "sign" in costs:
+        remark += " Over a link, sign includes making the key, which the paper leaves out."
+    return _section("Cycles against the paper", remark, charts.cycles_chart([ours, *paper]))
 
 
-def _timings(timings: Sequence[Timing], caveat: str) -> str:
-    figures = "".join(charts.timing_chart(timing) for timing in timings if timing.samples)
+def _spread(tally: Tally) -> str:
+    timing = Timing(tally.operation.name, tuple(tally.samples))
+    if timing.spread:
+        return charts.timing_chart(timing, f"varies by {timing.spread:,} cycles", "incomplete")
+    return charts.timing_chart(timing, "the same cycles", "passed")
+
+
+def _verdict(timing: Timing) -> str:
+    return "failed" if timing.leaks else "incomplete" if timing.spread else "passed"
+
+
+def _timing_banner(timings: Sequence[Timing]) -> str:
+    for verdict, heading in ("failed", "TIMING LEAK"), ("incomplete", "TIMING UNDECIDED"):
+        if names := [timing.operation for timing in timings if _verdict(timing) == verdict]:
+            return _banner(verdict, f"{heading}: {', '.join(names)}.")
+    caveat = "Equal times on a few secrets do not prove constant time."
+    return _banner("passed", "No timing leak was found.", caveat) if timings else ""
+
+
+def _timings(figures: Sequence[str], caveat: str) -> str:
     return _section(
         "Timing across secrets",
-        f"Each dot is one run: point at it for its secret. Constant time is a level row. {caveat}",
-        figures and f"<div class=figures>{figures}</div>",
+        f"Each dot is one secret's cycles: point at it for its name. Constant time is a level row."
+        f" {caveat}",
+        f"<div class=figures>{''.join(figures)}</div>" if figures else "",
+    )
+
+
+def _banner(verdict: str, heading: str, *details: str) -> str:
+    lines = "".join(f"<div>{escape(line)}</div>" for line in details)
+    return f'<div class="verdict {verdict}"><strong>{escape(heading)}</strong>{lines}</div>'
+
+
+def _grids(grids: Iterable[_Grid]) -> str:
+    return "".join(
+        _table(head, [("", r) for r in rows], range(1, len(head))) for head, rows in grids
     )
 
 

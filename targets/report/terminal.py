@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rich import box
 from rich.console import Console
+from rich.segment import Segments
 from rich.table import Column, Table
 
 from pymukummer.errors import Exit
@@ -13,6 +14,7 @@ from ..validate import Validation
 from . import words
 
 _FAILURES_SHOWN = 5
+_LEAST_WIDTH = 80
 _STYLES = {"passed": "", "failed": "red", "skipped": "dim"}
 
 
@@ -22,10 +24,16 @@ def show_facts(console: Console, facts: dict[str, str]) -> None:
         console.out(f"{name:<{width}}  {value}")
 
 
+def show_table(console: Console, table: Table) -> None:
+    """A narrow terminal may wrap the lines, but no name or number is cut to fit it."""
+    options = console.options.update_width(max(console.width, _LEAST_WIDTH))
+    console.print(Segments(console.render(table, options)), crop=False)
+
+
 def show(console: Console, validation: Validation, command: Sequence[str]) -> None:
     if validation.identity:
         show_facts(console, words.facts(validation))
-        console.print(_table(validation))
+        show_table(console, _table(validation))
     examples = validation.examples[:_FAILURES_SHOWN]
     for failure in examples:
         console.out(f"{words.title(failure.case)}: {failure.fault}", style="bold red")

@@ -11,6 +11,7 @@ from pymukummer.kat import Case
 from pymukummer.operations import Part, Result
 
 from ..device import Identity
+from ..results import Timing
 from ..validate import Failure, Tally, Validation
 
 VERDICTS = {
@@ -47,11 +48,14 @@ def facts(validation: Validation) -> dict[str, str]:
     left_out = "the long iterated test" if plan.no_field else "the slow ones"
     scope = "all directed cases" if plan.full else f"directed cases but {left_out}"
     cases = f"{scope}, {plan.count} random for each operation"
+    aliased = sum(tally.aliased for tally in validation.tallies)
+    misaligned = sum(tally.misaligned for tally in validation.tallies)
     return {
         **(device_facts(validation.identity) if validation.identity else {"Device": "not reached"}),
         **({"Firmware": one_line(validation.firmware)} if validation.firmware else {}),
         "Seed": one_line(plan.seed),
         "Cases": cases if plan.tc_id is None else f"number {plan.tc_id} alone",
+        "Buffers": f"aliased in {counted(aliased, 'case')}, misaligned in {misaligned:,}",
         "Run": f"{validation.started:%Y-%m-%d %H:%M} UTC, {validation.seconds:.1f} s",
         "Link retries": f"{validation.retries:,}",
     }
@@ -107,6 +111,17 @@ def _values(
     ]
 
 
+def timing_finding(timing: Timing) -> str:
+    fastest, *_, slowest = sorted(timing.samples, key=lambda sample: sample.cycles)
+    spread = f'"{slowest.secret}" takes {timing.spread:,} cycles more than "{fastest.secret}"'
+    if timing.leaks:
+        branch = timing.branch and f"the first branch that differs is at {one_line(timing.branch)}"
+        return "LEAK: " + "; ".join(filter(None, [spread * bool(timing.spread), branch]))
+    if timing.spread:
+        return f"undecided: {spread}, but one secret's time varies by {timing.noise:,}"
+    return "the same cycles and instructions" if timing.traced else "the same cycles"
+
+
 def conclusion(validation: Validation, command: Sequence[str]) -> list[str]:
     """The verdict in one line, then whatever qualifies it."""
     simulator = validation.identity and validation.identity.simulator
@@ -124,7 +139,8 @@ def conclusion(validation: Validation, command: Sequence[str]) -> list[str]:
         lines.append(f"The lowest failing layer is {layer.name.lower()}: {', '.join(names)}.")
     if stop := validation.stop:
         during = f" at {title(stop.case)}" if stop.case else ""
-        lines.append(f"Stopped{during}: {printable(stop.reason).rstrip('.')}.")
+        ends_open = "\n" not in stop.reason and not stop.reason.endswith(".")
+        lines.append(f"Stopped{during}: {printable(stop.reason)}{'.' * ends_open}")
         lines += [f"Replay: {replay(command, stop.case)}"] if stop.case else []
     elif validation.unchecked:
         lines.append(f"Not checked: {', '.join(validation.unchecked)}.")

@@ -35,12 +35,18 @@ class Account(ctypes.Structure):
         ("fault", c_char_p),
         ("watched", ctypes.POINTER(ctypes.c_uint8)),
         ("watched_value", ctypes.c_uint8),
+        ("is_interrupted", c_void_p),
     )
+
+    def __init__(self, **fields: int) -> None:
+        check_signals = ctypes.cast(ctypes.pythonapi.PyErr_CheckSignals, c_void_p)
+        super().__init__(is_interrupted=check_signals, **fields)
 
 
 @cache
 def _library(cpu: str) -> ctypes.CDLL:
-    library = ctypes.CDLL(str(compiled(cpu, "call", "-shared", "-fPIC")))
+    # PyErr_CheckSignals needs the GIL. A PyDLL keeps it, and raises what a handler raised.
+    library = ctypes.PyDLL(str(compiled(cpu, "call", "-shared", "-fPIC")))
     library.core_open.restype = c_void_p
     return library
 

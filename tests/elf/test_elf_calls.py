@@ -1,6 +1,8 @@
 """Sound functions pass however they are called, and each kind of fault is reported."""
 
 import re
+import signal
+import time
 
 import pytest
 
@@ -98,9 +100,18 @@ def test_an_avr_program_in_high_flash_calls_through_pointers(compiled, device):
 @pytest.mark.parametrize(
     ("symbol", "note"),
     [
-        ("overruns", rf'outside the buffer of argument 1 "r", to byte 16 of 16 .*at poke{ADDRESS}'),
-        ("underruns", rf'outside the buffer of argument 1 "r", to byte -1 of 16 .*poke{ADDRESS}'),
-        ("scribbles", rf'into the input of argument 3 "b", to byte 5 of 16 .*at poke{ADDRESS}'),
+        (
+            "overruns",
+            rf'outside the buffer of argument 1 "r", to offset 16 of its 16 .*poke{ADDRESS}',
+        ),
+        (
+            "underruns",
+            rf'outside the buffer of argument 1 "r", to offset -1 of its 16 .*poke{ADDRESS}',
+        ),
+        (
+            "scribbles",
+            rf'into the input of argument 3 "b", to offset 5 of its 16 .*at poke{ADDRESS}',
+        ),
         ("strays", rf"outside its buffers and its stack, to 0x\w+, at poke{ADDRESS}"),
         ("clobbers", "did not preserve r[79]$"),
     ],
@@ -137,6 +148,24 @@ def test_a_broken_promise_fails_that_case_alone(compiled, device, cpu, symbol, k
     (failure,) = tally(device(compiled(cpu), symbol, **keys)).failures
     assert failure.case.placement == placement
     assert "passes with separate, aligned buffers" in failure.notes[-1]
+
+
+def test_a_placement_that_the_map_does_not_promise_is_not_blamed(compiled, device):
+    result = tally(device(compiled("m0"), "overruns"))
+    assert {failure.case.placement for failure in result.failures} == {Placement()}
+
+
+def test_ctrl_c_ends_an_endless_loop(compiled, device, cpu):
+    machine = device(compiled(cpu), "spins").machine
+    zero, start = machine.allocate(bytes(16)), time.process_time()
+    previous = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.1)
+            machine.call("spins", zero, zero, zero, limit=2_000_000_000)
+    finally:
+        signal.signal(signal.SIGVTALRM, previous)
+    assert time.process_time() < start + 5
 
 
 def test_a_misaligned_word_faults_on_the_m0(compiled, device):

@@ -42,6 +42,11 @@ def test_from_a_bare_elf_to_a_verdict(compiled, cpu, tmp_path):
     assert report["device"]["operations"] == ["field_add", "field_mul_small"]
 
 
+def test_a_linkers_marks_are_not_listed_as_functions(compiled):
+    listing = run("validate", "--elf", compiled("m0", "-Wl,--gc-sections", "-Wl,-e,fe_add")).stdout
+    assert "fe_add" in listing and "_end" not in listing
+
+
 def test_every_report_says_simulated_and_a_failure_replays(compiled, mapped, cpu, tmp_path):
     reports = "--json", "r.json", "--junit", "r.xml", "--html", "r.html"
     done = run("validate", "--elf", compiled(cpu), "--map", mapped("overruns"), *reports)

@@ -10,7 +10,7 @@ import tty
 from contextlib import ExitStack, contextmanager, suppress
 
 from pymukummer.operations import OPERATIONS, Result
-from pymukummer.targets.device import Identity, Reply
+from pymukummer.targets.device import ORDINARY, Identity, Reply
 
 
 class Cable:
@@ -114,8 +114,8 @@ class Model:
         self.identity = Identity(operations=frozenset(names), **defaults | identity)
         self.alter = alter
 
-    def run(self, operation, inputs, placement=None):
+    def run(self, operation, inputs, placement=ORDINARY):
         expected = operation.expect(*inputs)
         outputs = None if expected.result is Result.INVALID else expected.outputs
-        reply = Reply(outputs, cycles=1000 * operation.opcode)
+        reply = Reply(outputs, cycles=1000 * operation.opcode, placement=placement)
         return (self.alter and self.alter(operation, inputs, placement, reply)) or reply

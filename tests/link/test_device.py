@@ -43,7 +43,7 @@ def test_placement_reaches_the_operation(faulty):
 
 
 @pytest.mark.parametrize(
-    ("message", "problem"), [(b"", "no answer"), (b"reset", "restarted"), (b"exit", "port failed")]
+    ("message", "problem"), [(b"", "no answer"), (b"reset", "restarted"), (b"exit", "went away")]
 )
 def test_a_device_that_stops_on_one_input_has_crashed(faulty_image, message, problem):
     with uart.connect_simulated(lambda: serve(faulty_image), timeout=1) as device:
@@ -81,7 +81,7 @@ def test_a_minimal_device_gets_no_option_that_it_did_not_allow():
     device = HarnessDevice(transport, stack=False)
     reply = device.run(NEG, (bytes(16),), Placement(0, True))
     assert transport.requests[1] == (0x13, 0, bytes(16))
-    assert (reply.cycles, reply.stack) == (None, None)
+    assert (reply.cycles, reply.stack) == (None, None) and reply.placement == Placement()
     identity = device.identity
     assert (identity.name, identity.operations) == (r"\xffboard", {"field_neg"})
     assert (identity.clock_hz, identity.max_message, identity.simulator) == (16_000_000, 64, None)

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from dataclasses import replace
 from html.parser import HTMLParser
 from xml.etree import ElementTree
@@ -9,6 +10,7 @@ from link.rig import Model
 from rich.console import Console
 
 from pymukummer.errors import Exit
+from pymukummer.targets.device import Reply
 from pymukummer.targets.records import PUBLISHED
 from pymukummer.targets.report import data, html, terminal
 from pymukummer.targets.results import Cost, Figures, Sample, Timing
@@ -25,7 +27,8 @@ def validation():
             return replace(reply, outputs=(b"\xee" * 16,), problems=(NAME,))
         return operation.name == "keygen" and replace(reply, cycles=9_000_000 + inputs[0][0])
 
-    device = Model(["field_add", "field_mul", "keygen"], alter, name=NAME, simulator="simavr")
+    identity = {"name": NAME, "simulator": "simavr", "cpu": "avr"}
+    device = Model(["field_add", "field_mul", "keygen"], alter, **identity)
     return validate(device, Plan(["field_add", "field_mul", "field_sqr", "keygen"], seed="s33d"))
 
 
@@ -50,6 +53,12 @@ def test_terminal(validation):
     assert "FAILED in simulation (simavr)" in text and "s33d" in text
     assert "not on this device" in text and "--port 'my port' --case field_mul:" in text
     assert r"[red]\x1b[2J\x00\nPASSED" in text and "\x1b" not in text
+
+
+def test_a_narrow_terminal_cuts_no_name_or_number(validation):
+    console = Console(file=io.StringIO(), width=30)
+    terminal.show(console, validation, COMMAND)
+    assert re.search(r"field_sqr +field +278 +not on this device", console.file.getvalue())
 
 
 def test_json(validation):
@@ -83,11 +92,22 @@ def test_a_dead_link_is_no_pass_in_any_form():
 
 
 def test_the_page_is_self_contained_and_keeps_text_as_text(validation):
-    page = Page(html.validation_page(validation, COMMAND, "avr"))
+    page = Page(html.validation_page(validation, COMMAND))
     assert "script" not in page.tags and not page.attributes & {"src", "href"}
     assert '<script>alert("&")</script>' in page.text and "in simulation" in page.text
     assert "10,206,181" in page.text and "2,774,087" not in page.text
     assert "keygen: varies by" in page.text and "circle" in page.tags
+
+
+def test_a_failed_operation_is_not_charted_against_the_paper():
+    accepts_all = Model(["verify"], lambda *_: Reply((), cycles=4))
+    assert "published" not in html.validation_page(validate(accepts_all, Plan()), COMMAND)
+
+
+def test_a_timing_within_the_noise_is_not_shown_as_a_pass():
+    noisy = Timing("sign", (Sample("zero", 7), Sample("ones", 9)), noise=5)
+    page = html.bench_page({}, [Figures("it", "measured", {})], [noisy])
+    assert "TIMING UNDECIDED: sign" in page and 'passed"' not in page
 
 
 def test_the_benchmark_page():
@@ -96,5 +116,6 @@ def test_the_benchmark_page():
     leaky = Timing("keygen", (Sample("zero", 7), Sample("ones", 19)), True, "ladder+0x12")
     page = Page(html.bench_page({"Device": NAME}, [ours, *PUBLISHED["m0"]], [level, leaky]))
     assert "script" not in page.tags and page.tags.count("circle") == 4
-    for text in ("2,865,351", "1,234", "same instructions", "by 12 cycles", "ladder+0x12"):
+    assert "TIMING LEAK: keygen." in page.text and '"ones" takes 12 cycles more' in page.text
+    for text in ("2,865,351", "1,360", "1,234", "same cycles and instructions", "ladder+0x12"):
         assert text in page.text

@@ -13,6 +13,7 @@ from pymukummer.kat import Fault, Placement, cases
 from pymukummer.operations import OPERATIONS, Layer, Result
 from pymukummer.targets.device import Reply
 from pymukummer.targets.link import uart
+from pymukummer.targets.report.words import evidence
 from pymukummer.targets.validate import CRASHES, MISBEHAVES, Plan, validate
 
 from support import cli, need
@@ -62,6 +63,15 @@ def test_a_fault_of_placement_fails_and_is_explained():
     result = run(["field_mul"], lambda _, __, place, reply: place != Placement() and flipped(reply))
     assert result.failed and result.passed
     assert all("separate, aligned" in failure.notes[-1] for failure in result.tallies[0].failures)
+    (tally,) = result.tallies
+    assert tally.aliased and tally.misaligned
+
+
+def test_a_placement_that_was_not_arranged_is_not_blamed():
+    result = run(["field_mul"], lambda *call: replace(flipped(call[-1]), placement=Placement()))
+    (tally,) = result.tallies
+    assert (tally.failed, tally.aliased, tally.misaligned) == (tally.cases, 0, 0)
+    assert not any(re.search("buffer|overwrote", evidence(f, [])) for f in tally.failures)
 
 
 def test_refusing_what_may_be_refused_checks_nothing():

@@ -18,6 +18,8 @@ struct call {
 
     const uint8_t *watched; /* the call stops once this byte leaves watched_value; may be NULL */
     uint8_t watched_value;
+
+    int (*is_interrupted)(void); /* asked now and then, so that Ctrl-C ends an endless loop */
 };
 
 static uint32_t function_at(const struct call *call, uint32_t pc)
@@ -37,6 +39,10 @@ static inline void begin_instruction(struct call *call, uint32_t pc)
 
     if (call->cycles >= call->cycle_limit) {
         call->fault = "no return within the cycle limit";
+        return;
+    }
+    if (call->instructions % 0x10000 == 0xFFFF && call->is_interrupted()) {
+        call->fault = "an interruption";
         return;
     }
     if (call->watched && *call->watched != call->watched_value) {
