@@ -1,9 +1,9 @@
-"""The native back end. Everything else is in pyproject.toml."""
+"""The list of packages, and the native back end. Everything else is in pyproject.toml."""
 
 import os
 from pathlib import Path
 
-from setuptools import Extension, setup
+from setuptools import Extension, find_namespace_packages, setup
 
 LIBRARY = Path("targets/firmware/library")
 
@@ -17,4 +17,8 @@ native = Extension(
     optional=os.environ.get("PYMUKUMMER_BACKEND") != "native",
 )
 
-setup(ext_modules=[native])
+# An sdist drops the link pymukummer/targets, so the packages are not found through it.
+model = find_namespace_packages(include=["pymukummer*"], exclude=["pymukummer.targets*"])
+targets = [f"pymukummer.{name}" for name in find_namespace_packages(include=["targets*"])]
+
+setup(packages=model + targets, ext_modules=[native])
