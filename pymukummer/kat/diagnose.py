@@ -111,7 +111,9 @@ def _single_carry(error: int, modulus: int) -> str:
 def _element_cause(part: Part, expected: bytes, actual: bytes) -> str:
     wanted, got = integers(expected), tuple(x % Q for x in integers(actual))
     if matches(part, expected, elements(*got), lazy=False):
-        return "right but unreduced: a value is q or more"
+        remedy = "; declare lazy reduction if that is by design"
+        is_allowed = matches(part, expected, actual, lazy=True)
+        return "right but unreduced: a value is q or more" + remedy * is_allowed
     if got == tuple(-x % Q for x in wanted):
         return "negated"
     if len(wanted) == 4 and got == (*wanted[:2], -wanted[2] % Q, -wanted[3] % Q):

@@ -72,6 +72,7 @@ def test_lazy_reduction_excuses_inner_values_but_never_the_wire():
         case = random_case(name)
         unreduced = (each(lambda x: x + Q)(*case.expected.outputs),)
         assert (grade(case, unreduced, lazy=True) is None) == is_excused
+        assert ("declare lazy reduction" in grade(case, unreduced).cause) == is_excused
 
 
 def test_only_projective_results_compare_up_to_scale():
