@@ -53,9 +53,9 @@ def started(command: Sequence[str | Path], **options: Any) -> Iterator["subproce
                 process.wait(_STOP_SECONDS)
 
 
-def run(command: Sequence[str | Path], seconds: float, **options: Any) -> str:
+def run(command: Sequence[str | Path], seconds: float, name: str = "", **options: Any) -> str:
     """Everything that the command printed, or a ToolError if it fails or runs out of time."""
-    name = Path(command[0]).name
+    name = name or Path(command[0]).name
     with started(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options) as process:
         try:
             output = process.communicate(timeout=seconds)[0].decode(errors="replace")

@@ -34,13 +34,6 @@ def build(out: Path) -> None:
 @click.command("route")
 @click.option("--out", type=FOLDER, required=True, metavar="DIR", help="Where to write.")
 @click.option(
-    "--speed-grade",
-    type=click.Choice(list(route.NEEDED_MHZ)),
-    default=8,
-    show_default=True,
-    help="Whose timings to use. The ULX3S's part is of grade 6.",
-)
-@click.option(
     "--seed",
     type=click.IntRange(1, 2**31 - 1),
     default=route.DEFAULT_SEED,
@@ -49,30 +42,33 @@ def build(out: Path) -> None:
 )
 @json_option
 @click.pass_context
-def route_command(
-    context: click.Context, out: Path, speed_grade: int, seed: int, json_path: Path | None
-) -> None:
+def route_command(context: click.Context, out: Path, seed: int, json_path: Path | None) -> None:
     """Place and route the FPGA core for an ECP5-85F, and write a bitstream for the ULX3S.
 
-    It takes about ten minutes. Exit 1 means that timing was not met.
+    It takes about five minutes. Exit 1 means that timing was not met.
     """
     out.mkdir(parents=True, exist_ok=True)
-    click.echo("Placing and routing takes about ten minutes.", err=True)
-    routed = route.route(speed_grade, seed)
+    click.echo(
+        f"This takes about five minutes. If it stops after {route.MINUTES}, try another --seed.",
+        err=True,
+    )
+    routed = route.route(seed)
     _list(routed.save(out))
     found = {name: value for name, value in asdict(routed).items() if name != "folder"}
     found |= {"seed": seed, "meets_timing": routed.meets_timing}
     write_json(json_path, {"version": _JSON_VERSION, **found})
     click.echo(
-        f"LFE5U-85F, speed grade {speed_grade}: {routed.mhz:.2f} MHz by nextpnr's timing"
-        f" analysis; {route.NEEDED_MHZ[speed_grade]:g} are needed.\nWith the UART and the TAP:"
+        f"LFE5U-85F, speed grade {route.GOAL_GRADE}: {routed.mhz:.2f} MHz by nextpnr's timing"
+        f" analysis; {route.GOAL_MHZ:g} are needed.\nAt the ULX3S's grade {route.BOARD_GRADE}:"
+        f" {routed.board_mhz:.2f} MHz or more; {route.BOARD_MHZ:g} are needed."
+        "\nWith the UART and the TAP:"
         f" {routed.luts:,} LUT4, {routed.registers:,} registers, {routed.multipliers} MULT18X18D,"
         f" {routed.block_rams} DP16KD."
     )
     if not routed.meets_timing:
         click.echo("That is too slow, so no bitstream was written. Try another --seed.")
         context.exit(Exit.WRONG)
-    click.echo(f"The bitstream runs at {export.ULX3S_HZ / 1e6:g} MHz. It is untried on a board.")
+    click.echo(f"The bitstream runs at {route.BOARD_MHZ:g} MHz. It is untried on a board.")
 
 
 def bench(

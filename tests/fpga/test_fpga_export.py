@@ -80,9 +80,9 @@ def test_the_vivado_files_say_that_they_are_untried(exported):
 def test_a_design_that_misses_timing_gives_no_bitstream(tmp_path):
     for name in ("ulx3s.lpf", "nextpnr.log", "ulx3s.bit"):
         (tmp_path / name).write_text(name)
-    for mhz, is_saved in ((79.9, False), (80.0, True)):
+    for *mhz, is_saved in ((79.9, 50.0, False), (80.0, 49.9, False), (80.0, 50.0, True)):
         (out := tmp_path / str(mhz)).mkdir()
-        route.Routed(tmp_path, 8, mhz, 0, 0, 0, 0).save(out)
+        route.Routed(tmp_path, *mhz, 0, 0, 0, 0).save(out)
         assert (out / "ulx3s.bit").exists() == is_saved and (out / "nextpnr.log").exists()
 
 
