@@ -10,9 +10,10 @@ from ..generic import Curve
 from ..operations import Operation
 from . import curves
 from .case import Case, Flag, Question
-from .directed import directed
+from .directed import directed, flag_unreduced
 from .draw import RANDOM_INPUTS, Draw
 from .iterated import ITERATED
+from .patterns import patterned_inputs
 
 DEFAULT_SEED = "0"
 DEFAULT_COUNT = 2
@@ -34,6 +35,7 @@ class Suite:
     seed: str
     count: int
     curve: str | None = None  # for an operation on a curve that the user named
+    patterned: Callable[[Draw], tuple[bytes, ...]] | None = None  # for every other random case
 
     def __post_init__(self) -> None:
         # The seed is written into C comments, Verilog comments and shell commands.
@@ -49,8 +51,13 @@ class Suite:
         yield from self.directed
         if self.random_inputs:
             draw = Draw(self.seed, self.operation.name)
-            for _ in range(self.count):
-                yield Question("random", (Flag.RANDOM,), self.random_inputs(draw))
+            for i in range(self.count):
+                if self.patterned and i % 2 == 0:
+                    flags = Flag.RANDOM, Flag.CARRY
+                    question = Question("random extreme limbs", flags, self.patterned(draw))
+                    yield flag_unreduced(self.operation, question)
+                else:
+                    yield Question("random", (Flag.RANDOM,), self.random_inputs(draw))
 
     def cases(self, full: bool = True) -> Iterator[Case]:
         for tc_id, q in enumerate(self.questions(), 1):
@@ -62,7 +69,8 @@ class Suite:
 
 
 def suite(operation: Operation, seed: str = DEFAULT_SEED, count: int = DEFAULT_COUNT) -> Suite:
-    return Suite(operation, directed(operation), RANDOM_INPUTS.get(operation.name), seed, count)
+    uniform, patterned = RANDOM_INPUTS.get(operation.name), patterned_inputs(operation)
+    return Suite(operation, directed(operation), uniform, seed, count, patterned=patterned)
 
 
 def curve_suites(name_or_path: str, names: list[str] | None, seed: str, count: int) -> list[Suite]:

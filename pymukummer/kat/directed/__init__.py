@@ -7,12 +7,12 @@ from ..._answers import is_canonical
 from ...operations import Layer, Operation
 from ..case import Flag, Placement, Question
 from ..draw import RANDOM_INPUTS, Draw
-from . import exchange, field, jacobian, scalars, signatures, surface
+from . import exchange, field, jacobian, scalars, signatures, step, surface
 from ._make import Questions, slow
 
 _MAKERS = {
     maker.__name__: maker
-    for module in (field, scalars, surface, jacobian, exchange, signatures)
+    for module in (field, scalars, surface, step, jacobian, exchange, signatures)
     for maker in module.MAKERS
 }
 
@@ -29,14 +29,15 @@ def _placements(operation: Operation, draw: Draw) -> Questions:
     yield slow(odd, operation.layer > Layer.KUMMER and operation.name != "dh_exchange")
 
 
+def flag_unreduced(operation: Operation, question: Question) -> Question:
+    parts = zip(operation.inputs, question.inputs, strict=True)
+    if any(part.holds_elements and not is_canonical(value) for part, value in parts):
+        return replace(question, flags=(*question.flags, Flag.UNREDUCED))
+    return question
+
+
 @cache
 def directed(operation: Operation) -> tuple[Question, ...]:
-    def flag_unreduced(question: Question) -> Question:
-        parts = zip(operation.inputs, question.inputs, strict=True)
-        if any(part.holds_elements and not is_canonical(value) for part, value in parts):
-            return replace(question, flags=(*question.flags, Flag.UNREDUCED))
-        return question
-
     draw = Draw("directed", operation.name)
     questions = *_MAKERS[operation.name](draw), *_placements(operation, draw)
-    return tuple(map(flag_unreduced, questions))
+    return tuple(flag_unreduced(operation, question) for question in questions)

@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from ...params import Q
 from ..case import Flag, Question
-from ..draw import Draw
+from ..draw import Draw, elements
 
 Questions: TypeAlias = Iterator[Question]
 Maker: TypeAlias = Callable[[Draw], Questions]
@@ -51,6 +51,11 @@ def extreme_limbs(draw: Draw, radix: int, bits: int) -> int:
     choices = 0, 1, full // 2, full // 2 + 1, full - 1, full, full, full
     value = sum(choices[draw.below(len(choices))] << i for i in range(0, bits, radix))
     return value & (1 << bits) - 1
+
+
+def extreme_elements(draw: Draw, radix: int, count: int, bits: int = 128) -> bytes:
+    values = (extreme_limbs(draw, radix, bits) for _ in range(count))
+    return elements(*(value if value % Q else 1 for value in values))
 
 
 def ending_in_zeros(draw: Draw, k: int) -> int:

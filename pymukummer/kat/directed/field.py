@@ -146,6 +146,8 @@ def field_sqr(draw: Draw) -> Questions:
         comment = f"Karatsuba on {split} bits: the low half is {order} the high half"
         yield _carry(comment, _with_halves(draw, split, _ORDERS[order]))
     yield from _pattern_questions(draw, 1, 10)
+    comment = "found by search: products of 16-bit limbs carry through a full 32-bit word"
+    yield _carry(comment, 0x8000_FFFF_0000_FFFF_0000_0001_0001_FFFE)
 
 
 def field_mul_small(draw: Draw) -> Questions:

@@ -16,30 +16,22 @@ from ..draw import (
     mumford,
     wrapped_point,
     xadd_inputs,
-    xdbladd_inputs,
 )
 from . import points
 from ._make import (
     EDGES,
     SATURATED_RADIXES,
-    TOP,
     Maker,
     Questions,
     ask,
-    ending_in_zeros,
-    extreme_limbs,
+    extreme_elements,
     slow,
 )
 
 _NONZERO_EDGES = {name: value for name, value in EDGES.items() if value % Q}
 
 
-def _extreme(draw: Draw, radix: int, count: int, bits: int = 128) -> bytes:
-    values = (extreme_limbs(draw, radix, bits) for _ in range(count))
-    return elements(*(value if value % Q else 1 for value in values))
-
-
-def _pairs(draw: Draw) -> Iterator[tuple[str, Flag, Divisor, Divisor]]:
+def pairs(draw: Draw) -> Iterator[tuple[str, Flag, Divisor, Divisor]]:
     """Pairs whose difference can be wrapped."""
     A = draw.point()
     yield "P = Q", Flag.EXCEPTIONAL, A, A
@@ -80,31 +72,11 @@ def project(draw: Draw) -> Questions:
 
 
 def xadd(draw: Draw) -> Questions:
-    for comment, flag, A, B in _pairs(draw):
+    for comment, flag, A, B in pairs(draw):
         yield ask(comment, flag, *xadd_inputs(draw, A, B))
     for radix in SATURATED_RADIXES:
-        vectors = (_extreme(draw, radix, 4) for _ in range(3))
+        vectors = (extreme_elements(draw, radix, 4) for _ in range(3))
         yield ask(f"extreme {radix}-bit limbs, off the surface", Flag.CARRY, *vectors)
-
-
-def xdbladd(draw: Draw) -> Questions:
-    for comment, flag, A, B in _pairs(draw):
-        yield ask(comment, flag, *xdbladd_inputs(draw, A, B))
-    # A fused step has carries of its own, which the field's cases cannot reach.
-    for name in ("q - 1", "2^128 - 1"):
-        for names in list(product(("0", name), repeat=4))[1:]:
-            point = elements(*(EDGES[n] for n in names))
-            comment = f"P = Q = ({', '.join(names)}), off the surface"
-            yield ask(comment, Flag.BOUNDARY, point, point, le(EDGES[name]) * 3)
-    for radix, bits, _ in product(SATURATED_RADIXES, (127, 128), range(4)):
-        vectors = (_extreme(draw, radix, count, bits) for count in (4, 4, 3))
-        yield ask(f"extreme {radix}-bit limbs, off the surface", Flag.CARRY, *vectors)
-    for k in range(8, 127, 8):
-        # With y = z = t = 0, every output of the first Hadamard transform is x.
-        x = ending_in_zeros(draw, k)
-        quotient = ending_in_zeros(draw, k) * pow(x, -1, Q) % Q
-        inputs = elements(x, 0, 0, 0), elements(quotient, 0, 0, 0), le(TOP) * 3
-        yield ask(f"the first products end in {k} zeros, off the surface", Flag.CARRY, *inputs)
 
 
 def ladder(draw: Draw) -> Questions:
@@ -125,4 +97,4 @@ def ladder(draw: Draw) -> Questions:
     yield slow(ask("255 bits, the most", Flag.BOUNDARY, *base(2**255 - 1, 255)))
 
 
-MAKERS: tuple[Maker, ...] = (unwrap, wrap, project, xadd, xdbladd, ladder)
+MAKERS: tuple[Maker, ...] = (unwrap, wrap, project, xadd, ladder)
