@@ -58,7 +58,8 @@ def test_terminal(validation):
 def test_a_narrow_terminal_cuts_no_name_or_number(validation):
     console = Console(file=io.StringIO(), width=30)
     terminal.show(console, validation, COMMAND)
-    assert re.search(r"field_sqr +field +278 +not on this device", console.file.getvalue())
+    row = rf"field_sqr +field +{validation.skipped} +not on this device"
+    assert validation.skipped > 99 and re.search(row, console.file.getvalue())
 
 
 def test_json(validation):
