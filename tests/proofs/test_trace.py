@@ -51,6 +51,12 @@ def test_each_assignment_to_a_name_shows_with_its_own_value():
     assert next(number(x["T5"]) for x in values if "T5" in x) == (FQ.curve.lam + u1) % Q
 
 
+def test_recovery_shows_the_lines_of_algorithms_9_and_12():
+    lines, _ = trace(OPERATIONS["keygen"], (bytes(32),))
+    names = {name for line in lines if "recover" in line.path for name in line.values}
+    assert names >= {"xD", "gD", "Z1", "X1", "X9", "X10", "Gi"}
+
+
 def test_tracing_changes_no_recorded_answer():
     cases = {(case.operation.name, case.expected.result): case for case in interop_cases()}
     before = sys.gettrace()
