@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NoReturn, TypeAlias
 
-from .field import FQ, Bit, PrimeField, Vector
+from .field import FQ, Bit, PrimeField, Vector, invert, powminhalf
 from .params import Element
 
 Kind: TypeAlias = Literal[
@@ -153,3 +153,13 @@ class Tape:
 
     def tally(self) -> Counter[Kind]:
         return Counter(step.kind for step in self.steps)
+
+
+class ChainTape(Tape):
+    """It also records the steps inside the exponent chains."""
+
+    def inv(self, x: Value) -> Element:
+        return invert(self, x)
+
+    def powminhalf(self, x: Value) -> Element:
+        return powminhalf(self, x)

@@ -8,9 +8,9 @@ import pytest
 from support import ROOT
 
 # Each may import only those before it.
-ORDER = """errors _text _files params field cantor kummer jacobian recover flynn comb dh sig _native
-_native_engine _engine _api _stream keyfile keys generic tape _answers operations costs predict
-trace comparison proofs kat targets cli __main__""".split()  # noqa: SIM905
+ORDER = """errors _text _files _toml params field cantor kummer jacobian recover flynn comb dh sig
+_native _native_engine _engine _api _stream keyfile keys generic tape _answers operations costs
+predict trace comparison proofs kat targets cli __main__""".split()  # noqa: SIM905
 HOMES = {"sympy": "proofs", "click": "cli", "unicorn": "targets", "amaranth": "targets"}
 
 

@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import click
-from rich.table import Table
 
 from .._files import write
 from ..errors import Exit
 from ..kat import DEFAULT_SEED
 from ..targets.bench import Plan, bench_device, bench_library, host, report, tables
 from ..targets.boards import CPUS
-from ..targets.report import terminal
 from . import fpga
 from ._devices import Choice, device_options
-from ._shared import FILE, console, json_option, ops_option, write_json
+from ._figures import show_facts, show_table
+from ._shared import OUTPUT, json_option, ops_option, write_json
 
 
 @click.command("bench")
@@ -24,7 +23,7 @@ from ._shared import FILE, console, json_option, ops_option, write_json
 @click.option("--functions", is_flag=True, help="Divide each operation's cycles among functions.")
 @click.option("--timing", is_flag=True, help="Look for timing leaks; exit 1 if there is one.")
 @json_option
-@click.option("--html", "html_path", type=FILE, metavar="FILE", help="Also write an HTML page.")
+@click.option("--html", "html_path", type=OUTPUT, metavar="FILE", help="Also write an HTML page.")
 @click.pass_context
 def bench_command(
     context: click.Context,
@@ -80,17 +79,8 @@ def _bench_host(
 
 
 def _show(facts: dict[str, str], found: Sequence[tables.Table], notes: Sequence[str] = ()) -> None:
-    out = console()
-    for name, fact in facts.items():
-        click.echo(f"{name + ':':<12}{fact}")
+    show_facts(facts)
     for table in found:
-        shown = Table(box=None, pad_edge=False)
-        shown.add_column(table.head[0], overflow="fold")
-        for name in table.head[1:]:
-            shown.add_column(name, justify="right" if table.numeric else "left", overflow="fold")
-        for row in table.rows:
-            shown.add_row(*row)
-        out.print()
-        terminal.show_table(out, shown)
+        show_table(table)
     if notes:
         click.echo("\n" + "\n".join(notes))

@@ -6,16 +6,17 @@ from pathlib import Path
 from typing import Any
 
 import click
-from rich.table import Table
 
 from .. import __version__
 from .._files import write
 from ..errors import Exit
+from ..targets.bench.tables import Table
 from ..targets.report.html import bench_page
 from ..targets.results import Cost, Figures
 from ..targets.rtl import export, figures, route
 from ..targets.rtl.upsets import Effect
-from ._shared import FOLDER, console, json_option, printable, write_json
+from ._figures import show_facts, show_table
+from ._shared import FOLDER, json_option, printable, write_json
 
 _JSON_VERSION = 1
 _RESOURCES = {"dsp": "DSP48E1", "luts": "LUTs", "registers": "Registers", "block_rams": "RAMB36"}
@@ -90,8 +91,7 @@ def bench(
         sizes = {_RESOURCES[name]: f"{n:,g}" for name, n in asdict(ours.core).items()}
         write(html_path, bench_page(facts | sizes, rows, []))
 
-    for name, fact in facts.items():
-        click.echo(f"{name + ':':<12}{fact}")
+    show_facts(facts)
     paper = {"scalarmult": figures.PAPER_CYCLES, "ladder step": figures.PAPER_STEP_CYCLES}
     cycles = ours.cycles | {"ladder step": ours.step_cycles}
     _table(
@@ -131,14 +131,9 @@ def _as_json(ours: figures.Measured, seed: str) -> dict[str, Any]:
     }
 
 
-def _table(head: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    table = Table(head[0], box=None, pad_edge=False)
-    for title in head[1:]:
-        table.add_column(title, justify="right")
-    for name, *numbers in rows:
-        table.add_row(name, *("" if n is None else f"{n:,g}" for n in numbers))
-    click.echo()
-    console().print(table)
+def _table(head: tuple[str, ...], rows: Iterable[Sequence[Any]]) -> None:
+    cells = [(name, *("" if n is None else f"{n:,g}" for n in numbers)) for name, *numbers in rows]
+    show_table(Table(head, cells))
 
 
 def _list(paths: Iterable[Path]) -> None:

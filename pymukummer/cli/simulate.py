@@ -3,8 +3,6 @@
 With --mailbox it is the value for --openocd, or on qemu for --gdb. The second is for --elf.
 """
 
-import signal
-import sys
 from contextlib import suppress
 from typing import Any
 
@@ -25,7 +23,6 @@ from .fpga import refuse_options
 @click.option("--simulator", type=click.Choice(SIMULATORS), help="qemu runs the micro:bit too.")
 def simulate_command(target: str, variant: dict[str, Any], simulator: str | None) -> None:
     """Serve a simulated board until Ctrl-C. The first line printed is its serial port."""
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     firmware = None
     if target == "fpga":
         refuse_options(variant or simulator)

@@ -1,6 +1,5 @@
 """`validate`: check a device against the model."""
 
-import os
 import re
 from pathlib import Path
 
@@ -10,11 +9,11 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress
 
 from .. import kat
 from .._files import write
-from ..errors import Exit, InputError, LinkError
+from ..errors import Exit, LinkError
 from ..targets.report import data, html, terminal
 from ..targets.validate import Plan, Stop, Tally, Validation, validate
 from ._devices import Choice, device_options
-from ._shared import FILE, console, json_option, ops_option, write_json
+from ._shared import OUTPUT, console, json_option, ops_option, write_json
 from ._starter import NoMapError
 
 _NOT_REPLAYED = ("ops", "case", "full", "json_path", "junit_path", "html_path")
@@ -42,8 +41,8 @@ def _parse_case(_: click.Context, __: click.Parameter, text: str | None) -> tupl
 )
 @click.option("--full", is_flag=True, help="Run the slow directed cases too.")
 @json_option
-@click.option("--junit", "junit_path", type=FILE, metavar="FILE", help="Also write JUnit XML.")
-@click.option("--html", "html_path", type=FILE, metavar="FILE", help="Also write an HTML page.")
+@click.option("--junit", "junit_path", type=OUTPUT, metavar="FILE", help="Also write JUnit XML.")
+@click.option("--html", "html_path", type=OUTPUT, metavar="FILE", help="Also write an HTML page.")
 @click.pass_context
 def validate_command(
     context: click.Context,
@@ -61,9 +60,6 @@ def validate_command(
     if case and ops is not None:
         raise click.UsageError("Give --case or --ops, not both.")
     plan = Plan([case[0]], seed, count, tc_id=case[1]) if case else Plan(ops, seed, count, full)
-    for path in filter(None, (json_path, junit_path, html_path)):
-        if not os.access(path.parent, os.W_OK):
-            raise InputError(f"{path}: its folder is missing, or cannot be written to")
 
     validation = _run(choice, plan)
     command = _replay_command(context)

@@ -44,7 +44,6 @@ _EXPLANATIONS = {
 @dataclass(frozen=True)
 class Row:
     name: str  # also the name of its claim in `prove`
-    notation: str  # the paper's, such as "A + J = J"
     counted: dict[str, int]
     printed: dict[str, int]  # "m+s" stands for "m" and "s" where the paper gives only their sum
     explanation: str  # empty if the two agree
@@ -71,12 +70,10 @@ def count(system: System) -> dict[str, Counter[str]]:
 def _row(
     system: System, operation: str, counts: Counter[str], printed: tuple[int | None, ...]
 ) -> Row:
-    X, name = system.symbol, f"genus{system.genus}_{system.name}_{operation}"
-    left = {"double": f"2{X}", "add": f"{X} + {X}", "mixed_add": f"A + {X}"}[operation]
+    name = f"genus{system.genus}_{system.name}_{operation}"
     symbols = ("I", "m+s", "s", "R") if None in printed else SYMBOLS
     return Row(
         name,
-        f"{left} = {X}",
         {symbol: counts[symbol] for symbol in SYMBOLS},
         {symbol: n for symbol, n in zip(symbols, printed, strict=True) if n is not None},
         _EXPLANATIONS.get(name, ""),

@@ -1,11 +1,10 @@
 """How a user names a curve: by a built-in name, in one line, or in a file."""
 
 import re
-import tomllib
 from pathlib import Path
 from typing import Any
 
-from .._files import read_text
+from .._toml import read_table
 from ..errors import InputError
 from .curve import NAMED, Curve
 
@@ -53,11 +52,7 @@ def load(text: str) -> Curve:
 
 def read_toml(path: Path, version: int, *keys: str) -> dict[str, Any]:
     """A small TOML file that has this version and exactly these other keys."""
-    text = read_text(path, FILE_LIMIT)
-    try:
-        content = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid TOML: {error}") from None
+    content = read_table(path, FILE_LIMIT)
     if content.get("version") != version:
         raise InputError(f"{path}: the file must have the line `version = {version}`")
     if content.keys() != {"version", *keys}:

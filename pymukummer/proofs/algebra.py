@@ -70,12 +70,7 @@ class Fraction:
         """The same element, less a denominator that divides a numerator exactly."""
         for (top, e), (bottom, f) in permutations(self.factors.items(), 2):
             if e > 0 > f and not top.rem(bottom):
-                A = self.A
-                # The copy drops a stale hash that sympy's division can leave.
-                one = A.from_polynomial(top.quo(bottom).copy()) * Fraction(
-                    A, 1, {bottom: 1, top: -1}
-                )
-                return (self * one**e).cancelled()
+                return (self * self.A.divided_out(top, bottom) ** e).cancelled()
         return self
 
     def __neg__(self) -> "Fraction":
@@ -143,6 +138,12 @@ class Algebra:
         # Equal factors must look equal.
         unit = p.LC if self.modulus else p.content() * (1 if p.LC > 0 else -1)
         return Fraction(self, int(unit), {p.quo_ground(unit): 1})
+
+    def divided_out(self, top: _Polynomial, bottom: _Polynomial) -> Fraction:
+        """1, in a form that turns the factor `top` into `bottom` times their exact quotient."""
+        # The copy drops a stale hash that sympy's division can leave.
+        quotient = self.from_polynomial(top.quo(bottom).copy())
+        return quotient * Fraction(self, 1, {bottom: 1, top: -1})
 
     def require_equal(self, left: Iterable[Any], right: Iterable[Any], what: str) -> None:
         pairs = zip(left, right, strict=True)

@@ -29,10 +29,7 @@ class _Field:
     def reduce(self, x: Fraction) -> Fraction:
         for unit, (p, exponent) in product(self._units, x.factors.items()):
             if p != unit and not p.rem(unit):
-                # The copy drops a stale hash that sympy's division can leave.
-                quotient = self._A.from_polynomial(p.quo(unit).copy())
-                one = quotient * Fraction(self._A, 1, {unit: 1, p: -1})
-                return self.reduce(x * one**exponent)
+                return self.reduce(x * self._A.divided_out(p, unit) ** exponent)
         return x
 
     def inv(self, x: Fraction) -> Fraction:

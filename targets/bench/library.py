@@ -5,7 +5,7 @@ from pymukummer.kat import Placement
 from pymukummer.operations import Layer, Operation
 
 from ..build import Image
-from ..device import Identity, Reply
+from ..device import ORDINARY, Identity, Reply
 from ..sim.machine import Call, Machine
 
 _ENTRY_POINTS = {
@@ -25,7 +25,6 @@ _ENTRY_POINTS = {
 }
 _EXPANDED_BYTES = 64  # an mk_key is H(d), then the public key
 _MAX_MESSAGE = 4096
-_ANYWHERE = Placement()
 
 
 class Library:
@@ -45,7 +44,7 @@ class Library:
         )
 
     def run(
-        self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement = _ANYWHERE
+        self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement = ORDINARY
     ) -> Reply:
         return self.watch(operation, inputs, profile=False, trace=False)[0]
 

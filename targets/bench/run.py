@@ -27,15 +27,18 @@ class Plan:
 class Run:
     benchmark: Benchmark
     timings: Sequence[Timing]
-    cpu: str | None
     firmware: Image | None  # if the device runs a build that we made
     limit: Figures | None = None
+
+    @property
+    def cpu(self) -> str | None:
+        return self.benchmark.identity.cpu
 
 
 def bench_device(device: Device, plan: Plan, firmware: Image | None = None) -> Run:
     benchmark = measure(device, plan.names, seed=plan.seed, profile=plan.functions)
     timings = compare(device, plan.names, seed=plan.seed) if plan.timing else []
-    return Run(benchmark, timings, device.identity.cpu, firmware)
+    return Run(benchmark, timings, firmware)
 
 
 def bench_library(cpu: str, plan: Plan, **variant: Any) -> list[Run]:

@@ -8,21 +8,11 @@ from pymukummer import comb, field, jacobian, kummer, recover
 from pymukummer.dh import WRAPPED_GENERATOR
 from pymukummer.field import Bit, Field, Vector
 from pymukummer.params import GENERATOR, THETA, Element
-from pymukummer.tape import Tape, Value
+from pymukummer.tape import ChainTape
 
 from .slots import Program, allocate
 
 BIT = 0  # in place of an argument's number of elements
-
-
-class ChainTape(Tape):
-    """Records the steps inside the exponent chains, so that they share the formula's slots."""
-
-    def inv(self, x: Value) -> Any:
-        return field.invert(self, x)
-
-    def powminhalf(self, x: Value) -> Any:
-        return field.powminhalf(self, x)
 
 
 def flatten(values: Any) -> Iterator[Any]:

@@ -1,6 +1,5 @@
 """The map: a TOML file that says which function does each operation, and how to call it."""
 
-import tomllib
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from pymukummer._files import read_text
+from pymukummer._toml import read_table
 from pymukummer.errors import InputError
 from pymukummer.operations import OPERATIONS, Form, Layer, Operation
 from pymukummer.params import Q
@@ -63,12 +62,7 @@ class Map:
 
 
 def read_map(path: Path, machine: Machine) -> Map:
-    try:
-        table = tomllib.loads(read_text(path, _MAX_BYTES))
-    except InputError:
-        raise
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid TOML: {error}") from None
+    table = read_table(path, _MAX_BYTES)
     with _about(str(path)):
         return _map(table, machine)
 

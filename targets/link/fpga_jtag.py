@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from pymukummer._answers import integers
 from pymukummer.errors import LinkError
 from pymukummer.kat import Placement
 from pymukummer.operations import ELEMENT_SIZE, Operation
 
-from ..device import Identity, Reply
-from ..rtl.links import COMMAND, IDCODE, IR_BITS, IR_CORE, IR_IDCODE, NAME, STATUS, words
+from ..device import ORDINARY, Identity, Reply
+from ..rtl.links import COMMAND, IDCODE, IR_BITS, IR_CORE, IR_IDCODE, NAME, STATUS
 from ..rtl.programs import programs
 from . import openocd
 
@@ -18,7 +19,6 @@ _TAP = "mukummer.tap"
 _FIELDS = COMMAND | STATUS
 _SETTLE_CLOCKS = 8  # for a command to cross to the core's clock, and for its result to appear
 _POLL_CLOCKS = 512
-_ANYWHERE = Placement()
 _ADVICE = "Check the JTAG wires and the ground, and lower the adapter's speed"
 
 Fields = dict[str, int]
@@ -55,7 +55,7 @@ class JtagCore:
         self.identity = Identity(NAME, "JTAG through OpenOCD", frozenset(programs()), 0, simulator)
 
     def run(
-        self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement = _ANYWHERE
+        self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement = ORDINARY
     ) -> Reply:
         operation.check_sizes(inputs)
         outputs, cycles = self._compute(operation, {0b11: b"".join(inputs)})
@@ -69,7 +69,7 @@ class JtagCore:
         writes = [
             {"write": slots, "address": i, "data": word}
             for slots, data in inputs.items()
-            for i, word in enumerate(words(data))
+            for i, word in enumerate(integers(data))
         ]
         writes[-1] |= {"start": 1, "opcode": operation.opcode, "check": len(inputs) == 1}
         started = self._scan(writes)[-1]

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from pymukummer import field
 from pymukummer.field import Vector
-from pymukummer.tape import Tape, Value
+from pymukummer.tape import ChainTape, Tape
 
 from .isa import (
     COMPARE_CYCLES,
@@ -18,14 +17,6 @@ from .isa import (
     Instruction,
     Register,
 )
-
-
-class ChainTape(Tape):
-    """A recorder that sees the products inside an inversion."""
-
-    def inv(self, x: Value) -> Value:
-        inverse: Value = field.invert(self, x)
-        return inverse
 
 
 class Assembler:

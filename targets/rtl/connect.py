@@ -2,7 +2,7 @@
 
 import socket
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from .. import tools
@@ -84,7 +84,6 @@ def _over_uart(
     timeout: float,
     simulator: str | None,
 ) -> Iterator[Device]:
-    with closing(Uart(port, baud)) as uart:
-        uart.reset()
+    with Uart(port, baud) as uart:
         device = HarnessDevice(uart, timeout=timeout, simulator=simulator, stack=False)
         yield BothSlots(device, pair_over(uart, timeout))

@@ -15,8 +15,3 @@ IR_IDCODE, IR_CORE = 0b0001, 0b0010
 # The data register of IR_CORE, from its lowest bit: the core's inputs, and then its outputs.
 COMMAND = {"data": 128, "opcode": 8, "address": 3, "write": 2, "slot": 1, "check": 1, "start": 1}
 STATUS = {"result": 128, "cycles": 14, "valid": 1, "busy": 1}
-
-
-def words(data: bytes) -> list[int]:
-    """An operation's joined inputs, as the core takes them."""
-    return [int.from_bytes(data[i : i + 16], "little") for i in range(0, len(data), 16)]

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from pymukummer._answers import integers
 from pymukummer.errors import ToolError
 from pymukummer.operations import ELEMENT_SIZE, Operation
 
 from . import verilator
-from .links import READ_CYCLES, words
+from .links import READ_CYCLES
 
 _PATIENCE_CYCLES = 100_000
 
@@ -60,7 +61,7 @@ class Pins:
         self._library.tick(self._model, cycles, False)
 
     def write(self, slots: int, inputs: bytes) -> None:
-        for address, word in enumerate(words(inputs)):
+        for address, word in enumerate(integers(inputs)):
             self.set(write=slots, address=address, data=word)
             self.tick()
         self.set(write=0)

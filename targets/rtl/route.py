@@ -14,7 +14,7 @@ from . import export, synthesis
 DEFAULT_SEED = 1
 GOAL_GRADE, GOAL_MHZ = 8, 80.0
 BOARD_GRADE, BOARD_MHZ = 6, export.ULX3S_HZ / 1e6
-MINUTES = 30  # with some seeds the router never converges
+MINUTES = 30  # the router can fail to converge
 
 _SYNTHESIS = (
     "read_verilog mukummer_device.v ulx3s.v;"

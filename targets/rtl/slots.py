@@ -8,14 +8,12 @@ from pymukummer.errors import LinkError
 from pymukummer.kat import Placement
 from pymukummer.operations import ELEMENT_SIZE, Operation
 
-from ..device import Device, Identity, Reply
+from ..device import ORDINARY, Device, Identity, Reply
 from ..link.commands import Status, Transport
 from .links import FIGURES_SIZE, SECOND_SLOT
 
 # From an operation and each slot's inputs to both slots' outputs, or None if they are withheld.
 Pair = Callable[[Operation, bytes, bytes], bytes | None]
-
-_ANYWHERE = Placement()
 
 
 class BothSlots:
@@ -36,7 +34,7 @@ class BothSlots:
         return self._device.retries
 
     def run(
-        self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement = _ANYWHERE
+        self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement = ORDINARY
     ) -> Reply:
         reply = self._device.run(operation, inputs, placement)
         if reply.crashed:

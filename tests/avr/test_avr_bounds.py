@@ -4,7 +4,6 @@ tests/backend can reach them only with the values that the routines before them 
 """
 
 import itertools
-import random
 
 import pytest
 from backend.calls import pack, unpack
@@ -58,11 +57,6 @@ class Internals:
 def internals():
     need("avr-gcc")
     return Internals(build("avr", profile="fast").elf)
-
-
-@pytest.fixture
-def rng(request):
-    return random.Random(request.node.name)
 
 
 def loose_elements(rng):

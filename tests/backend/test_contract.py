@@ -2,7 +2,6 @@
 
 import itertools
 import operator
-import random
 
 import pytest
 from backend.calls import Backend, pack, unpack
@@ -39,11 +38,6 @@ def image(request):
 @pytest.fixture(scope="module")
 def backend(image):
     return Backend(image.elf)
-
-
-@pytest.fixture
-def rng(request):
-    return random.Random(request.node.name)
 
 
 @pytest.fixture

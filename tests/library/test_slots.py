@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from library.host_library import LIBRARY, compiled
 
 from pymukummer.params import Q
+from pymukummer.tape import ChainTape
 from pymukummer.targets.codegen.accumulator import LONGEST_SUM, accumulate
 from pymukummer.targets.codegen.emit import files
-from pymukummer.targets.codegen.formulas import ChainTape
 from pymukummer.targets.codegen.slots import allocate
 
 OPCODES = re.findall(r"^    MK_(\w+)", (LIBRARY / "interpreter.h").read_text(), re.M)

@@ -4,7 +4,6 @@ tests/backend can reach them only with the values that the code before them happ
 """
 
 import itertools
-import random
 from pathlib import Path
 
 import pytest
@@ -31,11 +30,6 @@ def macros(tmp_path_factory):
     options = ["-mcpu=cortex-m0", "-nostdlib", "-Wl,-e,0", f"-I{FIRMWARE}/library/backend/m0"]
     tools.run(["arm-none-eabi-gcc", *options, Path(__file__).with_name("macros.S"), "-o", elf], 60)
     return Backend(elf)
-
-
-@pytest.fixture
-def rng(request):
-    return random.Random(request.node.name)
 
 
 def run(macros, name, x, *, r6=0, r7=0, memory=()):
