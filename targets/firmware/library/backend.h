@@ -94,13 +94,18 @@ void mk_ladder_steps(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, 
 
 /* --- keccak --- */
 
-/* Keccak-f[1600] on 25 little-endian lanes, in the byte order of FIPS 202. */
+/* 25 little-endian lanes, in the byte order of FIPS 202. */
 typedef union {
     uint8_t byte[200];
     uint64_t lane[25];
 } MK_ALIGNED_AS(uint64_t) mk_keccak_state;
 
-void mk_keccak_permute(mk_keccak_state *state);
+#define MK_SHAKE_ROUNDS 24
+#define MK_TURBOSHAKE_ROUNDS 12
+
+/* Keccak-p[1600, rounds]: the last `rounds` of Keccak-f's 24. `rounds` is public, and is one of the
+ * two numbers above. */
+void mk_keccak_permute(mk_keccak_state *state, uint8_t rounds);
 
 /* --- lookup --- */
 

@@ -31,7 +31,7 @@ void mk_shake_absorb(mk_shake *shake, const uint8_t *bytes, size_t length)
             length--;
         }
         if (used == MK_SHAKE_RATE) {
-            mk_keccak_permute(&shake->state);
+            mk_keccak_permute(&shake->state, MK_SHAKE_ROUNDS);
             used = 0;
         }
     }
@@ -47,6 +47,6 @@ const uint8_t *mk_shake_finish(mk_shake *shake)
 {
     shake->state.byte[shake->used] ^= 0x1f;
     shake->state.byte[MK_SHAKE_RATE - 1] ^= 0x80;
-    mk_keccak_permute(&shake->state);
+    mk_keccak_permute(&shake->state, MK_SHAKE_ROUNDS);
     return shake->state.byte;
 }

@@ -4,7 +4,7 @@ import itertools
 import operator
 
 import pytest
-from Crypto.Hash import SHAKE128
+from Crypto.Hash import SHAKE128, TurboSHAKE128
 from firmware.backend.calls import Backend, pack, unpack
 from firmware.backend.operands import (
     DIRECTED,
@@ -167,16 +167,20 @@ def test_many_steps(backend, bits, rng, effort):
         check_ladder(backend, V[:4], V[4:8], V[8:], scalar, bits)
 
 
-def test_keccak(backend, rng, effort):
+@pytest.mark.parametrize("rounds, sponge", [(24, SHAKE128), (12, TurboSHAKE128)], ids=["24", "12"])
+def test_keccak(backend, rng, effort, rounds, sponge):
     """Each later block of SHAKE128's output depends on all 200 bytes of the state before it."""
     rate = 168
     messages = [b"", b"\xff" * (rate - 1)]
     for message in cases(messages, lambda: rng.randbytes(rng.randrange(rate)), 3 * effort):
         state = bytearray((message + b"\x1f").ljust(200, b"\0"))
         state[rate - 1] ^= 0x80
-        shake = SHAKE128.new(message)
+        shake = sponge.new(data=message)
         for _ in range(3):
-            state = backend.call("mk_keccak_permute", {"state": bytes(state)}, ["state"])
+            arguments = ["state", Sized(rounds, 1)]
+            state = backend.call(
+                "mk_keccak_permute", {"state": bytes(state)}, arguments, public=rounds
+            )
             assert state[:rate] == shake.read(rate), message.hex()
 
 

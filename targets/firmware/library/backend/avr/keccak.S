@@ -36,7 +36,6 @@ MK_AVR_CLASH:
 
 /* ι's constants, from the shift register of the standard's Algorithm 5. */
     .section .text.mk_round_constants, "a", @progbits
-round_constants:
     .set .Lregister, 1
     .rept 24
     .set .Llow, 0
@@ -47,6 +46,7 @@ round_constants:
     .long .Llow, (.Lregister & 1) << 31
     .set .Lregister, (.Lregister << 1) ^ (.Lregister >> 7) * 0x171
     .endr
+.Lend_of_round_constants:
 
 /* ROTATED = FETCHED, turned by the bits of FACTOR. */
 .macro TURN_BY_PRODUCTS from=FETCHED, to=ROTATED
@@ -247,10 +247,16 @@ EXPORT mk_keccak_permute
     movw r26, Y_PAIR
     adiw r26, 1
     movw Y_PAIR, r24
-    ldi r30, lo8(round_constants)
-    ldi r31, hi8(round_constants)
-    IF_FAR ldi PAGE, hh8(round_constants)
-    ldi ROUNDS, 24
+    mov ROUNDS, r22
+    ldi r30, lo8(.Lend_of_round_constants)
+    ldi r31, hi8(.Lend_of_round_constants)
+    IF_FAR ldi PAGE, hh8(.Lend_of_round_constants)
+    .rept 3
+    lsl r22
+    .endr
+    sub r30, r22
+    sbci r31, 0
+    IF_FAR sbci PAGE, 0
     set
 
 .Lnext_round:

@@ -46,13 +46,13 @@ MK_INLINE void keccak_round(uint64_t *result, const uint64_t *A, uint64_t C[5], 
     }
 }
 
-MK_INLINE void keccak_rounds(uint64_t A[25])
+MK_INLINE void keccak_rounds(uint64_t A[25], uint8_t rounds)
 {
     uint64_t other[25], C[5];
     MK_UNROLLED
     for (int x = 0; x < 5; x++)
         C[x] = A[x] ^ A[x + 5] ^ A[x + 10] ^ A[x + 15] ^ A[x + 20];
-    for (int round = 0; round < 24; round += 2) {
+    for (int round = 24 - rounds; round < 24; round += 2) {
         keccak_round(other, A, C, round_constants[round]);
         keccak_round(A, other, C, round_constants[round + 1]);
     }
@@ -60,21 +60,21 @@ MK_INLINE void keccak_rounds(uint64_t A[25])
 
 #ifdef MK_X86
 /* The same code, with BMI's and-not and rotation. */
-MK_TARGET_AVX2 static void keccak_rounds_bmi(uint64_t A[25])
+MK_TARGET_AVX2 static void keccak_rounds_bmi(uint64_t A[25], uint8_t rounds)
 {
-    keccak_rounds(A);
+    keccak_rounds(A, rounds);
 }
 #endif
 
-void mk_keccak_permute(mk_keccak_state *state)
+void mk_keccak_permute(mk_keccak_state *state, uint8_t rounds)
 {
 #ifdef MK_X86
     if (mk_chosen_path != MK_SCALAR) {
-        keccak_rounds_bmi(state->lane);
+        keccak_rounds_bmi(state->lane, rounds);
         return;
     }
 #endif
-    keccak_rounds(state->lane);
+    keccak_rounds(state->lane, rounds);
 }
 
 #endif

@@ -184,9 +184,10 @@ public_function mk_keccak_permute
     save_registers
     sub sp, #FRAME
     movs r6, r0
+    lsls r5, r1, #3
     bl mk_keccak_constants
-    movs r4, r0
     adds r0, #8 * ROUNDS
+    subs r4, r0, r5
     str r0, [sp, #END_OF_CONSTANTS]
 .Lround:
     str r4, [sp, #NEXT_CONSTANT]

@@ -139,11 +139,13 @@ function mk_keccak_permute
     push {r4-r11, lr}
     sub sp, #FRAME
     mov r10, r0
+    mov r4, r1
     bl mk_keccak_constants
-    add r1, sp, #SECOND_COPY
-    strd r1, r0, [sp, #WRITTEN]
     add r0, r0, #ROUNDS * LANE
     str r0, [sp, #END_OF_CONSTANTS]
+    sub r0, r0, r4, lsl #3
+    add r1, sp, #SECOND_COPY
+    strd r1, r0, [sp, #WRITTEN]
     ldm r10, {r0-r9}
 .Lround:
     parities

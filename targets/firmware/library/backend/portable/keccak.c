@@ -2,8 +2,6 @@
 #include "bytes.h"
 #if MK_BUILDS(MK_KECCAK, MK_BY_PORTABLE)
 
-#define ROUNDS 24
-
 /* n is from 1 to 63. */
 static uint64_t rotate(uint64_t lane, uint8_t n)
 {
@@ -62,11 +60,11 @@ static uint8_t iota(uint64_t A[25], uint8_t R)
 }
 
 MK_PORTABLE_LINKAGE
-void mk_keccak_permute(mk_keccak_state *state)
+void mk_keccak_permute(mk_keccak_state *state, uint8_t rounds)
 {
     uint64_t *A = state->lane;
-    uint8_t R = 1;
-    for (uint8_t round = 0; round < ROUNDS; round++) {
+    uint8_t R = rounds == MK_SHAKE_ROUNDS ? 1 : 0xd5; /* before round 0, or round 12 */
+    for (uint8_t round = 0; round < rounds; round++) {
         theta(A);
         rho_and_pi(A);
         chi(A);
