@@ -4,7 +4,6 @@
 
 #define MK_LIMB64 1
 #define MK_FAST 1
-#define MK_ALL_SOURCES 1
 
 #include "backend/host64/host64.h"
 

@@ -98,7 +98,7 @@ def build(
     options = [
         *_C_FLAGS,
         *(cpu.toolchain.flags if cpu else ["-O2"]),
-        *("-Ilibrary", "-Iharness", "-DMK_ALL_SOURCES"),
+        *("-Ilibrary", "-Iharness"),
         *(f'-DBOARD_NAME="{chosen.title}"', f"-DBOARD_CLOCK_HZ={chosen.clock_hz}UL"),
         *(switch for switch, is_on in switches.items() if is_on),
         *flags,

@@ -48,6 +48,21 @@ typedef struct {
     mk_limb limb[MK_LIMBS];
 } MK_ALIGNED_AS(mk_limb) mk_fe;
 
+/* A statement that adds no instruction. It stops the link with one plain message if the assembly is
+ * missing, or was built for another CPU or profile. */
+#ifdef MK_ASSEMBLY
+#ifdef __AVR__
+#define MK_NO_RELOCATION "R_AVR_NONE"
+#else
+#define MK_NO_RELOCATION "R_ARM_NONE"
+#endif
+#define MK_NEEDS_ASSEMBLY                                   \
+    __asm__(".global " MK_EXPANDED(MK_ASSEMBLY_MARK) "\n\t" \
+            ".reloc ., " MK_NO_RELOCATION ", " MK_EXPANDED(MK_ASSEMBLY_MARK))
+#else
+#define MK_NEEDS_ASSEMBLY
+#endif
+
 /* --- field --- */
 
 void mk_fe_add(mk_fe *r, const mk_fe *a, const mk_fe *b);
@@ -80,9 +95,8 @@ void mk_comb_add(mk_fe *slot);
 #if MK_COMPOUND == MK_BY_M4
 /* With MK_FAST, on the Cortex-M4, where a call costs half as much as a product: runs a program of
  * interpreter.h for as long as its steps are products, single squares, sums, differences, loads and
- * copies, and returns the first that is not. It is NULL if a stand-in serves this section. */
-__attribute__((weak)) mk_flash_address mk_arithmetic_steps(mk_fe *slot, mk_flash_address program,
-                                                           const mk_fe *constants);
+ * copies, and returns the first that is not. */
+mk_flash_address mk_arithmetic_steps(mk_fe *slot, mk_flash_address program, const mk_fe *constants);
 #endif
 
 /* --- ladder --- */

@@ -50,23 +50,22 @@ __attribute__((optimize("no-jump-tables")))
 #endif
 uint8_t mk_interpret(mk_fe *slot, mk_flash_address program, uint8_t bits)
 {
+    MK_NEEDS_ASSEMBLY;
     for (;; program += MK_STEP_BYTES) {
         mk_step step = fetch(program);
         uint8_t r = step.r, a = step.a, b = step.b;
         /* Three steps in four are these, and a jump through a table is slow. */
         if (step.op <= MK_SUB) {
 #if MK_COMPOUND == MK_BY_M4 && defined(MK_FAST)
-            if (mk_arithmetic_steps) {
-                program = mk_arithmetic_steps(slot, program, mk_constants) - MK_STEP_BYTES;
-                continue;
-            }
-#endif
+            program = mk_arithmetic_steps(slot, program, mk_constants) - MK_STEP_BYTES;
+#else
             if (step.op == MK_MUL)
                 mk_fe_mul(slot + r, slot + a, slot + b);
             else if (step.op == MK_ADD)
                 mk_fe_add(slot + r, slot + a, slot + b);
             else
                 mk_fe_sub(slot + r, slot + a, slot + b);
+#endif
             continue;
         }
         switch (step.op) {

@@ -1,7 +1,6 @@
 #include "backend.h"
 
-/* Even under MK_TINY, which may not have reached the assembly. */
-#if MK_BEST == MK_BY_M0 || MK_BEST == MK_BY_M4
+#if MK_KECCAK == MK_BY_M0 || MK_KECCAK == MK_BY_M4
 
 /* Iota's round constants (FIPS 202 section 3.2.5), for the ARM assembly. Only the compiler knows how
  * this build forms an address: position-independent and execute-only code each have their way. */

@@ -2,18 +2,10 @@
  * The function is never called. It is part of bytes.c, which every program links. */
 #include "backend.h"
 
-#define MK_QUOTED(text) #text
 #define MK_DEFINE_SYMBOL(name) ".global " MK_QUOTED(name) "\n" MK_QUOTED(name) ":\n"
 
-#if MK_FIELD == MK_BY_M0 && defined(MK_RESERVE_R9)
-
-/* Many builds give -fPIC or a -D to the C alone, and the assembly would then use r9 unawares. */
-__attribute__((used)) static void probe_registers(void)
-{
-    __asm__ volatile(MK_DEFINE_SYMBOL(MK_R9_CLASH));
-}
-
-#elif (MK_FIELD == MK_BY_M0 || MK_FIELD == MK_BY_M4) && (defined(__clang__) || __GNUC__ >= 8)
+#if defined(MK_CORTEX_M) && defined(MK_ASSEMBLY) && !defined(MK_RESERVE_R9) && \
+    (defined(__clang__) || __GNUC__ >= 8)
 
 /* When it optimises Thumb-1 for size, GCC hands out no high register at all. */
 #if !defined(__clang__) && defined(__ARM_ARCH_6M__)

@@ -11,7 +11,6 @@ set_source_files_properties(${assembly_sources} PROPERTIES
 add_library(mukummer STATIC ${c_sources} ${assembly_sources})
 add_library(mukummer::mukummer ALIAS mukummer)
 target_include_directories(mukummer PUBLIC src)
-target_compile_definitions(mukummer PRIVATE MK_ALL_SOURCES)
 target_compile_options(mukummer PRIVATE -ffunction-sections -fdata-sections)
 
 foreach(switch FAST TINY COUNTERMEASURES RANDOMISE_STEPS HARDENED PORTABLE RESERVE_R9)

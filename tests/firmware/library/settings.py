@@ -3,6 +3,7 @@
 CI checks the first few of each list. benchmarks/settings.py checks them all.
 """
 
+import re
 from functools import cache
 from itertools import product
 
@@ -18,10 +19,8 @@ from firmware.library.user_builds import (
     AVR,
     CLANG_M0,
     CLANG_M4,
-    EVERY_SOURCE,
     M0,
     M4,
-    NO_ASSEMBLY,
     PUBLIC_FUNCTIONS,
     built,
 )
@@ -31,7 +30,6 @@ from pymukummer.api.prepared_file import as_c
 from pymukummer.errors import ToolError
 
 ARM = "arm-none-eabi-gcc -mthumb -mcpu=cortex-"
-C_ALONE = "(portable folder alone)"  # and no -DMK_PORTABLE, so the C cannot tell
 FAR = "-Wl,--section-start=.text="
 
 # Right answers, one trace for every secret, and nothing left on the stack or in registers.
@@ -39,7 +37,7 @@ WORK_SAMPLE = [
     f"{M0} -Os -flto",
     f"{M0} -O3 -flto -DMK_FAST",
     f"{M0} -O2 -DMK_PORTABLE -DMK_FAST",
-    f"{M0} -Os -DMK_FAST -fno-omit-frame-pointer {C_ALONE}",
+    f"{M0} -Os -DMK_FAST -fno-omit-frame-pointer -DMK_PORTABLE",
     f"{M0} -O0 -DMK_FAST -DMK_COUNTERMEASURES",
     f"{CLANG_M0} -Os -fno-omit-frame-pointer",
     f"{M0} -Os -fPIC -pie -Wl,-z,text -fpack-struct",
@@ -51,7 +49,7 @@ _LEVELS = ("-O0", "-Og", "-O1", "-O2", "-O3")
 _MIXES = (
     "-flto -fno-omit-frame-pointer",
     "-DMK_FAST -DMK_COUNTERMEASURES -flto",
-    f"-DMK_FAST -fno-omit-frame-pointer {C_ALONE}",
+    "-DMK_FAST -fno-omit-frame-pointer -DMK_PORTABLE",
     "-DMK_FAST -DMK_HARDENED -flto",
     "-DMK_HARDENED -DMK_COUNTERMEASURES -fno-omit-frame-pointer",
     "-DMK_COUNTERMEASURES -DMK_PORTABLE -flto -fno-omit-frame-pointer",
@@ -64,11 +62,8 @@ _ANYWHERE = (
     "-fno-inline -fstack-reuse=none",
     "-funroll-all-loops -finline-functions -fno-jump-tables",
     "-DMK_TINY -DMK_FAST -flto",
-    "-DMK_ALL_SOURCES",
     "-DMK_COUNTERMEASURES -DMK_RANDOMISE_STEPS",
     "-Ofast -g3 -std=c11 -fvisibility=hidden -fmerge-all-constants -fconserve-stack",
-    "CFLAGS -DMK_FAST -DMK_HARDENED",
-    "CFLAGS -DMK_TINY",
 )
 WORK = [
     *WORK_SAMPLE,
@@ -140,10 +135,12 @@ BUILD = [
 ]
 
 # The build stops, and says this once.
+_SAME_FLAGS = "build mukummer.S too and give it the flags of the C: those of"
 STOP_SAMPLE = {
     f"{M0} -Os -ffixed-r9": "r9 is reserved, so compile every file with -DMK_RESERVE_R9",
     f"{AVR} -Os -ffixed-r3": "a register is reserved, so compile every file with -DMK_PORTABLE",
-    f"{M0} -Os CFLAGS -fPIC": "r9 is reserved",
+    f"{M0} -Os CFLAGS -fPIC": f"{_SAME_FLAGS} a Cortex-M with -DMK_RESERVE_R9",
+    "arm-none-eabi-gcc -Os CFLAGS -mthumb -mcpu=cortex-m4": f"{_SAME_FLAGS} a Cortex-M with DSP",
     "avr-gcc -mmcu=atmega328p -Os -DMK_FAST": "at least 64 KB of flash",
 }
 STOP = {
@@ -157,8 +154,10 @@ STOP = {
     ),
     **dict.fromkeys(
         (f"{cpu} -Os CFLAGS -DMK_RESERVE_R9" for cpu in (M4, CLANG_M4, f"{M0} -flto")),
-        "r9 is reserved",
+        f"{_SAME_FLAGS} a Cortex-M with -DMK_RESERVE_R9",
     ),
+    f"{AVR} -Os CFLAGS -DMK_FAST": f"{_SAME_FLAGS} an ATmega under -DMK_FAST",
+    f"{M0} -Os CFLAGS -DMK_TINY": f"{_SAME_FLAGS} a Cortex-M without DSP under -DMK_TINY",
     f"{AVR} -Os -flto -mcall-prologues -ffixed-r2": "a register is reserved",
     f"{M0} -Os -mbig-endian": "needs a little-endian CPU",
     f"{AVR} -Os -mint8": "remove -mint8",
@@ -198,9 +197,8 @@ def firmware_of(command):
         extra.append(_STACK_PROTECTOR)
     if "instrument" in command:
         extra.append(_INSTRUMENTATION)
-    sources = NO_ASSEMBLY if C_ALONE in command else EVERY_SOURCE
     keep = [*PUBLIC_FUNCTIONS, "verify_prepared"]
-    return built(command.replace(C_ALONE, ""), sources=sources, extra=extra, keep=keep)
+    return built(command, extra=extra, keep=keep)
 
 
 def check_works(command, functions=(*SECRET_FUNCTIONS, *QDSA_FUNCTIONS, "verify", "qdsa_verify")):
@@ -219,14 +217,14 @@ def check_works(command, functions=(*SECRET_FUNCTIONS, *QDSA_FUNCTIONS, "verify"
         assert machine.call("verify_prepared", signature).check().value == 0
 
 
+_REPORT = re.compile(r"(?<!collect2: )error: |(multiple definition of|reference to) `muKummer")
+
+
 def check_stops(command):
     try:
         built(command)
     except ToolError as error:
-        reports = [
-            line for line in str(error).splitlines() if "error: " in line or "multiple" in line
-        ]
-        reports = [line for line in reports if not line.startswith("collect2")]
+        reports = [line for line in str(error).splitlines() if _REPORT.search(line)]
         assert len(reports) == 1, str(error)
         assert STOP[command] in reports[0], str(error)
     else:

@@ -5,7 +5,7 @@ import re
 import pytest
 from firmware.library import settings
 from firmware.library.simulated import Chip
-from firmware.library.user_builds import AVR, M0, NO_ASSEMBLY, built
+from firmware.library.user_builds import AVR, M0, built
 
 from pymukummer.targets import tools
 
@@ -59,9 +59,3 @@ def test_a_reserved_r9_is_never_written_and_no_data_lies_among_the_code():
     for pattern in writes_r9, data:
         assert re.search(pattern, plain)
         assert not re.search(pattern, careful)
-
-
-def test_with_every_source_the_assembly_wins_and_the_portable_folder_alone_still_serves():
-    everything = Chip(settings.firmware_of(f"{M0} -Os -flto"))
-    portable = Chip(built(f"{M0} -Os -ffixed-r9", sources=NO_ASSEMBLY))
-    assert everything.run("sign", SECRET).cycles < 1_700_000 < portable.run("sign", SECRET).cycles

@@ -14,8 +14,6 @@ AVR = "avr-gcc -mmcu=atmega2560"
 M0, M4 = (f"arm-none-eabi-gcc -mthumb -mcpu=cortex-{core}" for core in ("m0", "m4"))
 CLANG_M0, CLANG_M4 = (f"clang --target=thumb-none-eabi -mcpu=cortex-{c}" for c in ("m0", "m4"))
 
-EVERY_SOURCE = ("**/*.[cS]",)
-NO_ASSEMBLY = ("*.c", "qdsa/*.c", "backend/portable/*.c")
 _STRICT = ["-Wall", "-Wextra", "-Werror"]
 _ELF_TYPE, _EXECUTABLE = 16, b"\2"
 _DROP_UNUSED = ["-ffunction-sections", "-fdata-sections"]
@@ -23,14 +21,14 @@ _HEADERS = "".join(path.read_text() for path in sorted(LIBRARY.rglob("mukummer*.
 PUBLIC_FUNCTIONS = re.findall(r"^int (mk_\w+)\(", _HEADERS, re.M)
 
 
-def built(command, *, sources=EVERY_SOURCE, extra=(), keep=PUBLIC_FUNCTIONS):
+def built(command, *, extra=(), keep=PUBLIC_FUNCTIONS):
     """Firmware for `Chip`. `extra` is the text of more C files, and `keep` names functions.
 
     Flags after the word CFLAGS do not reach the assembly.
     """
     (compiler, *flags), _, for_c = (part.split() for part in command.partition("CFLAGS"))
     support.need(compiler)
-    units = [p for pattern in sources for p in sorted(LIBRARY.glob(pattern))]
+    units = sorted(LIBRARY.rglob("*.[cS]"))
     units = [p for p in units if p.parent.name != "example"] + [FIRMWARE / "boards/bench_random.c"]
     for_linker = [flag for flag in flags if flag.startswith("-Wl,") or flag == "-pie"]
     flags = [flag for flag in flags if flag not in for_linker]
@@ -69,6 +67,6 @@ def built(command, *, sources=EVERY_SOURCE, extra=(), keep=PUBLIC_FUNCTIONS):
             (work / name).unlink()
 
     inputs = sorted(p for top in (LIBRARY, FIRMWARE / "boards") for p in top.rglob("*.*"))
-    key = [Path(__file__), repr((command, sources, extra, keep)), *inputs]
+    key = [Path(__file__), repr((command, extra, keep)), *inputs]
     elf = tools.cached("user-build", key, make) / "library.elf"
     return SimpleNamespace(library=elf, qdsa=elf)

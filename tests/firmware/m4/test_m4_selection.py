@@ -20,11 +20,11 @@ SOURCES = [
 LONG_PRODUCTS = re.compile(r"\b(umaal|umull|umlal|smull|smlal)\b")
 
 
-def linked(flags, sources=SOURCES):
+def linked(flags):
     need("arm-none-eabi-gcc")
     roots = [f"-Wl,-u,mk_{name}" for name in ("keygen", "sign", "verify", "dh_exchange")]
     command = ["arm-none-eabi-gcc", "-mthumb", "-Os", "-ffreestanding", "-DMK_FAST", f"-I{LIBRARY}"]
-    command += [*flags.split(), "-nostdlib", "-Wl,-e,0,--gc-sections", *roots, *sorted(sources)]
+    command += [*flags.split(), "-nostdlib", "-Wl,-e,0,--gc-sections", *roots, *sorted(SOURCES)]
     headers = sorted([*LIBRARY.rglob("*.h"), *LIBRARY.rglob("*.inc")])
     folder = tools.cached(
         "cortex-m-test",
@@ -64,7 +64,3 @@ def test_nor_does_an_m33_without_dsp_get_the_m4s_code():
     need(command[0])
     assert "mk_fe_mul" not in tools.run([*command, LIBRARY / "backend/m4/field.S"], 60)
     assert "mk_fe_mul" in tools.run([*command, LIBRARY / "backend/m0/field.S"], 60)
-
-
-def test_an_m4_still_builds_from_the_m0s_folder_alone():
-    check_answers(linked("-mcpu=cortex-m4", [s for s in SOURCES if s.parent.name != "m4"]))

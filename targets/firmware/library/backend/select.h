@@ -1,24 +1,31 @@
-/* Which back end serves each section of backend.h. Both C and assembly include this file.
- *
- * A build may compile every source under backend/: a file that is not for this CPU comes out empty.
- * It may also compile just one folder. So the portable C, which runs anywhere, and the Cortex-M0's
- * code, which runs on any Cortex-M, stay in as stand-ins: their symbols are weak, and give way if
- * the best back end is linked too. -DMK_ALL_SOURCES promises that it is, and leaves them out.
- */
+/* Chooses the back end that serves each section of backend.h. Both C and assembly include this
+ * file, and the code of every other back end compiles to nothing. */
 #ifndef MK_SELECT_H
 #define MK_SELECT_H
 
 #include "../mukummer_config.h"
 
-/* The folders. */
 #define MK_BY_PORTABLE 1
 #define MK_BY_AVR 2
 #define MK_BY_M0 3
 #define MK_BY_M4 4
 #define MK_BY_HOST64 5
 
+/* The M4's code needs UMAAL, of the DSP extension. The Cortex-M3 has no UMAAL, and its other long
+ * multiplications end early for small operands, so it takes the M0's code. */
 #if defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M'
 #define MK_CORTEX_M
+#ifdef __ARM_FEATURE_DSP
+#define MK_HAS_UMAAL
+#endif
+/* Some Arduino cores give the assembler no -mcpu, so that it takes the CPU for an ARM7. Every such
+ * board is a Cortex-M, and those with an FPU have UMAAL. MK_ASSEMBLY_MARK catches a wrong guess. */
+#elif defined(__ASSEMBLER__) && defined(ARDUINO) && defined(__ARM_ARCH_4T__)
+#define MK_CORTEX_M
+#ifdef __ARM_FP
+#define MK_HAS_UMAAL
+    .cpu cortex-m4
+#endif
 #endif
 
 /* Limbs of 64 bits need a product of 128, so elsewhere the switch means nothing. */
@@ -36,15 +43,17 @@
 #define MK_BEST MK_BY_PORTABLE
 #elif defined(__AVR_HAVE_MUL__) && defined(__AVR_HAVE_JMP_CALL__)
 #define MK_BEST MK_BY_AVR
-#elif defined(MK_CORTEX_M) && !defined(MK_LIMB8) && !defined(MK_LIMB64)
-/* The M4's code needs UMAAL, of the DSP extension, and every register. The Cortex-M3 has no UMAAL,
- * and its other long multiplications end early for small operands, so it takes the M0's code. */
-#if defined(__ARM_FEATURE_DSP) && !defined(MK_RESERVE_R9)
-#define MK_BEST MK_BY_M4
-#else
+#define MK_ASSEMBLY an ATmega
+#elif defined(MK_CORTEX_M) && !defined(MK_LIMB8) && defined(MK_RESERVE_R9)
 #define MK_BEST MK_BY_M0
-#endif
-#elif defined(MK_LIMB64) && defined(__SIZEOF_INT128__)
+#define MK_ASSEMBLY a Cortex-M with -DMK_RESERVE_R9
+#elif defined(MK_HAS_UMAAL) && !defined(MK_LIMB8)
+#define MK_BEST MK_BY_M4
+#define MK_ASSEMBLY a Cortex-M with DSP
+#elif defined(MK_CORTEX_M) && !defined(MK_LIMB8)
+#define MK_BEST MK_BY_M0
+#define MK_ASSEMBLY a Cortex-M without DSP
+#elif defined(MK_LIMB64)
 #define MK_BEST MK_BY_HOST64
 #else
 #define MK_BEST MK_BY_PORTABLE
@@ -58,37 +67,37 @@
 #define MK_LADDER MK_BY_PORTABLE
 #define MK_KECCAK (MK_BEST == MK_BY_AVR ? MK_BEST : MK_BY_PORTABLE)
 #define MK_LOOKUP MK_BY_PORTABLE
+#define MK_PROFILE under -DMK_TINY
 #else
 #define MK_FIELD MK_BEST
 #define MK_COMPOUND MK_BEST
 #define MK_LADDER MK_BEST
 #define MK_KECCAK MK_BEST
 #define MK_LOOKUP MK_BEST
-#endif
-
-#ifdef MK_ALL_SOURCES
-#define MK_IS_STAND_IN(folder) 0
-#elif defined(MK_TINY)
-#define MK_IS_STAND_IN(folder) (folder == MK_BY_PORTABLE)
+#ifdef MK_FAST
+#define MK_PROFILE under -DMK_FAST
 #else
-#define MK_IS_STAND_IN(folder) \
-    (folder == MK_BY_PORTABLE ? MK_BEST != folder : folder == MK_BY_M0 && MK_BEST == MK_BY_M4)
+#define MK_PROFILE in the small profile
+#endif
 #endif
 
-/* Every source under backend/ lies inside an #if of this. */
-#define MK_BUILDS(section, folder) (section == folder || MK_IS_STAND_IN(folder))
+/* Only the linker sees both the C and the assembly, so these symbols' names are its messages. */
+#define MK_QUOTED(text) #text
+#define MK_EXPANDED(text) MK_QUOTED(text)
 
-/* It comes before each function that the portable C provides. */
-#if MK_IS_STAND_IN(MK_BY_PORTABLE)
-#define MK_PORTABLE_LINKAGE __attribute__((weak))
-#else
-#define MK_PORTABLE_LINKAGE
-#endif
+/* The assembly defines this symbol and the C refers to it, so they link only if they agree. */
+#define MK_ASSEMBLY_MARK \
+    MK_EXPANDED(muKummer: build mukummer.S too and give it the flags of the C: those of MK_ASSEMBLY MK_PROFILE)
 
 /* No macro shows -ffixed-r9 and its like, so reserved.h finds them out, and defines one of these
  * symbols. Assembly that needs the registers defines it too, and the linker stops with its name. */
 #define MK_R9_CLASH "muKummer: r9 is reserved, so compile every file with -DMK_RESERVE_R9"
 #define MK_AVR_CLASH "muKummer: a register is reserved, so compile every file with -DMK_PORTABLE"
+
+#if defined(__ASSEMBLER__) && defined(MK_ASSEMBLY)
+    .weak MK_ASSEMBLY_MARK
+    .set MK_ASSEMBLY_MARK, 0
+#endif
 
 /* Without this note, even an empty assembly file would make the program's stack executable. */
 #if defined(__ASSEMBLER__) && defined(__ELF__) && defined(__unix__)

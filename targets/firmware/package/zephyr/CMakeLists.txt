@@ -4,7 +4,6 @@ if(CONFIG_MUKUMMER)
 
     zephyr_library_named(mukummer)
     zephyr_library_sources(${sources})
-    zephyr_library_compile_definitions(MK_ALL_SOURCES)
     zephyr_include_directories(${src})
 
     foreach(switch FAST TINY COUNTERMEASURES RANDOMISE_STEPS HARDENED PORTABLE RESERVE_R9)

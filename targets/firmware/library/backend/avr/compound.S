@@ -1,6 +1,6 @@
 /* Several field operations in one call. registers.inc has the register plan and the bounds. */
 #include "../select.h"
-#if MK_BUILDS(MK_COMPOUND, MK_BY_AVR)
+#if MK_COMPOUND == MK_BY_AVR
 
 #include "registers.inc"
 

@@ -1,7 +1,7 @@
 /* The field, behind the C calling convention. Every routine takes plain elements.
  * registers.inc has the register plan and the bounds, and product.S the multiplications. */
 #include "../select.h"
-#if MK_BUILDS(MK_FIELD, MK_BY_AVR)
+#if MK_FIELD == MK_BY_AVR
 
 #include "registers.inc"
 

@@ -13,7 +13,7 @@
  *   Z        D, byte by byte        r25              rounds left; X is D, and Z the constants
  */
 #include "../select.h"
-#if MK_BUILDS(MK_KECCAK, MK_BY_AVR)
+#if MK_KECCAK == MK_BY_AVR
 
 #include "registers.inc"
 

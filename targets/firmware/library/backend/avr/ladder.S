@@ -15,7 +15,7 @@
  *   (114,   57,   66, 418) =    (114, 57, 66, 2 · 209)
  */
 #include "../select.h"
-#if MK_BUILDS(MK_LADDER, MK_BY_AVR)
+#if MK_LADDER == MK_BY_AVR
 
 #include "registers.inc"
 

@@ -7,7 +7,7 @@
  *   r1        entries left, and so zero at the end
  */
 #include "../select.h"
-#if MK_BUILDS(MK_LOOKUP, MK_BY_AVR)
+#if MK_LOOKUP == MK_BY_AVR
 
 #include "registers.inc"
 

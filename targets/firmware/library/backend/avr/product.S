@@ -10,7 +10,7 @@
  * the stack. LOW and HIGH serve as a ring of 16 columns, which starts at either of them.
  */
 #include "../select.h"
-#if MK_BUILDS(MK_FIELD, MK_BY_AVR)
+#if MK_FIELD == MK_BY_AVR
 
 #include "registers.inc"
 

@@ -1,6 +1,6 @@
 /* The compound operations of backend.h, on tight values. */
 #include "bytes.h"
-#if MK_BUILDS(MK_COMPOUND, MK_BY_HOST64)
+#if MK_COMPOUND == MK_BY_HOST64
 
 #include "tight.h"
 

@@ -1,7 +1,7 @@
 /* Arithmetic modulo q = 2^127 - 1 on two limbs. Compilers keep x86's carries badly, so there the
  * four operations that matter are assembly. */
 #include "bytes.h"
-#if MK_BUILDS(MK_FIELD, MK_BY_HOST64)
+#if MK_FIELD == MK_BY_HOST64
 
 #include "host64.h"
 

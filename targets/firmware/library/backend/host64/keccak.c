@@ -1,6 +1,6 @@
 /* Keccak-f[1600] (FIPS 202 section 3.2), a row at a time. Lane (x, y) is A[x + 5 y]. */
 #include "bytes.h"
-#if MK_BUILDS(MK_KECCAK, MK_BY_HOST64)
+#if MK_KECCAK == MK_BY_HOST64
 
 #include "host64.h"
 

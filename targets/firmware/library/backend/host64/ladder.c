@@ -1,6 +1,6 @@
 /* The way into and out of the ladders, and the choice among them. */
 #include "bytes.h"
-#if MK_BUILDS(MK_LADDER, MK_BY_HOST64)
+#if MK_LADDER == MK_BY_HOST64
 
 #include "ladder.h"
 

@@ -8,7 +8,7 @@
  * The Hadamard transform adds up to three values and takes away up to three, so it adds a multiple
  * of q whose limbs exceed three of its inputs. */
 #include "bytes.h"
-#if MK_BUILDS(MK_LADDER, MK_BY_HOST64)
+#if MK_LADDER == MK_BY_HOST64
 
 #include "ladder.h"
 

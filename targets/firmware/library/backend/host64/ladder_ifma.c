@@ -9,7 +9,7 @@
  *
  * Only a wide value times the difference needs a round of carries. */
 #include "bytes.h"
-#if MK_BUILDS(MK_LADDER, MK_BY_HOST64)
+#if MK_LADDER == MK_BY_HOST64
 
 #include "ladder.h"
 

@@ -1,6 +1,6 @@
 /* Algorithms 6 and 7 without vectors. */
 #include "bytes.h"
-#if MK_BUILDS(MK_LADDER, MK_BY_HOST64)
+#if MK_LADDER == MK_BY_HOST64
 
 #include "ladder.h"
 #include "tight.h"

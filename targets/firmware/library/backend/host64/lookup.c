@@ -1,5 +1,5 @@
 #include "bytes.h"
-#if MK_BUILDS(MK_LOOKUP, MK_BY_HOST64)
+#if MK_LOOKUP == MK_BY_HOST64
 
 #include "host64.h"
 

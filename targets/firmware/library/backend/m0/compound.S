@@ -1,6 +1,6 @@
 /* The compound section of backend.h. The register plan of the products is in product.inc. */
 #include "../select.h"
-#if MK_BUILDS(MK_COMPOUND, MK_BY_M0)
+#if MK_COMPOUND == MK_BY_M0
 
 #include "routine.inc"
 #include "linear.inc"

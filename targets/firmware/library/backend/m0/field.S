@@ -2,7 +2,7 @@
  * inputs before it writes. The comment above each bounds its result, and `fold` in linear.inc
  * reduces modulo q. The register plan of the products is in product.inc. */
 #include "../select.h"
-#if MK_BUILDS(MK_FIELD, MK_BY_M0)
+#if MK_FIELD == MK_BY_M0
 
 #include "routine.inc"
 #include "linear.inc"

@@ -8,7 +8,7 @@
  *                D[0]'s high word if r9 is reserved
  */
 #include "../select.h"
-#if MK_BUILDS(MK_KECCAK, MK_BY_M0)
+#if MK_KECCAK == MK_BY_M0
 
 #include "routine.inc"
 

@@ -16,7 +16,7 @@
  * and meanwhile V serves as work space. The register plan of the products is in product.inc.
  */
 #include "../select.h"
-#if MK_BUILDS(MK_LADDER, MK_BY_M0)
+#if MK_LADDER == MK_BY_M0
 
 #include "routine.inc"
 #include "linear.inc"

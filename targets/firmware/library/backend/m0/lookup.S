@@ -7,7 +7,7 @@
  *   r7                   the address in the table
  */
 #include "../select.h"
-#if MK_BUILDS(MK_LOOKUP, MK_BY_M0)
+#if MK_LOOKUP == MK_BY_M0
 
 #include "routine.inc"
 

@@ -1,11 +1,6 @@
 /* How a routine begins and ends. GNU as and LLVM both accept these macros. */
 #include "../select.h"
 
-/* In a stand-in, nothing would notice that r9 is reserved: see MK_R9_CLASH. */
-#if MK_IS_STAND_IN(MK_BY_M0)
-#define MK_RESERVE_R9
-#endif
-
     .syntax unified
     .cpu cortex-m0
     .thumb
@@ -20,11 +15,7 @@
 .endm
 
 .macro public_function name
-#if MK_IS_STAND_IN(MK_BY_M0)
-    .weak \name
-#else
     .global \name
-#endif
     function \name
 .endm
 

@@ -1,7 +1,7 @@
 /* The compound section of backend.h. routine.inc has the register plan, and arithmetic.inc the
  * bounds. */
 #include "../select.h"
-#if MK_BUILDS(MK_COMPOUND, MK_BY_M4)
+#if MK_COMPOUND == MK_BY_M4
 
 #include "routine.inc"
 #include "arithmetic.inc"

@@ -1,7 +1,7 @@
 /* The field section of backend.h. Every routine takes plain values, and reads all its inputs before
  * it writes. routine.inc has the register plan, and arithmetic.inc the bounds. */
 #include "../select.h"
-#if MK_BUILDS(MK_FIELD, MK_BY_M4)
+#if MK_FIELD == MK_BY_M4
 
 #include "routine.inc"
 #include "arithmetic.inc"

@@ -8,7 +8,7 @@
  *   r11, r12, lr    temporaries
  */
 #include "../select.h"
-#if MK_BUILDS(MK_KECCAK, MK_BY_M4)
+#if MK_KECCAK == MK_BY_M4
 
 #include "routine.inc"
 

@@ -17,7 +17,7 @@
  * but for Q's coordinate 3, which is in X, and Q's offset, which is in Y.
  */
 #include "../select.h"
-#if MK_BUILDS(MK_LADDER, MK_BY_M4)
+#if MK_LADDER == MK_BY_M4
 
 #include "routine.inc"
 #include "arithmetic.inc"

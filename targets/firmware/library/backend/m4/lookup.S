@@ -9,7 +9,7 @@
  *   lr       the end of the table
  */
 #include "../select.h"
-#if MK_BUILDS(MK_LOOKUP, MK_BY_M4)
+#if MK_LOOKUP == MK_BY_M4
 
 #include "routine.inc"
 

@@ -1,7 +1,6 @@
 #include "bytes.h"
-#if MK_BUILDS(MK_COMPOUND, MK_BY_PORTABLE)
+#if MK_COMPOUND == MK_BY_PORTABLE
 
-MK_PORTABLE_LINKAGE
 void mk_fe_sqr_times(mk_fe *r, const mk_fe *a, uint8_t times)
 {
     mk_fe_sqr(r, a);
@@ -24,7 +23,6 @@ void mk_fe_sqr_times(mk_fe *r, const mk_fe *a, uint8_t times)
     __asm__("" : "+r"(slot));
 #define PASS PUT
 
-MK_PORTABLE_LINKAGE
 void mk_comb_add(mk_fe *slot)
 {
     mk_fe x;

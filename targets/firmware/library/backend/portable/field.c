@@ -1,6 +1,6 @@
 /* Arithmetic modulo q = 2^127 - 1, where 2^127 = 1 and 2^128 = 2. */
 #include "bytes.h"
-#if MK_BUILDS(MK_FIELD, MK_BY_PORTABLE)
+#if MK_FIELD == MK_BY_PORTABLE
 
 #if MK_LIMB_BITS == 8
 typedef uint16_t two_limbs;
@@ -71,7 +71,6 @@ static void multiply(mk_fe *r, const mk_fe *a, const mk_limb *b, uint8_t count)
     fold(r, r, (mk_limb)(2 * carry));
 }
 
-MK_PORTABLE_LINKAGE
 void mk_fe_add(mk_fe *r, const mk_fe *a, const mk_fe *b)
 {
     mk_limb carry = 0;
@@ -83,7 +82,6 @@ void mk_fe_add(mk_fe *r, const mk_fe *a, const mk_fe *b)
     fold(r, r, (mk_limb)(2 * carry));
 }
 
-MK_PORTABLE_LINKAGE
 void mk_fe_neg(mk_fe *r, const mk_fe *a)
 {
     /* Two folds leave at most q, and q less that is its complement. */
@@ -94,7 +92,6 @@ void mk_fe_neg(mk_fe *r, const mk_fe *a)
     r->limb[TOP_LIMB] ^= ONES >> 1;
 }
 
-MK_PORTABLE_LINKAGE
 void mk_fe_sub(mk_fe *r, const mk_fe *a, const mk_fe *b)
 {
     mk_fe negated;
@@ -102,26 +99,22 @@ void mk_fe_sub(mk_fe *r, const mk_fe *a, const mk_fe *b)
     mk_fe_add(r, a, &negated);
 }
 
-MK_PORTABLE_LINKAGE
 void mk_fe_mul(mk_fe *r, const mk_fe *a, const mk_fe *b)
 {
     multiply(r, a, b->limb, MK_LIMBS);
 }
 
-MK_PORTABLE_LINKAGE
 void mk_fe_sqr(mk_fe *r, const mk_fe *a)
 {
     multiply(r, a, a->limb, MK_LIMBS);
 }
 
-MK_PORTABLE_LINKAGE
 void mk_fe_mul_small(mk_fe *r, const mk_fe *a, uint16_t c)
 {
     const mk_limb limbs[2] = {(mk_limb)c, (mk_limb)(c >> 8)}; /* only bytes need the second */
     multiply(r, a, limbs, SMALL_LIMBS);
 }
 
-MK_PORTABLE_LINKAGE
 void mk_fe_freeze(mk_fe *r, const mk_fe *a)
 {
     /* r is at most q + 1. It is q or more if r + 1 has bit 127, and then r + 1 - 2^127 is r - q. */
@@ -145,7 +138,6 @@ static void butterfly(mk_fe *sum, mk_fe *difference, const mk_fe *a, const mk_fe
     mk_fe_sub(difference, a, b);
 }
 
-MK_PORTABLE_LINKAGE
 void mk_hadamard(mk_fe r[4], const mk_fe a[4])
 {
     mk_fe t[4];

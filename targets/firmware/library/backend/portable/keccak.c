@@ -1,6 +1,6 @@
 /* Keccak-f[1600], step by step as in FIPS 202 section 3.2. Lane (x, y) is A[x + 5 y]. */
 #include "bytes.h"
-#if MK_BUILDS(MK_KECCAK, MK_BY_PORTABLE)
+#if MK_KECCAK == MK_BY_PORTABLE
 
 /* n is from 1 to 63. */
 static uint64_t rotate(uint64_t lane, uint8_t n)
@@ -59,7 +59,6 @@ static uint8_t iota(uint64_t A[25], uint8_t R)
     return R;
 }
 
-MK_PORTABLE_LINKAGE
 void mk_keccak_permute(mk_keccak_state *state, uint8_t rounds)
 {
     uint64_t *A = state->lane;

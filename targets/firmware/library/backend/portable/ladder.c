@@ -1,6 +1,6 @@
 /* Algorithms 6 and 7. */
 #include "bytes.h"
-#if MK_BUILDS(MK_LADDER, MK_BY_PORTABLE)
+#if MK_LADDER == MK_BY_PORTABLE
 
 static void swap_if(mk_fe V[8], uint8_t bit)
 {
@@ -44,7 +44,6 @@ static void xdbladd(mk_fe V[8], const mk_fe wrapped[3])
         mk_fe_mul(&V2[1 + i], &V2[1 + i], &wrapped[i]);
 }
 
-MK_PORTABLE_LINKAGE
 void mk_ladder_steps(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits)
 {
     uint8_t swapped = 0;

@@ -1,5 +1,5 @@
 #include "bytes.h"
-#if MK_BUILDS(MK_LOOKUP, MK_BY_PORTABLE)
+#if MK_LOOKUP == MK_BY_PORTABLE
 
 #if MK_LIMB_BITS == 8
 #define limb_at mk_flash_byte
@@ -7,7 +7,6 @@
 #define limb_at(address) (*(const mk_limb *)(const void *)(address))
 #endif
 
-MK_PORTABLE_LINKAGE
 void mk_lookup(mk_fe r[4], mk_flash_address table, uint8_t count, uint8_t index)
 {
     mk_clear(r, 4 * sizeof(mk_fe));

@@ -41,7 +41,7 @@ $(CHIP)/key.h: $(KEY)
 	pymukummer pubkey -s $< --format c --force -o $@
 
 $(CHIP)/bootloader.elf: bootloader.c $(CHIP).c chip.h $(CHIP)/key.h $(SOURCES)
-	$(COMPILE) $(BOOTLOADER) -DMK_ALL_SOURCES -I$(LIBRARY) -I$(CHIP) $(filter %.c %.S,$^) -lgcc -o $@
+	$(COMPILE) $(BOOTLOADER) -I$(LIBRARY) -I$(CHIP) $(filter %.c %.S,$^) -lgcc -o $@
 
 $(CHIP)/bootloader.hex: $(CHIP)/bootloader.elf
 	$(TOOLS)objcopy -O ihex $< $@
