@@ -8,32 +8,42 @@ CHIPWHISPERER := .venv-chipwhisperer
 # Installing also compiles the native back end, so it is redone when that changes.
 INSTALLED := pyproject.toml setup.py $(shell find extension targets/firmware/library -type f)
 
-.PHONY: demo quick test lint debian generate
+.PHONY: demo quick test test-slow prepared lint debian generate
 
 demo: .venv/demo-installed
 	$(BIN)/python examples/sign_and_verify.py
 	$(BIN)/pymukummer validate m0
 
-# Many tests start the program, which would compile itself each time where Python is told
-# not to save bytecode. With OBJCACHE, Verilator's runtime is compiled once, not for each design.
-test: debian lint $(CHIPWHISPERER)/installed
-	$(BIN)/python -m compileall -q pymukummer targets
-	PATH="$(CURDIR)/$(BIN):$$PATH" OBJCACHE="$$(command -v ccache)" \
-		pytest -n $(WORKERS) --dist worksteal -q --durations=15
+# With OBJCACHE, Verilator's runtime is compiled once, and not for each design.
+PYTEST = PATH="$(CURDIR)/$(BIN):$$PATH" OBJCACHE="$$(command -v ccache)" \
+	pytest -n $(WORKERS) --dist worksteal -q --durations=15
+# These tests need no cross-compiler and no simulator, and --quick fails one that starts either.
+QUICK := tests/model tests/api tests/analysis tests/points tests/kat
 
-# For everyday use: it needs no cross-compiler and no simulator.
 quick: lint
-	$(BIN)/pytest -n auto -q tests/model tests/api tests/analysis tests/test_released.py
+	$(BIN)/pytest -n auto --dist worksteal -q --quick -m "not slow" $(QUICK)
+
+test: lint prepared
+	$(PYTEST) -m "not slow"
+
+test-slow: prepared
+	$(PYTEST) -m slow
+
+# Many tests start the program, which would compile itself each time where Python is told not to
+# save bytecode.
+prepared: debian .venv/dev-installed $(CHIPWHISPERER)/installed
+	$(BIN)/python -m compileall -q pymukummer targets
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/python -m tools.installed_tree build/lint
+	cd build/lint && ../../$(BIN)/mypy --config-file ../../pyproject.toml
+	cd build/lint && ../../$(BIN)/lint-imports --no-cache --config ../../.importlinter
 
 # Rewrites every generated file. `make generate-library`, and so on, rewrite one group.
 # In this order, because the later groups measure what the earlier ones write.
-GENERATED := library harness listings schedule certificates counts vectors comparison faults prices benchmarks
+GENERATED := library harness listings examples schedule certificates counts vectors comparison faults prices benchmarks
 
 generate: $(GENERATED:%=generate-%)
 
@@ -41,13 +51,13 @@ generate-vectors:
 	$(BIN)/pymukummer vectors generate --out vectors
 
 generate-comparison:
-	$(BIN)/pymukummer compare --plot docs/compare.svg
+	$(BIN)/pymukummer compare --plot docs/reference/compare.svg
 
 generate-faults:
-	PYTHONPATH=tests $(BIN)/python -m firmware.faults.matrix
+	$(BIN)/python -m tools.planted.matrix
 
 generate-%:
-	$(BIN)/python -m pymukummer.targets.codegen $*
+	$(BIN)/python -m tools.generate $*
 
 debian:
 	sh .ci/install-debian-packages

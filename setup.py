@@ -5,16 +5,12 @@ import sysconfig
 from pathlib import Path
 
 from setuptools import Extension, find_namespace_packages, setup
+from setuptools.command.build_py import build_py
 
 LIBRARY = Path("targets/firmware/library")
 
 # On the stable ABI, one wheel serves Python 3.11 and later. A Python with no GIL lacks that ABI.
 STABLE = not sysconfig.get_config_var("Py_GIL_DISABLED")
-
-# Python would load a build for its own version, left by an earlier release, before the stable one.
-for folder in Path(), *Path("build").glob("lib*"):
-    for stale in folder.glob("pymukummer/_native.cp*") if STABLE else ():
-        stale.unlink()
 
 native = Extension(
     "pymukummer._native",
@@ -28,11 +24,20 @@ native = Extension(
     optional=os.environ.get("PYMUKUMMER_BACKEND") != "native",
 )
 
-# An sdist drops the link pymukummer/targets, so the packages are not found through it.
-model = find_namespace_packages(include=["pymukummer*"], exclude=["pymukummer.targets*"])
+
+class BuildWithoutStandIn(build_py):
+    """The module pymukummer/targets.py only stands in for the package of that name in a checkout."""
+
+    def find_package_modules(self, package: str, package_dir: str) -> list[tuple[str, str, str]]:
+        modules = super().find_package_modules(package, package_dir)
+        return [module for module in modules if module[:2] != ("pymukummer", "targets")]
+
+
+model = find_namespace_packages(include=["pymukummer*"])
 targets = [f"pymukummer.{name}" for name in find_namespace_packages(include=["targets*"])]
 
 setup(
+    cmdclass={"build_py": BuildWithoutStandIn},
     packages=model + targets,
     ext_modules=[native],
     options={"bdist_wheel": {"py_limited_api": "cp311"}} if STABLE else {},

@@ -1,4 +1,4 @@
-// A multiplier modulo q = 2^127 - 1, for docs/verilog.md. It takes one bit of y in each cycle.
+// A multiplier modulo q = 2^127 - 1, for docs/reference/devices.md. It takes one bit of y in each cycle.
 // Its result may be q in place of 0.
 module mul (
     input wire clk,

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from .api.keys import ExchangeKey, ExchangePublicKey, SigningKey, VerifyingKey
     from .errors import Error, InputError, InvalidSignature, RefusedError, ToolError
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Error",

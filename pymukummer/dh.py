@@ -15,6 +15,8 @@ from .kummer import (
 )
 from .params import GENERATOR, SCALAR_BITS, N
 
+HOLDS_FORMULAS = True  # Traces show the statements of this module's functions.
+
 SECRET_SIZE = 32
 POINT_SIZE = 48
 RAW_SCALAR_BITS = 251

@@ -15,6 +15,8 @@ from gmpy2 import mpz
 
 from .params import THETA, Curve, Element, Q, Theta, derive_curve
 
+HOLDS_FORMULAS = True  # Traces show the statements of this module's functions.
+
 # 0 or 1, combined with & | and ^. A recorded bit has no truth value.
 Bit: TypeAlias = Any
 Vector: TypeAlias = tuple[Element, ...]

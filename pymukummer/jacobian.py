@@ -12,6 +12,8 @@ from .oracle.cantor import Divisor, Polynomials
 from .oracle.curve import group, points_above
 from .params import Element
 
+HOLDS_FORMULAS = True  # Traces show the statements of this module's functions.
+
 ENCODED_SIZE = 32
 _COORDINATE_MASK = 2**127 - 1
 

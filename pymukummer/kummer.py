@@ -7,6 +7,8 @@ from collections.abc import Sequence
 
 from .field import Bit, Field, Jacobian, Kummer, Vector, Wrapped, all_nonzero
 
+HOLDS_FORMULAS = True  # Traces show the statements of this module's functions.
+
 
 def hadamard(V: Vector) -> Vector:
     """The Hadamard transform, the paper's H: (x+y+z+t, x+y-z-t, x-y+z-t, x-y-z+t)."""

@@ -11,7 +11,7 @@ import secrets
 from .api.engine import current
 from .api.functions import BytesLike, as_bytes, sized
 from .errors import RefusedError
-from .qdsa_formulas import ENCODED_SIZE
+from .schemes.qdsa.formulas import ENCODED_SIZE
 from .sig import SECRET_SIZE
 
 __all__ = ["dh_exchange", "dh_keygen", "keygen", "sign", "verify"]

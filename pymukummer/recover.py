@@ -14,6 +14,8 @@ from .oracle.cantor import Divisor
 from .oracle.curve import group
 from .params import Element
 
+HOLDS_FORMULAS = True  # Traces show the statements of this module's functions.
+
 
 def _times_column(F: Field, P: Kummer, j: int) -> Element:
     x, y, z, t = P

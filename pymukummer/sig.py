@@ -20,6 +20,8 @@ from .oracle.curve import group
 from .params import COFACTOR, GENERATOR, SCALAR_BITS, N
 from .recover import jacobian_scalarmult, multiply_general
 
+HOLDS_FORMULAS = True  # Traces show the statements of this module's functions.
+
 SECRET_SIZE = 32
 PUBLIC_SIZE = 32
 SIGNATURE_SIZE = 48

@@ -1,7 +1,7 @@
 """Checking an implementation from Python or pytest, with the judge of `pymukummer validate`.
 
 `cases` gives one test for each case. `validate` runs them all on a device, and groups the failures
-into findings. See docs/testing.md.
+into findings. See docs/reference/devices.md.
 """
 
 import os
@@ -16,11 +16,11 @@ from . import kat
 from .errors import InputError
 from .targets import device as devices
 from .targets.connect import Choice
-from .targets.link.commands import DEFAULT_TIMEOUT
-from .targets.software.functions import Functions, reply_from
-from .targets.validation import Plan, Validation
-from .targets.validation.reports import evidence, terminal
-from .targets.validation.run import open_and_validate
+from .targets.devices.harness.commands import DEFAULT_TIMEOUT
+from .targets.devices.software.functions import Functions, reply_from
+from .targets.judge import Plan, Validation
+from .targets.judge.run import open_and_validate
+from .targets.reports import evidence, terminal
 
 __all__ = [
     "Case",
@@ -62,7 +62,7 @@ class Case:
 
     @property
     def inputs(self) -> dict[str, bytes]:
-        """By the names of docs/protocol.md, in its order."""
+        """By the names of docs/reference/protocol.md, in its order."""
         names = (part.name for part in self._case.operation.inputs)
         return dict(zip(names, self._case.inputs, strict=True))
 

@@ -10,18 +10,18 @@ from typing import Any
 from pymukummer.errors import InputError
 
 from .device import Device
-from .elf import ElfDevice
+from .devices.elf import ElfDevice
+from .devices.harness import gdb_probe, openocd_probe, uart
+from .devices.harness.commands import DEFAULT_TIMEOUT
+from .devices.harness.mailbox import Firmware, attach
+from .devices.software import program
+from .devices.verilog import device as verilog
+from .devices.verilog.simulators import SIMULATORS as VERILOG_SIMULATORS
 from .fpga.host import bus as fpga_bus
 from .fpga.host import connect as fpga
-from .link import gdb_probe, openocd_probe, uart
-from .link.commands import DEFAULT_TIMEOUT
-from .link.mailbox import Firmware, attach
 from .sim.serve import serve
-from .software import program
 from .toolchain.boards import TARGETS
 from .toolchain.build import Image, build
-from .verilog import device as verilog
-from .verilog.simulators import SIMULATORS as VERILOG_SIMULATORS
 
 
 @dataclass(frozen=True)

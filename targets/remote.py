@@ -9,7 +9,7 @@ from pymukummer.operations import select
 
 from . import connect
 from .device import Device
-from .link import uart
+from .devices.harness import uart
 from .toolchain.build import build
 
 __all__ = ["Remote", "on_port", "simulated"]
@@ -22,7 +22,10 @@ class Remote:
         self._device = device
 
     def call(self, operation: str, /, **inputs: BytesLike) -> dict[str, bytes] | None:
-        """The outputs by name, or None if the device refuses. docs/protocol.md has the names."""
+        """The outputs by name, or None if the device refuses.
+
+        docs/reference/protocol.md has the names.
+        """
         (row,), identity = select([operation]), self._device.identity
         names = [part.name for part in row.inputs]
         if inputs.keys() != set(names):

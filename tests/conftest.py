@@ -1,6 +1,8 @@
 import gc
 import random
+import re
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -20,6 +22,25 @@ settings.load_profile("quick")
 
 # Proofs and traces make millions of objects that live long, so frequent collections only cost time.
 gc.set_threshold(50_000)
+
+
+# The quick tier must run on a machine that has none of these.
+NOT_QUICK = re.compile(r"avr-|arm-none-|riscv64-|qemu-|ziglang|verilator|iverilog|openocd|yosys")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="refuse cross-compilers and simulators")
+
+
+def pytest_configure(config):
+    if config.getoption("--quick"):
+        sys.modules["unicorn"] = None
+        sys.addaudithook(refuse_slow_programs)
+
+
+def refuse_slow_programs(event, arguments):
+    if event == "subprocess.Popen" and NOT_QUICK.search(str(arguments[1])):
+        pytest.fail(f"the quick tier started {arguments[1]}")
 
 
 @pytest.fixture

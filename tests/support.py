@@ -2,25 +2,24 @@
 
 import copyreg
 import json
-import os
-import shutil
 import subprocess
 import sys
-from pathlib import Path
-
-import pytest
 
 from pymukummer.kat import Case
 from pymukummer.operations import OPERATIONS, Expected, Operation, Result
+from tools.checkout import ROOT, need
 
-ROOT = Path(__file__).parent.parent
+__all__ = ["ROOT", "need"]
 
 
-def need(*programs):
-    """Skip a test whose tools are missing, except in CI, where that is a failure."""
-    for program in programs:
-        if shutil.which(program) is None:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+def manual(page, heading=None):
+    """The text of a page under docs/, or of its section with this second-level heading."""
+    text = (ROOT / "docs" / page).read_text("utf-8")
+    if heading is None:
+        return text
+    _, found, rest = text.partition(f"\n## {heading}\n")
+    assert found, f"{page} has no section {heading!r}"
+    return rest.partition("\n## ")[0]
 
 
 def cli(*arguments, seconds=300, **options):

@@ -16,7 +16,7 @@ from pymukummer.targets import remote, tools
 
 from support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 
@@ -28,7 +28,7 @@ def shell(script, folder):
     return tools.run(["sh", "-ec", script], 500, cwd=folder, env=os.environ | {"PATH": PATH})
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/keys.md", "docs/qdsa.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/reference/keys.md"])
 def test_python_examples_run(name, tmp_path):
     examples = blocks(ROOT / name, "python")
     assert examples
@@ -36,13 +36,13 @@ def test_python_examples_run(name, tmp_path):
         tools.run([sys.executable, "-c", example], 120, cwd=tmp_path)
 
 
-@pytest.mark.parametrize("name", ["docs/keys.md", "docs/vectors.md", "docs/qdsa.md"])
+@pytest.mark.parametrize("name", ["docs/reference/keys.md", "docs/reference/formats.md"])
 def test_shell_examples_run(name, tmp_path):
     shell("".join(blocks(ROOT / name, "sh")), tmp_path)
     assert list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/keys.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/reference/keys.md"])
 def test_transcripts_show_what_is_printed(name):
     (transcript,) = blocks(ROOT / name, "console")
     command, *shown = transcript.splitlines()
@@ -78,7 +78,7 @@ def test_a_wrong_option_in_a_page_is_seen():
 
 def test_the_readme_lists_every_page_and_repeats_only_current_figures():
     readme = PAGES[0].read_text()
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT)}" not in readme] == []
     manual = "".join(page.read_text() for page in PAGES[1:])
     assert [n for n in re.findall(r"\d{1,3}(?:,\d{3})+", readme) if n not in manual] == []
 
@@ -87,7 +87,7 @@ def test_the_c_library_reaches_the_models_value_for_100000_rounds():
     point = dh.BASE_POINT
     for _ in range(100_000):
         point = _native.scalarmult(point[:32], point)
-    assert blocks(ROOT / "docs" / "vectors.md", "text") == [point.hex() + "\n"]
+    assert blocks(ROOT / "docs/reference/formats.md", "text") == [point.hex() + "\n"]
 
 
 def test_a_remote_device_answers_by_name():

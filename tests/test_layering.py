@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tools import installed_tree
+
 from support import ROOT
 
 
@@ -26,14 +28,13 @@ def lint_imports(folder):
         ("sig.py", "import sympy", "Only the proofs import sympy"),
         ("oracle/cantor.py", "from .. import field", "The oracle imports no formula"),
         ("kat/suite.py", "from ..api import engine", "never come from the C library"),
-        ("targets/link/frames.py", "from .. import bench", "The targets"),
+        ("targets/devices/harness/frames.py", "from ... import bench", "The targets"),
         ("targets/fpga/microcode/isa.py", "from ..hardware import core", "The FPGA core"),
         ("generic/formula.py", "from . import group", "a cycle of imports"),
     ],
 )
 def test_a_planted_import_breaks_its_contract(tmp_path, file, line, contract):
-    ignored = shutil.ignore_patterns("firmware", "__pycache__")
-    package = shutil.copytree(ROOT / "pymukummer", tmp_path / "pymukummer", ignore=ignored)
+    package = installed_tree.copy_to(tmp_path)
     shutil.copy(ROOT / ".importlinter", tmp_path)
     with (package / file).open("a") as source:
         source.write(f"\n{line}\n")

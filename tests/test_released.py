@@ -13,8 +13,8 @@ import pytest
 
 from pymukummer.cli import main
 from pymukummer.operations import OPERATIONS
-from pymukummer.targets.validation.symptoms import Circumstance, Kind, Symptom
-from pymukummer.targets.validation.wording import wording
+from pymukummer.targets.diagnosis.catalogue import wording
+from pymukummer.targets.diagnosis.symptoms import Circumstance, Kind, Symptom
 
 from support import ROOT, cli
 

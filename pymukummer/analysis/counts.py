@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from .. import comb, dh, field, jacobian, kummer, qdsa_formulas, qdsa_scheme, recover, sig
+from .. import comb, dh, field, jacobian, kummer, recover, sig
 from ..field import FQ, PrimeField, Vector
 from ..params import N
+from ..schemes.qdsa import formulas as qdsa_formulas
+from ..schemes.qdsa import protocol as qdsa_protocol
 from .published import PAPER_BITS, PAPER_COUNTS, PAPER_CPUS, PAPER_CYCLES, QDSA_COUNTS
 from .tape import COST_SYMBOLS, Tape
 
@@ -78,8 +80,8 @@ def _subjects(bits: int) -> dict[str, Callable[[Tape], object]]:
     secret = bytes(range(32))
     key = sig.keygen(secret)
     signature = sig.sign(key, b"")
-    qdsa_key = qdsa_scheme.keygen(secret)
-    qdsa_signature = qdsa_scheme.sign(qdsa_key, b"")
+    qdsa_key = qdsa_protocol.keygen(secret)
+    qdsa_signature = qdsa_protocol.sign(qdsa_key, b"")
     return {
         "field_mul": lambda F: F.element() * F.element(),
         "field_sqr": lambda F: F.element() ** 2,
@@ -118,8 +120,8 @@ def _subjects(bits: int) -> dict[str, Callable[[Tape], object]]:
         "qdsa_compress": lambda F: qdsa_formulas.compress(F, V(F)),
         "qdsa_decompress": lambda F: qdsa_formulas.decompress(F, F.element(), F.element(), 0, 0),
         "qdsa_check": lambda F: qdsa_formulas.check(F, V(F), V(F), V(F)),
-        "qdsa_sign": lambda F: qdsa_scheme.sign(qdsa_key, b"", F),
-        "qdsa_verify": lambda F: qdsa_scheme.verify(qdsa_key.public, b"", qdsa_signature, F),
+        "qdsa_sign": lambda F: qdsa_protocol.sign(qdsa_key, b"", F),
+        "qdsa_verify": lambda F: qdsa_protocol.verify(qdsa_key.public, b"", qdsa_signature, F),
     }
 
 

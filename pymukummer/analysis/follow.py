@@ -1,8 +1,8 @@
 """Which statement of which formula is running, and what its variables are called.
 
 The recorder calls `Follower.look` at each step. That reads the call stack, as a logger does to
-learn who called it, and so the formulas need no marks and the interpreter no hooks. Any public
-function that lies directly in `pymukummer/` and assigns a variable is followed.
+learn who called it, and so the interpreter needs no hooks. A function is followed if it is public,
+assigns a variable, and lies in a module that sets `HOLDS_FORMULAS`.
 """
 
 import ast
@@ -114,8 +114,8 @@ class Follower:
         """Bring `lines` and `calls` up to date, and say what is running."""
         frame, started = inspect.currentframe(), []
         while frame and frame not in self._open:
-            code, package = frame.f_code, frame.f_globals.get("__package__")
-            if package == "pymukummer" and code.co_name[0].isalpha() and _statements(code):
+            code, is_marked = frame.f_code, frame.f_globals.get("HOLDS_FORMULAS")
+            if is_marked and code.co_name[0].isalpha() and _statements(code):
                 started.append(frame)
             frame = None if frame.f_back in self._around else frame.f_back
         while self._open and next(reversed(self._open)) is not frame:

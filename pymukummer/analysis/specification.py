@@ -1,4 +1,4 @@
-"""Runs the listings of docs/specification.md, so that a trace has that page's names and values.
+"""Runs the listings of the specification, so that a trace has that page's names and values.
 
 The page is written to be read, and the model to be cheap, so the two compute different values on
 the way to each answer. `make generate` copies the page's listings into the package.
@@ -64,7 +64,7 @@ def operations(follower: Follower) -> dict[str, Callable[..., object]]:
         "H": H,
         "require": require,
         "Refused": RefusedError,
-        "__package__": "pymukummer",  # as for the formulas, which the follower knows by it
+        "HOLDS_FORMULAS": True,
     }
     exec(compile(LISTINGS.read_text("utf-8"), LISTINGS, "exec"), names)
     return dict(names["OPERATIONS"])

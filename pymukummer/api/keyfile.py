@@ -1,4 +1,4 @@
-"""The files that hold keys and signatures. docs/keys.md has the format."""
+"""The files that hold keys and signatures. docs/reference/keys.md has the format."""
 
 import re
 import secrets

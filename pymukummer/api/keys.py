@@ -9,7 +9,7 @@ from typing import IO, ClassVar, Self
 from Crypto.Hash import SHA256
 from Crypto.Protocol.KDF import HKDF
 
-from .. import prepared
+from ..comb import prepared
 from ..errors import InputError, InvalidSignature
 from ..plumbing.files import write
 from . import keyfile, prepared_file, stream

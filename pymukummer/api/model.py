@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from .. import dh, qdsa_scheme, sig
+from .. import dh, sig
 from ..encoding import integer, le
 from ..errors import RefusedError
 from ..params import N
+from ..schemes.qdsa import protocol as qdsa_protocol
 
 
 class Engine(NamedTuple):
@@ -56,9 +57,9 @@ MODEL = Engine(
     dh_public=lambda secret: dh.dh_exchange(secret, dh.BASE_POINT),
     dh_exchange=dh.dh_exchange,
     scalarmult=dh.scalarmult,
-    qdsa_expand=qdsa_scheme.keygen,
-    qdsa_sign=qdsa_scheme.sign,
-    qdsa_verify=qdsa_scheme.verify,
-    qdsa_dh_public=qdsa_scheme.dh_keygen,
-    qdsa_dh_exchange=qdsa_scheme.dh_exchange,
+    qdsa_expand=qdsa_protocol.keygen,
+    qdsa_sign=qdsa_protocol.sign,
+    qdsa_verify=qdsa_protocol.verify,
+    qdsa_dh_public=qdsa_protocol.dh_keygen,
+    qdsa_dh_exchange=qdsa_protocol.dh_exchange,
 )

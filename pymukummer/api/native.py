@@ -2,9 +2,10 @@
 
 from typing import NoReturn
 
-from .. import _native, dh, qdsa_scheme, sig
+from .. import _native, dh, sig
 from ..encoding import le
 from ..errors import RefusedError
+from ..schemes.qdsa import protocol as qdsa_protocol
 from .model import Engine
 
 _ZERO, _ONE = (le(m, dh.SECRET_SIZE) for m in (0, 1))
@@ -52,12 +53,12 @@ NATIVE = Engine(
     qdsa_expand=lambda secret: _native.qdsa_expand(secret) or _refuse_scalar(),
     qdsa_sign=lambda key, message: _native.qdsa_sign(key, message) or _refuse_scalar(),
     qdsa_verify=lambda public, message, signature: (
-        (len(public), len(signature)) == (sig.PUBLIC_SIZE, qdsa_scheme.SIGNATURE_SIZE)
+        (len(public), len(signature)) == (sig.PUBLIC_SIZE, qdsa_protocol.SIGNATURE_SIZE)
         and _native.qdsa_verify(public, message, signature) is not None
     ),
     # With the scalar 0 the model refuses too: for the peer if that is bad, or else for the result.
-    qdsa_dh_public=lambda m: _native.qdsa_dh_public(m) or qdsa_scheme.dh_keygen(_ZERO),
+    qdsa_dh_public=lambda m: _native.qdsa_dh_public(m) or qdsa_protocol.dh_keygen(_ZERO),
     qdsa_dh_exchange=lambda m, peer: (
-        _native.qdsa_dh_exchange(m, peer) or qdsa_scheme.dh_exchange(_ZERO, peer)
+        _native.qdsa_dh_exchange(m, peer) or qdsa_protocol.dh_exchange(_ZERO, peer)
     ),
 )

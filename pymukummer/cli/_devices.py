@@ -10,12 +10,12 @@ import click
 
 from ..errors import InputError
 from ..targets.connect import Choice
-from ..targets.link import uart
-from ..targets.link.commands import DEFAULT_TIMEOUT
+from ..targets.devices.harness import uart
+from ..targets.devices.harness.commands import DEFAULT_TIMEOUT
+from ..targets.devices.software.program import words_of
+from ..targets.devices.verilog.simulators import SIMULATORS as VERILOG_SIMULATORS
 from ..targets.sim.serve import SIMULATORS
-from ..targets.software.program import words_of
 from ..targets.toolchain.boards import TARGETS
-from ..targets.verilog.simulators import SIMULATORS as VERILOG_SIMULATORS
 from ._paths import note_input
 from ._shared import FILE
 from ._starter import offer_starter

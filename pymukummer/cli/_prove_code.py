@@ -13,7 +13,7 @@ import click
 from ..analysis.trace import parse_inputs
 from ..errors import Exit
 from ..plumbing.text import one_line
-from ..targets.prover.subjects import Subject
+from ..targets.prover.claims.subjects import Subject
 from ..targets.prover.verdicts import Outcome, UndecidedError, Verdict, exit_code
 from ._shared import write_json
 

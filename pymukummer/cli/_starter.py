@@ -10,8 +10,8 @@ import click
 from ..errors import Error, Exit
 from ..plumbing.files import write
 from ..plumbing.text import counted, one_line
-from ..targets.elf.starter.search import search
-from ..targets.elf.starter.text import starter
+from ..targets.devices.elf.starter.search import search
+from ..targets.devices.elf.starter.text import starter
 from ..targets.sim.machine import Machine
 from ..targets.toolchain.linking import linked
 from ..targets.toolchain.names import demangled

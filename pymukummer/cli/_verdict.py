@@ -11,8 +11,8 @@ from typing import Any, NoReturn
 import click
 
 from ..plumbing.files import write
-from ..targets.validation import Plan, Tally, Validation
-from ..targets.validation.reports import data, html, terminal
+from ..targets.judge import Plan, Tally, Validation
+from ..targets.reports import data, html, terminal
 from ._progress import progress
 from ._shared import OUTPUT, console, json_option, ops_option, write_json
 

@@ -9,7 +9,7 @@ import click
 
 from ..plumbing.files import write
 from ..plumbing.text import counted
-from ..targets.verilog.starter import starter
+from ..targets.devices.verilog.starter import starter
 from ._shared import FILE, OUTPUT
 from ._starter import NoMapError
 

@@ -6,7 +6,8 @@ import click
 
 from ..kat import DEFAULT_SEED
 from ..plumbing.files import write
-from ..targets.bench import Plan, bench, glitches
+from ..targets import glitches
+from ..targets.bench import Plan, bench
 from ..targets.connect import Choice
 from ._devices import device_options, require_map
 from ._progress import progress

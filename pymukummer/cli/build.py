@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from ..targets import products
+from ..targets import own_builds
 from ..targets.connect import Choice
 from ..targets.fpga.interface import MAX_CORES
 from ..targets.toolchain.boards import SIMULATED_BOARDS, TARGETS
@@ -71,7 +71,7 @@ def build_options(command: Callable[..., Any]) -> Callable[..., Any]:
 )
 def build_command(target: str, out: Path, cores: int | None, variant: dict[str, Any]) -> None:
     """Cross-compile the firmware to ELF and HEX, and report its size. For fpga, export Verilog."""
-    saved = products.save(Choice(target, variant=variant), out, cores)
+    saved = own_builds.save(Choice(target, variant=variant), out, cores)
     click.echo(printable(saved.warnings), err=True, nl=False)
     list_written(saved.paths)
     click.echo(saved.remark)

@@ -10,11 +10,11 @@ from typing import IO, Any
 
 import click
 
-from .. import prepared
 from ..api import keyfile, keys
 from ..api.engine import backend, set_backend
 from ..api.flash_image import looks_like_intel_hex, read_intel_hex
 from ..api.keyfile import Kind, Stored
+from ..comb import prepared
 from ..errors import InputError, RefusedError
 from ..plumbing.files import atomic, is_stream, read_text, write
 from ._paths import Input, Named, allow_replacing, refuse_replacing

@@ -3,10 +3,10 @@
 import click
 
 from ..operations import OPERATIONS
-from ..targets.link.probe import probe
-from ..targets.link.uart import DEFAULT_BAUD
+from ..targets.devices.harness.probe import probe
+from ..targets.devices.harness.uart import DEFAULT_BAUD
 from ..targets.ports import known_ports
-from ..targets.validation.reports import terminal, words
+from ..targets.reports import phrases, terminal
 from ._devices import baud_option, port_option
 from ._shared import console, printable
 
@@ -23,7 +23,7 @@ def probe_command(port: str | None, baud: int | None) -> None:
     identity = health.identity
     offered = [name for name in OPERATIONS if name in identity.operations]
     facts = {
-        **words.device_facts(identity),
+        **phrases.device_facts(identity),
         "Operations": ", ".join(offered) or "none",
         "Messages": f"up to {identity.max_message:,} bytes",
         "Round trip": f"{1000 * health.round_trip:.1f} ms for the longest request",

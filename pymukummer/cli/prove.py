@@ -77,7 +77,7 @@ def prove_command(
     if (target and elf) or words or only_list:
         raise click.UsageError("Give only one of --target, --elf, and WORDs or --list.")
     # These need the solvers, which are an extra.
-    from ..targets.prover.subjects import firmware_subjects, subject_of
+    from ..targets.prover.claims.subjects import firmware_subjects, subject_of
     from ._prove_code import prove_code, replay
 
     subjects = (

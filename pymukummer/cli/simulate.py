@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from ..errors import ToolError
-from ..targets import products
+from ..targets import own_builds
 from ..targets.connect import Choice
 from ..targets.sim.serve import SIMULATORS
 from ..targets.toolchain.boards import TARGETS
@@ -33,10 +33,10 @@ def simulate_command(
     if elf and variant.keys() - {"board"}:
         raise click.UsageError("--elf is built already. Of the build options, it takes --board.")
     if elf:
-        image: Image | None = products.users_image(elf, variant.get("board"))
+        image: Image | None = own_builds.users_image(elf, variant.get("board"))
     else:
         image = Choice(target, simulator=simulator, variant=variant).image
-    title, serving = products.served(image, simulator)
+    title, serving = own_builds.served(image, simulator)
     with serving as served, suppress(KeyboardInterrupt):
         click.echo(served.port)
         if image and image.mailbox:

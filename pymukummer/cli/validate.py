@@ -5,8 +5,8 @@ from click.core import ParameterSource
 
 from .. import kat
 from ..targets.connect import Choice
-from ..targets.validation import Plan, Stop, Validation
-from ..targets.validation.run import open_and_validate
+from ..targets.judge import Plan, Stop, Validation
+from ..targets.judge.run import open_and_validate
 from ._devices import device_options, exec_option, lazy_option, require_map
 from ._starter import NoMapError
 from ._verdict import PARAMETERS, CaseName, Request, tally_progress, verdict_options

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ..errors import InputError
-from ..targets.validation.files import answer_files, validate_files
+from ..targets.judge.files import answer_files, validate_files
 from ._generate import generate
 from ._paths import Input, note_input
 from ._verdict import Request, tally_progress, verdict_options

@@ -1,4 +1,4 @@
-"""Genus 3, in affine coordinates: Avanzi's Tables 5 and 6, repaired (docs/errata.md).
+"""Genus 3, in affine coordinates: Avanzi's Tables 5 and 6, repaired (docs/evidence/papers.md).
 
 Each formula finds the quadratic s for which l = s·u1 + v1 passes through both points, and then
 reduces twice: to a quartic u', and to the cubic u3. An addition fails if u1 and u2 share a root,

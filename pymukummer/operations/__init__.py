@@ -2,8 +2,8 @@
 
 from .answers import Answer
 from .draw import Draw
-from .operation import Expected, Form, Layer, Operation, Part, Result
-from .table import OPERATIONS, pick, select
+from .operation import Expected, Form, Layer, Operation, Part, Result, Role
+from .table import OPERATIONS, operation_of, pick, select
 
 __all__ = [
     "OPERATIONS",
@@ -15,6 +15,8 @@ __all__ = [
     "Operation",
     "Part",
     "Result",
+    "Role",
+    "operation_of",
     "pick",
     "select",
 ]

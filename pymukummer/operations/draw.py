@@ -4,13 +4,14 @@ from typing import TypeAlias
 
 from Crypto.Hash import SHAKE128
 
-from .. import jacobian, qdsa_formulas, qdsa_scheme, sig
+from .. import jacobian
 from ..encoding import elements, encode, integer, le
 from ..field import FQ
 from ..oracle import flynn
 from ..oracle.cantor import Divisor, Jacobian
 from ..oracle.curve import group, points_above
-from ..params import COFACTOR, N, Q
+from ..params import N, Q
+from ..schemes.qdsa import formulas as qdsa_formulas
 
 J = group(Q)
 TYPICAL_MESSAGE_SIZE = 32
@@ -79,12 +80,6 @@ def recover_general_inputs(draw: Draw, P: Divisor, R: Divisor) -> Inputs:
     return mumford(P), gP[:48], gQ, gS[:48], gD[:48]
 
 
-def signed(secret: bytes, message: bytes) -> tuple[bytes, bytes, bytes]:
-    """The inputs of `verify` for an honest signature."""
-    key = sig.keygen(secret)
-    return key.public, sig.sign(key, message), message
-
-
 def compressed(D: Divisor, group: Jacobian = J) -> bytes:
     """±D in qDSA's 32 bytes."""
     return qdsa_formulas.pack(FQ, flynn.to_surface(group, D))
@@ -92,20 +87,6 @@ def compressed(D: Divisor, group: Jacobian = J) -> bytes:
 
 def check_inputs(draw: Draw, P: Divisor, R: Divisor) -> Inputs:
     return kummer(draw, P), kummer(draw, R), kummer(draw, J.add(P, R))
-
-
-def qdsa_signed(secret: bytes, message: bytes) -> tuple[bytes, bytes, bytes]:
-    key = qdsa_scheme.keygen(secret)
-    return key.public, qdsa_scheme.sign(key, message), message
-
-
-def key_scalar(secret: bytes) -> int:
-    """The multiple of the generator that is this secret's public key."""
-    return COFACTOR * integer(sig.H(secret)[32:]) % N
-
-
-def nonce(secret: bytes, message: bytes) -> int:
-    return integer(sig.H(sig.H(secret)[:32], message)) % N
 
 
 def message(draw: Draw) -> bytes:

@@ -6,6 +6,7 @@ from enum import Enum, IntEnum, StrEnum
 
 from ..encoding import is_canonical
 from ..errors import InputError, RefusedError
+from ..schemes import MUKUMMER, Scheme
 from .answers import Answer
 from .draw import Draw, Inputs
 
@@ -29,6 +30,16 @@ class Form(Enum):
     WIRE = "canonical elements"  # exactly, even on a device that reduces lazily
     ELEMENTS = "elements"  # modulo q if the device declares lazy reduction
     PROJECTIVE = "projective point"  # as ELEMENTS, and up to a nonzero scale
+
+
+class Role(StrEnum):
+    """What an operation is to its scheme. Its name is the scheme's prefix and then this value."""
+
+    DH_EXCHANGE = "dh_exchange"
+    DH_KEYGEN = "dh_keygen"
+    KEYGEN = "keygen"
+    SIGN = "sign"
+    VERIFY = "verify"
 
 
 class Result(StrEnum):
@@ -77,7 +88,9 @@ class Operation:
     hashed_scalar: Callable[..., int] | None = None
     # What a C function may take that follows from the secret, and how to derive it.
     derived: tuple[tuple[Part, Callable[[bytes], bytes]], ...] = ()
-    s_at: range | None = None  # if it signs: the bytes of the scalar s in the signature
+    # The five public operations of a scheme have a role in it, and all others have None.
+    role: Role | None = None
+    scheme: Scheme = MUKUMMER
     is_timed: bool = False  # every valid case should take the same time, whatever is public
     symbol: str | None = None  # its function in our C library
     known_as: str | None = None  # a regular expression: how other people's names for it end

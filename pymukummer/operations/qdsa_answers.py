@@ -1,10 +1,10 @@
 """The model of qDSA's rows, in the manner of `answers`."""
 
-from .. import qdsa_formulas as formulas
-from .. import qdsa_scheme as scheme
 from ..encoding import decode, encode
 from ..errors import RefusedError
 from ..field import ConcreteField
+from ..schemes.qdsa import formulas
+from ..schemes.qdsa import protocol as scheme
 from .answers import Answer
 
 

@@ -6,19 +6,22 @@ and layouts are part of the protocol: add to them, never change them.
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
-from .. import jacobian, qdsa_scheme, sig
-from ..encoding import ELEMENT_SIZE, integer, le
+from .. import jacobian, sig
+from ..encoding import ELEMENT_SIZE, le
 from ..errors import InputError
 from ..field import FQ
+from ..oracle.cantor import Divisor
 from ..params import N, Q
+from ..schemes import MUKUMMER, QDSA, Scheme
 from . import answers as model
 from . import draw
 from . import qdsa_answers as qdsa
-from .operation import Form, Layer, Operation, Part
+from .operation import Form, Layer, Operation, Part, Role
 
 _T = TypeVar("_T")
+_Model: TypeAlias = Callable[..., model.Answer]
 
 
 def _elements(name: str, count: int = 1, form: Form = Form.ELEMENTS) -> Part:
@@ -42,14 +45,9 @@ _WRAPPED = _elements("wrapped", 3)
 _SCALAR = _integer("scalar", 32)
 _SECRET, _PUBLIC = Part("secret", 32, Form.BYTES), Part("public", 32, Form.BYTES)
 _ENCODED = Part("encoded", 32, Form.BYTES)
-_MESSAGE, _SIGNATURE = Part("message", None, Form.BYTES), Part("signature", 48, Form.BYTES)
+_MESSAGE = Part("message", None, Form.BYTES)
 _POINT, _SHARED = _elements("point", 3, Form.WIRE), _elements("shared", 3, Form.WIRE)
-_FROM_SECRET = (
-    (Part("expanded_secret", 64, Form.BYTES), sig.H),
-    (_PUBLIC, lambda secret: sig.keygen(secret).public),
-)
-_QDSA_SIGNATURE, _COMPRESSED = Part("signature", 64, Form.BYTES), Part("point", 32, Form.BYTES)
-_FROM_QDSA_SECRET = _FROM_SECRET[0], (_PUBLIC, lambda secret: qdsa_scheme.keygen(secret).public)
+_COMPRESSED = Part("point", 32, Form.BYTES)
 _ARITHMETIC = "field_add", "field_sub", "field_neg", "field_mul", "field_sqr", "field_mul_small"
 # How the names of functions on integers and on field elements begin in C.
 _BIGINT = r"(?:big_?int|bn|mp)_?"
@@ -58,7 +56,7 @@ _FE = r"(?:^|(?:fe|gfe?|fp|fq|field)\d*_?)"
 
 def _row(
     opcode: int,
-    answer: Callable[..., model.Answer],
+    answer: _Model,
     inputs: list[Part],
     outputs: list[Part],
     **columns: Any,
@@ -71,6 +69,81 @@ def _row(
 
 def _typical_message(d: draw.Draw, inputs: draw.Inputs) -> draw.Inputs:
     return *inputs[:-1], d.bytes(draw.TYPICAL_MESSAGE_SIZE)
+
+
+def _scheme_row(
+    opcode: int,
+    answer: _Model,
+    scheme: Scheme,
+    role: Role,
+    parts: tuple[list[Part], list[Part]],
+    **columns: Any,
+) -> Operation:
+    symbol = scheme.c_prefix + role
+    return _row(opcode, answer, *parts, scheme=scheme, role=role, symbol=symbol, **columns)
+
+
+def _from_secret(scheme: Scheme) -> tuple[tuple[Part, Callable[[bytes], bytes]], ...]:
+    expanded = Part("expanded_secret", 64, Form.BYTES)
+    return (expanded, sig.H), (_PUBLIC, lambda secret: scheme.keygen(secret).public)
+
+
+def _signature(scheme: Scheme) -> Part:
+    return Part("signature", scheme.signature_size, Form.BYTES)
+
+
+def _exchange(
+    opcode: int,
+    answer: _Model,
+    scheme: Scheme,
+    point: Part,
+    shared: Part,
+    encode: Callable[[Divisor], bytes],
+    **columns: Any,
+) -> Operation:
+    return _scheme_row(
+        opcode, answer, scheme, Role.DH_EXCHANGE, ([_integer("secret", 32), point], [shared]),
+        random=lambda d: (d.bytes(32), encode(d.point())),
+        secrets=("secret",), is_timed=True, has_status=True, **columns,
+    )  # fmt: skip
+
+
+def _exchange_keygen(
+    opcode: int, answer: _Model, scheme: Scheme, point: Part, **columns: Any
+) -> Operation:
+    return _scheme_row(
+        opcode, answer, scheme, Role.DH_KEYGEN, ([_integer("secret", 32)], [point]),
+        random=lambda d: (d.bytes(32),),
+        secrets=("secret",), is_timed=True, has_status=True, **columns,
+    )  # fmt: skip
+
+
+def _keygen(opcode: int, answer: _Model, scheme: Scheme, **columns: Any) -> Operation:
+    return _scheme_row(
+        opcode, answer, scheme, Role.KEYGEN, ([_SECRET], [_PUBLIC]),
+        random=lambda d: (d.bytes(32),),
+        secrets=("secret",), is_timed=True, derived=_from_secret(scheme),
+        hashed_scalar=scheme.key_scalar, **columns,
+    )  # fmt: skip
+
+
+def _sign(opcode: int, answer: _Model, scheme: Scheme, **columns: Any) -> Operation:
+    return _scheme_row(
+        opcode, answer, scheme, Role.SIGN, ([_SECRET, _MESSAGE], [_signature(scheme)]),
+        random=lambda d: (d.bytes(32), draw.message(d)), typical=_typical_message,
+        with_message=lambda d, message: (d.bytes(32), message),
+        secrets=("secret",), derived=_from_secret(scheme), hashed_scalar=scheme.nonce, **columns,
+    )  # fmt: skip
+
+
+def _verify(opcode: int, answer: _Model, scheme: Scheme, **columns: Any) -> Operation:
+    return _scheme_row(
+        opcode, answer, scheme, Role.VERIFY, ([_PUBLIC, _signature(scheme), _MESSAGE], []),
+        random=lambda d: scheme.signed(d.bytes(32), draw.message(d)),
+        typical=lambda d, _: scheme.signed(d.bytes(32), d.bytes(draw.TYPICAL_MESSAGE_SIZE)),
+        with_message=lambda d, message: scheme.signed(d.bytes(32), message),
+        has_status=True, prototype=("public", "message", "size_t length", "signature"), **columns,
+    )  # fmt: skip
 
 
 _ROWS = (
@@ -159,13 +232,13 @@ _ROWS = (
         typical=lambda _, inputs: (*inputs[:-1], le(251, 1)),
         calls=("unwrap", "xdbladd"), secrets=("scalar",)),
     _row(0x46, qdsa.qdsa_compress, [_kummer("p")], [_ENCODED],
-        random=lambda d: (draw.kummer(d, d.point()),),
+        random=lambda d: (draw.kummer(d, d.point()),), scheme=QDSA,
         calls=("hadamard", "field_invert", "field_reduce", *_ARITHMETIC)),
     _row(0x47, qdsa.qdsa_decompress, [_ENCODED], [_kummer("p")],
-        random=lambda d: (draw.compressed(d.point()),),
+        random=lambda d: (draw.compressed(d.point()),), scheme=QDSA,
         calls=("hadamard", "field_powminhalf", "field_reduce", *_ARITHMETIC), has_status=True),
     _row(0x48, qdsa.qdsa_check, [_kummer("p"), _kummer("q"), _kummer("s")], [],
-        random=lambda d: draw.check_inputs(d, d.point(), d.point()),
+        random=lambda d: draw.check_inputs(d, d.point(), d.point()), scheme=QDSA,
         calls=("hadamard", "field_reduce", *_ARITHMETIC), has_status=True),
 
     _row(0x50, model.jacobian_add, [_mumford("p"), _mumford("q")], [_mumford("sum")],
@@ -202,63 +275,37 @@ _ROWS = (
         random=lambda d: (d.bytes(32), draw.wrapped_point(d.point())),
         calls=("ladder", "wrap", "field_reduce"), secrets=("scalar",), is_timed=True,
         symbol="mk_scalarmult", known_as="scalar_mult|smult"),
-    _row(0x61, model.dh_exchange, [_integer("secret", 32), _POINT], [_SHARED],
-        random=lambda d: (d.bytes(32), draw.wrapped_point(d.point())),
-        calls=("scalar_reduce", "scalarmult"), secrets=("secret",), is_timed=True,
-        symbol="mk_dh_exchange", known_as="dh|exchange|shared_secret", has_status=True),
-    _row(0x65, model.dh_keygen, [_integer("secret", 32)], [_POINT],
-        random=lambda d: (d.bytes(32),), calls=("base_scalarmult", "project", "dh_exchange"),
-        secrets=("secret",), is_timed=True,
-        symbol="mk_dh_keygen", known_as="dh_key_?(?:gen|pair)", has_status=True),
-    _row(0x62, model.keygen, [_SECRET], [_PUBLIC],
-        random=lambda d: (d.bytes(32),),
+    _exchange(0x61, model.dh_exchange, MUKUMMER, _POINT, _SHARED, draw.wrapped_point,
+        calls=("scalar_reduce", "scalarmult"), known_as="dh|exchange|shared_secret"),
+    _exchange_keygen(0x65, model.dh_keygen, MUKUMMER, _POINT,
+        calls=("base_scalarmult", "project", "dh_exchange"), known_as="dh_key_?(?:gen|pair)"),
+    _keygen(0x62, model.keygen, MUKUMMER,
         calls=("shake128", "scalar_reduce", "base_scalarmult", "compress"),
-        secrets=("secret",), is_timed=True, derived=_FROM_SECRET,
-        hashed_scalar=draw.key_scalar,
-        symbol="mk_keygen", known_as="key_?pair|key_gen"),
-    _row(0x63, model.sign, [_SECRET, _MESSAGE], [_SIGNATURE],
-        random=lambda d: (d.bytes(32), draw.message(d)), typical=_typical_message,
-        with_message=lambda d, message: (d.bytes(32), message),
-        calls=("keygen", "scalar_response"), secrets=("secret",), derived=_FROM_SECRET,
-        hashed_scalar=draw.nonce, s_at=range(32),
-        symbol="mk_sign", known_as="sign_detached"),
-    _row(0x64, model.verify, [_PUBLIC, _SIGNATURE, _MESSAGE], [],
-        random=lambda d: draw.signed(d.bytes(32), draw.message(d)),
-        typical=lambda d, _: draw.signed(d.bytes(32), d.bytes(draw.TYPICAL_MESSAGE_SIZE)),
-        with_message=lambda d, message: draw.signed(d.bytes(32), message),
+        known_as="key_?pair|key_gen"),
+    _sign(0x63, model.sign, MUKUMMER,
+        calls=("keygen", "scalar_response"), known_as="sign_detached"),
+    _verify(0x64, model.verify, MUKUMMER,
         calls=("shake128", "decompress", "base_scalarmult", "jacobian_add", "compress"),
-        symbol="mk_verify", known_as="verify_detached|sign_open", has_status=True,
-        prototype=("public", "message", "size_t length", "signature")),
+        known_as="verify_detached|sign_open"),
 
-    _row(0x69, qdsa.qdsa_dh_exchange,
-        [_integer("secret", 32), _COMPRESSED], [Part("shared", 32, Form.BYTES)],
-        random=lambda d: (d.bytes(32), draw.compressed(d.point())),
-        calls=("scalar_reduce", "qdsa_decompress", "wrap", "ladder", "qdsa_compress"),
-        secrets=("secret",), is_timed=True, symbol="mk_qdsa_dh_exchange", has_status=True),
-    _row(0x6A, qdsa.qdsa_dh_keygen, [_integer("secret", 32)], [_COMPRESSED],
-        random=lambda d: (d.bytes(32),), calls=("base_scalarmult", "project", "qdsa_dh_exchange"),
-        secrets=("secret",), is_timed=True, symbol="mk_qdsa_dh_keygen", has_status=True),
-    _row(0x66, qdsa.qdsa_keygen, [_SECRET], [_PUBLIC],
-        random=lambda d: (d.bytes(32),),
-        calls=("shake128", "scalar_reduce", "base_scalarmult", "ladder", "qdsa_compress"),
-        secrets=("secret",), is_timed=True, derived=_FROM_QDSA_SECRET,
-        hashed_scalar=lambda secret: integer(sig.H(secret)[32:]) % N, symbol="mk_qdsa_keygen"),
-    _row(0x67, qdsa.qdsa_sign, [_SECRET, _MESSAGE], [_QDSA_SIGNATURE],
-        random=lambda d: (d.bytes(32), draw.message(d)), typical=_typical_message,
-        with_message=lambda d, message: (d.bytes(32), message),
-        calls=("qdsa_keygen",), secrets=("secret",), derived=_FROM_QDSA_SECRET,
-        hashed_scalar=draw.nonce, s_at=range(32, 64), symbol="mk_qdsa_sign"),
-    _row(0x68, qdsa.qdsa_verify, [_PUBLIC, _QDSA_SIGNATURE, _MESSAGE], [],
-        random=lambda d: draw.qdsa_signed(d.bytes(32), draw.message(d)),
-        typical=lambda d, _: draw.qdsa_signed(d.bytes(32), d.bytes(draw.TYPICAL_MESSAGE_SIZE)),
-        with_message=lambda d, message: draw.qdsa_signed(d.bytes(32), message),
+    _exchange(0x69, qdsa.qdsa_dh_exchange, QDSA,
+        _COMPRESSED, Part("shared", 32, Form.BYTES), draw.compressed,
+        calls=("scalar_reduce", "qdsa_decompress", "wrap", "ladder", "qdsa_compress")),
+    _exchange_keygen(0x6A, qdsa.qdsa_dh_keygen, QDSA, _COMPRESSED,
+        calls=("base_scalarmult", "project", "qdsa_dh_exchange")),
+    _keygen(0x66, qdsa.qdsa_keygen, QDSA,
+        calls=("shake128", "scalar_reduce", "base_scalarmult", "ladder", "qdsa_compress")),
+    _sign(0x67, qdsa.qdsa_sign, QDSA, calls=("qdsa_keygen",)),
+    _verify(0x68, qdsa.qdsa_verify, QDSA,
         calls=("shake128", "scalar_reduce", "qdsa_decompress", "wrap", "ladder",
-            "base_scalarmult", "qdsa_check"),
-        symbol="mk_qdsa_verify", has_status=True,
-        prototype=("public", "message", "size_t length", "signature")),
+            "base_scalarmult", "qdsa_check")),
 )  # fmt: skip
 
 OPERATIONS = {operation.name: operation for operation in _ROWS}
+
+
+def operation_of(scheme: Scheme, role: Role) -> Operation:
+    return OPERATIONS[scheme.operation_prefix + role]
 
 
 def pick(table: dict[str, _T], names: Iterable[str] | None) -> list[_T]:

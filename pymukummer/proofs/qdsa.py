@@ -2,9 +2,10 @@
 
 from itertools import compress, product
 
-from .. import kummer, qdsa_formulas
+from .. import kummer
 from ..field import FQ, Vector, all_nonzero
 from ..params import DUAL_THETA, GENERATOR, Element, Q
+from ..schemes.qdsa import formulas as qdsa_formulas
 from . import biquadratic
 from .algebra import Algebra, require
 from .claim import exhaustive, symbolic

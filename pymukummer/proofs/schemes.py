@@ -9,12 +9,14 @@ import hashlib
 import random
 from collections.abc import Iterator
 
-from .. import dh, jacobian, kummer, qdsa_formulas, qdsa_scheme, recover, sig
+from .. import dh, jacobian, kummer, recover, sig
 from ..encoding import elements, integer, le
 from ..field import FQ, all_nonzero
 from ..oracle import flynn
 from ..oracle.curve import group
 from ..params import N, Q
+from ..schemes.qdsa import formulas as qdsa_formulas
+from ..schemes.qdsa import protocol as qdsa_protocol
 from .algebra import Algebra, require
 from .claim import exhaustive, sampled, symbolic
 from .lanes import TOY, Lanes
@@ -108,10 +110,11 @@ def qdsa_signatures_agree_with_cantor() -> None:
         R = _compressed_multiple(r)
         h = integer(_hash(R + public + message))
         (even,) = (x for x in (h % N, -h % N) if x % 2 == 0)
-        key = qdsa_scheme.keygen(secret)
+        key = qdsa_protocol.keygen(secret)
         require(key.public == public, "a public key is wrong")
         require(
-            qdsa_scheme.sign(key, message) == R + le((r - even * d) % N, 32), "a signature is wrong"
+            qdsa_protocol.sign(key, message) == R + le((r - even * d) % N, 32),
+            "a signature is wrong",
         )
 
 
@@ -120,9 +123,11 @@ def qdsa_honest_signature_verifies() -> None:
     """qDSA's verify accepts what its sign gives. It refuses it for another message or key, with
     another R, with a bit of s changed, and with N added to s."""
     for secret, message in _secrets_and_messages():
-        key, other = qdsa_scheme.keygen(secret), _compressed_multiple(integer(secret))
-        signature = qdsa_scheme.sign(key, message)
-        require(qdsa_scheme.verify(key.public, message, signature), "a valid signature is refused")
+        key, other = qdsa_protocol.keygen(secret), _compressed_multiple(integer(secret))
+        signature = qdsa_protocol.sign(key, message)
+        require(
+            qdsa_protocol.verify(key.public, message, signature), "a valid signature is refused"
+        )
         R, s = signature[:32], integer(signature[32:])
         altered = other + le(s, 32), R + le(s ^ 1, 32), R + le(s + N, 32)
         for forgery in (
@@ -130,7 +135,7 @@ def qdsa_honest_signature_verifies() -> None:
             (other, message, signature),
             *((key.public, message, x) for x in altered),
         ):
-            require(not qdsa_scheme.verify(*forgery), "a forgery is accepted")
+            require(not qdsa_protocol.verify(*forgery), "a forgery is accepted")
 
 
 @sampled(excludes=f"all but {_SAMPLES} secrets")
@@ -140,9 +145,9 @@ def qdsa_key_exchange_agrees_with_cantor() -> None:
     for secret, _ in _secrets_and_messages():
         ours, theirs = integer(secret), integer(secret[::-1])
         require(
-            qdsa_scheme.dh_keygen(secret) == _compressed_multiple(ours), "a public key is wrong"
+            qdsa_protocol.dh_keygen(secret) == _compressed_multiple(ours), "a public key is wrong"
         )
-        shared = qdsa_scheme.dh_exchange(secret, _compressed_multiple(theirs))
+        shared = qdsa_protocol.dh_exchange(secret, _compressed_multiple(theirs))
         require(shared == _compressed_multiple(ours * theirs), "a shared point is wrong")
 
 

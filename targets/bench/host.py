@@ -19,7 +19,7 @@ from pymukummer.params import SCALAR_BITS, N
 from pymukummer.plumbing.tables import Table
 
 from .. import tools
-from ..validation.reports import page
+from ..reports import page
 from .report import JSON_VERSION, Summary
 from .run import Plan
 

@@ -4,25 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pymukummer.operations import OPERATIONS, Layer
+from pymukummer.schemes import MUKUMMER, SCHEMES, Scheme
 
-from ..elf.emulated import OUR_MAP, ElfDevice
+from ..devices.elf.emulated import OUR_MAP, ElfDevice
 from ..toolchain.build import Image
 
 _SHOWN = Layer.FIELD, Layer.PROTOCOL
 
 
-def is_qdsa(name: str) -> bool:
-    return name.startswith("qdsa_")
-
-
 class Library(ElfDevice):
-    """μKummer's functions, or else qDSA's. Each scheme is linked alone, as its users would."""
+    """The functions of one scheme, linked alone, as its users would link them."""
 
-    def __init__(self, image: Image, *, qdsa: bool = False) -> None:
+    def __init__(self, image: Image, scheme: Scheme = MUKUMMER) -> None:
         # The linker drops the field routines that a build does not use.
-        super().__init__(
-            image.qdsa if qdsa else image.library, OUR_MAP, timeout=20, skip_absent=True
-        )
+        super().__init__(image.library_of(scheme), OUR_MAP, timeout=20, skip_absent=True)
         self.identity = replace(
             self.identity,
             name=f"the library alone, for the {image.board.title}",
@@ -30,12 +25,19 @@ class Library(ElfDevice):
             operations=frozenset(
                 name
                 for name in self.identity.operations
-                if (is_qdsa(name) if qdsa else OPERATIONS[name].layer in _SHOWN)
+                if OPERATIONS[name].scheme is scheme and OPERATIONS[name].layer in _SHOWN
             ),
         )
 
 
 def libraries(image: Image, names: Sequence[str]) -> Iterator[tuple[Library, list[str]]]:
     """The device for each scheme that is among these names, with its share of them."""
-    for qdsa in sorted(set(map(is_qdsa, names)) or {False}):
-        yield Library(image, qdsa=qdsa), [name for name in names if is_qdsa(name) == qdsa]
+    shares = {scheme: [name for name in names if _scheme_of(name) is scheme] for scheme in SCHEMES}
+    for scheme in [scheme for scheme in SCHEMES if shares[scheme]] or [MUKUMMER]:
+        yield Library(image, scheme), shares[scheme]
+
+
+def _scheme_of(name: str) -> Scheme:
+    """A name may also be another way to call an operation, such as `qdsa_verify_in_pieces`."""
+    prefixed = [scheme for scheme in SCHEMES if name.startswith(scheme.operation_prefix)]
+    return max(prefixed, key=lambda scheme: len(scheme.operation_prefix))

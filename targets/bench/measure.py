@@ -7,10 +7,10 @@ from typing import Protocol, runtime_checkable
 from pymukummer.analysis.published import Cost, Figures
 from pymukummer.errors import Error, Exit, InputError
 from pymukummer.kat import DEFAULT_SEED, Case, grade
-from pymukummer.operations import OPERATIONS, Draw, Operation, select
+from pymukummer.operations import OPERATIONS, Draw, Operation, Role, select
 
 from ..device import Device, Identity, Reply, can_answer
-from ..link.commands import KNOWN_STACK_BYTES, HarnessDevice
+from ..devices.harness.commands import KNOWN_STACK_BYTES, HarnessDevice
 from ..sim.machine import Call, Machine, Share
 
 
@@ -73,8 +73,8 @@ def measure(
         notes.append("These are instructions, not cycles: we have no model of this CPU's timing.")
     if isinstance(device, HarnessDevice):
         notes.append("Each figure includes its op_ function's own work, such as copying arguments.")
-    for name in ("sign", "qdsa_sign"):
-        if name in costs and not isinstance(device, Emulated):
+    for name in costs:
+        if OPERATIONS[name].role is Role.SIGN and not isinstance(device, Emulated):
             costs[name], note = _without_keygen(device, name, costs[name], seed)
             notes.append(note)
     return Benchmark(identity, _figures(device, costs), tuple(notes), functions)

@@ -6,8 +6,8 @@ from dataclasses import astuple
 from pymukummer.analysis.published import Figures
 from pymukummer.plumbing.tables import Table
 
-from ..validation.reports import charts, page
-from ..validation.timing import Timing
+from ..diagnosis.timing import Timing
+from ..reports import charts, page
 from .tables import timing_finding
 
 

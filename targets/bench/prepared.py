@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from pymukummer import prepared
 from pymukummer.analysis.published import PREPARED, Cost
+from pymukummer.comb import prepared
 from pymukummer.operations import OPERATIONS
 
 from ..sim.machine import Call, Machine, Sized

@@ -11,8 +11,8 @@ from pymukummer.plumbing.tables import Table
 from pymukummer.plumbing.text import one_line
 
 from ..device import Identity
+from ..reports.phrases import device_facts
 from ..toolchain.build import Image
-from ..validation.reports.words import device_facts
 from .page import bench_page
 from .run import Plan, Run, side_by_side
 from .tables import cost_tables, profile_table, timing_table

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from pymukummer import schemes
 from pymukummer.analysis.published import (
     PAPER_CPUS,
     PREPARED,
@@ -16,8 +17,8 @@ from pymukummer.kat import DEFAULT_SEED
 from pymukummer.operations import select
 
 from ..device import Device
+from ..diagnosis.timing import Timing
 from ..toolchain.build import PROFILES, Image, build
-from ..validation.timing import Timing
 from .library import Library, libraries
 from .limits import LIMITS
 from .measure import Benchmark, UnmeasurableError, measure
@@ -61,7 +62,7 @@ def _takes_a_secret(names: Sequence[str]) -> bool:
 
 def _both_schemes(image: Image, plan: Plan) -> Run:
     """One run for the two, with the flash of each."""
-    plain, qdsa = Library(image), Library(image, qdsa=True)
+    plain, qdsa = Library(image), Library(image, schemes.QDSA)
     offered = [*plain.identity.operations, *qdsa.identity.operations]
     names, runs = offered if plan.names is None else plan.names, []
     for device, share in libraries(image, names):

@@ -8,8 +8,8 @@ from pymukummer.operations import OPERATIONS
 from pymukummer.plumbing.tables import Cell, Table
 from pymukummer.plumbing.text import one_line
 
+from ..diagnosis.timing import Timing
 from ..sim.machine import Share
-from ..validation.timing import Timing
 
 _SMALLEST_SHARE = 0.001
 

@@ -12,7 +12,7 @@ from pymukummer.operations import Draw, Operation, Result
 from pymukummer.params import N, Q
 
 from ..device import Device, can_answer
-from ..validation.timing import Sample, Timing
+from ..diagnosis.timing import Sample, Timing
 from .measure import Emulated, UnmeasurableError, run_checked, supported, typical_case
 
 _RANDOM = ("random 1", "random 2", "random 3")  # the secrets that are drawn, not chosen

@@ -26,7 +26,7 @@ MAX_CORES = 16
 
 
 class Register(IntEnum):
-    """Offsets in a core's window. docs/fpga-bus.md describes them."""
+    """Offsets in a core's window. docs/reference/fpga.md describes them."""
 
     ID = 0x000
     CORES = 0x004

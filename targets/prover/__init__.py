@@ -1,4 +1,4 @@
-"""Proofs of machine code, from a linked ELF alone. docs/machine-proofs.md explains the method."""
+"""Proofs of machine code, from a linked ELF alone. docs/evidence/proofs.md explains the method."""
 
 from ..tools import optional_module
 

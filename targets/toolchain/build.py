@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pymukummer.errors import InputError
 from pymukummer.plumbing.files import write
+from pymukummer.schemes import MUKUMMER, SCHEMES, Scheme
 
 from .. import tools
 from .boards import Board, find_board
@@ -17,7 +18,6 @@ FIRMWARE = Path(__file__).parents[1] / "firmware"
 PROFILES = ("small", "fast")
 
 _C_FLAGS = ("-std=c99", "-Wall", "-Wextra", "-g", "-ffunction-sections", "-fdata-sections")
-_HEADERS = {"library.elf": "library/mukummer.h", "qdsa.elf": "library/qdsa/mukummer_qdsa.h"}
 _BENCH_RANDOM = "boards/bench_random.c"
 
 
@@ -34,15 +34,13 @@ class Image:
     hardened: bool = False
     randomise_steps: bool = False
 
-    @property
-    def library(self) -> Path:
-        """An ELF of all that mukummer.h declares and all that it needs, with no harness."""
-        return self.elf.with_name("library.elf")
+    def library_of(self, scheme: Scheme) -> Path:
+        """An ELF of all that the scheme's header declares and needs, with no harness."""
+        return self.elf.with_name(f"library-{scheme.name}.elf")
 
     @property
-    def qdsa(self) -> Path:
-        """The same for mukummer_qdsa.h."""
-        return self.elf.with_name("qdsa.elf")
+    def library(self) -> Path:
+        return self.library_of(MUKUMMER)
 
     def flash_image(self) -> bytes:
         return read_executable(self.elf).flash_image(self.board.flash.start)
@@ -181,7 +179,8 @@ def _compile(
     printed += link("firmware.elf", library + harness, *layout, *entry)
 
     printed += run("-c", _BENCH_RANDOM, "-o", f"{_BENCH_RANDOM}.o")
-    for output, header in _HEADERS.items():
+    for scheme in SCHEMES:
+        output, header = f"library-{scheme.name}.elf", f"library/{scheme.c_header}"
         if (work / header).exists():
             public = re.findall(r"^\w+ (mk_\w+)\(", (work / header).read_text(), re.M)
             roots = [f"-Wl,-e,{public[0]}", *(f"-Wl,-u,{name}" for name in public)]

@@ -16,7 +16,7 @@ from pymukummer.oracle import flynn
 from pymukummer.oracle.curve import group
 from pymukummer.params import GENERATOR, Q
 
-from support import ROOT, cli, interop_cases
+from support import cli, interop_cases, manual
 
 LADDER = ["ladder", "scalar=" + "0B" + "00" * 31, "wrapped=" + dh.BASE_POINT.hex(" "), "bits=04"]
 
@@ -97,7 +97,9 @@ def test_a_case_of_the_vectors_is_traced_with_its_seed_and_count():
 
 
 def test_the_example_in_the_manual():
-    (transcript,) = re.findall(r"```console\n(.*?)```", (ROOT / "docs/costs.md").read_text(), re.S)
+    (transcript,) = re.findall(
+        r"```console\n(.*?)```", manual("reference/mathematics.md", "Costs and traces"), re.S
+    )
     command, *shown = transcript.splitlines()
     assert set(shown) - set(run(*command.split()[3:]).output.splitlines()) == {"..."}
 

@@ -7,8 +7,9 @@ import pytest
 from click.testing import CliRunner
 
 import pymukummer
-from pymukummer import prepared, sig
+from pymukummer import sig
 from pymukummer.cli import main
+from pymukummer.comb import prepared
 from pymukummer.targets.tools import run as run_tool
 
 from support import ROOT, cli, need

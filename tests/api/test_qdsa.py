@@ -3,11 +3,12 @@
 import pytest
 
 import pymukummer
-from pymukummer import InputError, RefusedError, qdsa, qdsa_scheme, sig
+from pymukummer import InputError, RefusedError, qdsa, sig
 from pymukummer.api import engine
 from pymukummer.encoding import integer, le
 from pymukummer.operations import Result
 from pymukummer.params import COFACTOR, N
+from pymukummer.schemes.qdsa import protocol as qdsa_protocol
 
 from support import qdsa_cases
 
@@ -67,6 +68,6 @@ def test_bad_arguments_are_named():
 def test_one_secret_in_both_schemes_is_given_away_as_the_manual_warns():
     secret, public = qdsa.keygen()
     ours, theirs = pymukummer.sign(secret, b"m"), qdsa.sign(secret, b"m")
-    h = qdsa_scheme.challenge(theirs[:32], public, b"m") - COFACTOR * integer(ours[32:])
+    h = qdsa_protocol.challenge(theirs[:32], public, b"m") - COFACTOR * integer(ours[32:])
     d = (integer(ours[:32]) - integer(theirs[32:])) * pow(h, -1, N) % N
     assert d == integer(sig.H(secret)[32:]) % N

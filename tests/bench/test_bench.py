@@ -11,11 +11,11 @@ from pymukummer.errors import Error
 from pymukummer.operations import OPERATIONS
 from pymukummer.targets.bench import Library, Plan, bench_device, bench_library, report
 from pymukummer.targets.bench.limits import LIMITS
-from pymukummer.targets.codegen.benchmarks import PAGE, section
 from pymukummer.targets.device import Identity, Reply
-from pymukummer.targets.link.uart import connect_simulated
+from pymukummer.targets.devices.harness.uart import connect_simulated
 from pymukummer.targets.sim import serve
 from pymukummer.targets.toolchain.build import build
+from tools.generate.benchmarks import PAGE, section
 
 from support import cli, need
 

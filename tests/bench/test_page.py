@@ -1,8 +1,8 @@
-from validation.pages import NAME, Page
+from reports.pages import NAME, Page
 
 from pymukummer.analysis.published import PUBLISHED, Cost, Figures
 from pymukummer.targets.bench.page import bench_page
-from pymukummer.targets.validation.timing import Sample, Timing
+from pymukummer.targets.diagnosis.timing import Sample, Timing
 
 
 def test_a_timing_within_the_noise_is_not_shown_as_a_pass():

@@ -5,7 +5,7 @@ import shlex
 
 import click
 import pytest
-from link.rig import Cable
+from devices.harness.rig import Cable
 
 from pymukummer.cli import main
 from pymukummer.targets.sim import serve

@@ -9,8 +9,8 @@ from pymukummer.errors import Exit
 from pymukummer.operations import OPERATIONS, Draw
 from pymukummer.targets.fpga.host import bus
 from pymukummer.targets.fpga.tools import export, headers, testbench, verilog
+from pymukummer.targets.judge import Plan, validate
 from pymukummer.targets.toolchain.build import build
-from pymukummer.targets.validation import Plan, validate
 
 from support import cli, need
 

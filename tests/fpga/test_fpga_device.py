@@ -11,13 +11,13 @@ import serial
 
 from pymukummer.errors import Exit, LinkError
 from pymukummer.operations import OPERATIONS
+from pymukummer.targets.devices.harness import frames
+from pymukummer.targets.devices.harness.commands import Status
 from pymukummer.targets.fpga.host import connect, slots
 from pymukummer.targets.fpga.host import jtag as fpga_jtag
 from pymukummer.targets.fpga.interface import IDCODE, SECOND_SLOT
-from pymukummer.targets.link import frames
-from pymukummer.targets.link.commands import Status
+from pymukummer.targets.judge.grading import Plan, validate
 from pymukummer.targets.toolchain import openocd
-from pymukummer.targets.validation.judge import Plan, validate
 
 from support import cli, need
 

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pymukummer.targets.codegen import schedule
 from pymukummer.targets.fpga.hardware import tiling
 from pymukummer.targets.fpga.hardware.tiling import FAMILIES, Dsp, Tile
 from pymukummer.targets.fpga.microcode import dataflow, isa
 from pymukummer.targets.fpga.microcode.isa import File, Instruction
 from pymukummer.targets.fpga.microcode.programs import programs
+from tools.generate import schedule
 
 from support import ROOT
 
@@ -89,4 +89,4 @@ def test_a_gap_in_a_transform_is_refused():
 
 
 def test_the_picture_is_current():
-    assert (ROOT / "docs/fpga-schedule.svg").read_text("utf-8") == schedule.svg()
+    assert (ROOT / "docs/reference/fpga-schedule.svg").read_text("utf-8") == schedule.svg()

@@ -9,11 +9,11 @@ from pymukummer import dh
 from pymukummer.encoding import integer, le
 from pymukummer.operations import OPERATIONS
 from pymukummer.params import N
+from pymukummer.targets.devices.harness import frames
 from pymukummer.targets.fpga.host import connect, pins
 from pymukummer.targets.fpga.interface import RESET_CYCLES, SECOND_SLOT
 from pymukummer.targets.fpga.microcode.programs import programs
 from pymukummer.targets.fpga.tools import export, verilog
-from pymukummer.targets.link import frames
 
 from support import need
 

@@ -13,7 +13,7 @@ from pymukummer.generic.montgomery import MontgomeryCurveField
 from pymukummer.generic.recoding import RECODINGS, recode
 from pymukummer.oracle.cantor import Divisor, Jacobian
 
-from support import ROOT, cli
+from support import ROOT, cli, manual
 
 CYCLES = (
     'version = 1\nunit = "<cycles>"\n[bits.128]\nm = 10\ns = 7\nR = 5\nI = 900\na = 1\nmc = 2\n'
@@ -105,23 +105,26 @@ def test_a_bad_file_of_costs_is_named(tmp_path, old, new, cause):
 
 
 def test_the_manual_shows_the_current_plot_and_ratios():
-    comparison, manual = model.compare(), (ROOT / "docs" / "generic.md").read_text()
-    assert (ROOT / "docs" / "compare.svg").read_text() == plot.svg(comparison), (
+    comparison, page = (
+        model.compare(),
+        manual("reference/mathematics.md", "Any curve of genus 1, 2 or 3"),
+    )
+    assert (ROOT / "docs/reference/compare.svg").read_text() == plot.svg(comparison), (
         "run make generate-comparison"
     )
     for genus in 1, 2:
         best = min(
             e.modelled for e in comparison.entries if (e.genus, e.group_bits) == (genus, 256)
         )
-        assert f"{best / comparison.kummer[0].modelled:.2f} times" in manual
+        assert f"{best / comparison.kummer[0].modelled:.2f} times" in page
 
 
 def test_the_manual_has_the_gaps_that_are_printed():
-    manual = (ROOT / "docs" / "generic.md").read_text()
+    page = manual("reference/mathematics.md", "Any curve of genus 1, 2 or 3")
     *_, published = rows = gap.gaps(model.compare())
     assert len(rows) == 4
     for basis, by_bits in rows:
-        assert f"| {basis.strip()} | {by_bits[192]:.0%} | {by_bits[256]:.0%} |" in manual
+        assert f"| {basis.strip()} | {by_bits[192]:.0%} | {by_bits[256]:.0%} |" in page
     # The paper's own percentages are the same times, over the other denominator.
     assert [round(100 * x / (1 + x)) for x in published.by_bits.values()] == [17, 12]
 

@@ -14,7 +14,7 @@ from pymukummer.generic.group import SYSTEMS, Group, to_coordinates
 from pymukummer.generic.recoding import RECODINGS, recode
 from pymukummer.oracle.cantor import Divisor, Jacobian
 
-from support import ROOT
+from support import manual
 
 ALL_SYSTEMS = [system for systems in SYSTEMS.values() for system in systems]
 each_system = pytest.mark.parametrize("system", ALL_SYSTEMS, ids=lambda s: f"{s.genus}-{s.name}")
@@ -158,7 +158,11 @@ def test_only_integers_multiply_and_only_points_add():
 
 
 def test_the_examples_in_the_manual_run():
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "generic.md").read_text(), re.S)
+    examples = re.findall(
+        r"```python\n(.*?)```",
+        manual("reference/mathematics.md", "Any curve of genus 1, 2 or 3"),
+        re.S,
+    )
     assert len(examples) == 2
     for example in examples:
         exec(example, {})

@@ -15,7 +15,7 @@ from pymukummer.oracle import flynn
 from pymukummer.oracle.cantor import Divisor
 from pymukummer.oracle.curve import points_above
 from pymukummer.params import N, Q
-from pymukummer.qdsa_formulas import unpack
+from pymukummer.schemes.qdsa.formulas import unpack
 
 from support import ROOT
 

@@ -9,9 +9,9 @@ from pymukummer.params import INVERSE_DUAL_THETA, INVERSE_THETA
 from pymukummer.points import GAUDRY_SCHOST, Surface
 from pymukummer.proofs.equivalence import CONTRACTS
 from pymukummer.targets import tools
-from pymukummer.targets.codegen import prices
+from tools.generate import prices
 
-from support import ROOT
+from support import ROOT, manual
 
 LARGE = Surface(2**255 - 765, (2**200 + 1, 5, 9, 2**100))
 
@@ -20,7 +20,7 @@ def test_the_manuals_example():
     printed = tools.run([sys.executable, ROOT / "examples" / "own_formula.py"], 300)
     assert "step: 11M + 8S + 8mc + 16a + 16s\n" in printed
     assert "\nproved: " in printed and "careless_step is refuted" in printed
-    page = (ROOT / "docs" / "mathematics.md").read_text()
+    page = manual("guide/mathematics.md")
     assert [x for x in printed.splitlines() if not x.startswith(" ") and x not in page] == []
 
 

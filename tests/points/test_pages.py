@@ -1,4 +1,4 @@
-"""docs/mathematics.md and docs/papers.md, run as they stand."""
+"""docs/guide/mathematics.md and docs/evidence/papers.md, run as they stand."""
 
 import re
 from operator import attrgetter
@@ -13,15 +13,15 @@ from pymukummer.cli import main
 from pymukummer.targets.fpga.host import figures
 from pymukummer.targets.fpga.tools import synthesis
 
-from support import ROOT
+from support import manual
 
-PAPERS = (ROOT / "docs" / "papers.md").read_text()
+PAPERS = manual("evidence/papers.md", "The papers, row by row")
 # How many algorithms and tables each paper has.
 CONTENTS = {"μKummer": (13, 6), "The FPGA paper": (4, 7), "Avanzi": (2, 9)}
 
 
 def test_the_examples_of_points_run():
-    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/mathematics.md").read_text(), re.S)
+    examples = re.findall(r"```python\n(.*?)```", manual("guide/mathematics.md"), re.S)
     assert len(examples) == 2
     for example in examples:
         exec(example, {})

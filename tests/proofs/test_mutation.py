@@ -4,21 +4,12 @@ import operator
 
 import pytest
 
-from pymukummer import (
-    comb,
-    dh,
-    field,
-    jacobian,
-    kummer,
-    params,
-    qdsa_formulas,
-    qdsa_scheme,
-    recover,
-    sig,
-)
+from pymukummer import comb, dh, field, jacobian, kummer, params, recover, sig
 from pymukummer.analysis.tape import Tape, Value
 from pymukummer.params import N
 from pymukummer.proofs import claims, parameters
+from pymukummer.schemes.qdsa import formulas as qdsa_formulas
+from pymukummer.schemes.qdsa import protocol as qdsa_protocol
 
 CLAIMS = {claim.name: claim for claim in claims()}
 
@@ -194,11 +185,11 @@ MINUS_GENERATOR = (*params.GENERATOR[:2], *(params.Q - v for v in params.GENERAT
         ),
         (sig, "COFACTOR", 8, "signatures_agree_with_cantor"),
         (dh, "SCALAR_BITS", 240, "key_exchange_agrees_with_cantor"),
-        (qdsa_scheme, "challenge", lambda *_: 2, "qdsa_signatures_agree_with_cantor"),
-        (qdsa_scheme, "ExpandedKey", KeyWithoutPrefix, "qdsa_signatures_agree_with_cantor"),
-        (qdsa_scheme, "check", lambda *_: 1, "qdsa_honest_signature_verifies"),
-        (qdsa_scheme, "verify", lambda *_: False, "qdsa_honest_signature_verifies"),
-        (qdsa_scheme, "SCALAR_BITS", 240, "qdsa_key_exchange_agrees_with_cantor"),
+        (qdsa_protocol, "challenge", lambda *_: 2, "qdsa_signatures_agree_with_cantor"),
+        (qdsa_protocol, "ExpandedKey", KeyWithoutPrefix, "qdsa_signatures_agree_with_cantor"),
+        (qdsa_protocol, "check", lambda *_: 1, "qdsa_honest_signature_verifies"),
+        (qdsa_protocol, "verify", lambda *_: False, "qdsa_honest_signature_verifies"),
+        (qdsa_protocol, "SCALAR_BITS", 240, "qdsa_key_exchange_agrees_with_cantor"),
         (qdsa_formulas, "C2", 2498, "qdsa_check_follows_group_law"),
         (qdsa_formulas, "q7", 43990, "qdsa_decompress_inverts_compress"),
         (qdsa_formulas, "reduce", lambda _, bits: next(bits), "toy_qdsa_check_refuses"),

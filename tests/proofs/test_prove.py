@@ -14,7 +14,7 @@ from pymukummer.proofs.claim import prove_identity
 from pymukummer.proofs.mumford import check_decompress, check_recovery
 from pymukummer.proofs.parameters import is_proved_prime
 
-from support import ROOT, cli
+from support import cli, manual
 
 
 def test_every_claim_holds(tmp_path):
@@ -109,7 +109,7 @@ def test_the_certificate_is_not_stale():
 
 def test_the_docs_name_real_claims_and_every_misprint():
     names = {claim.name for claim in claims()}
-    errata = (ROOT / "docs" / "errata.md").read_text()
+    errata = manual("evidence/papers.md", "Errata")
     assert set(re.findall(r"`(misprint_\w+)`", errata)) == {x for x in names if "misprint" in x}
-    soundness = (ROOT / "docs" / "soundness.md").read_text()
+    soundness = manual("evidence/proofs.md", "What is proved, what is tested, and what is neither")
     assert set(re.findall(r"^\| `(\w+)`", soundness, re.MULTILINE)) <= names

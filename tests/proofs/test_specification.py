@@ -1,4 +1,4 @@
-"""docs/specification.md, run as it stands: it must be enough to implement the scheme."""
+"""docs/reference/specification.md, run as it stands: it must be enough to implement the scheme."""
 
 import ast
 import hashlib
@@ -17,9 +17,9 @@ from pymukummer.analysis.trace import trace
 from pymukummer.encoding import integers, le
 from pymukummer.operations import OPERATIONS, Draw, Form, Result
 from pymukummer.oracle.flynn import same_point
-from pymukummer.targets.codegen import listings
+from tools.generate import listings
 
-from support import ROOT, interop_cases
+from support import interop_cases, manual
 
 Q = 2**127 - 1
 DEFINED = list(specification.operations(Follower()))
@@ -63,7 +63,7 @@ def require(condition):
 def page(tmp_path_factory):
     names = {"F": F, "Refused": Refused, "require": require}
     names["H"] = lambda data: hashlib.shake_128(data).digest(64)
-    text = (ROOT / "docs" / "specification.md").read_text()
+    text = manual("reference/specification.md")
     script = tmp_path_factory.mktemp("specification") / "listings.py"
     script.write_text("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)))
     exec(compile(script.read_text(), script, "exec"), names)

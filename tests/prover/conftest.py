@@ -4,7 +4,7 @@ from functools import cache
 import pytest
 from prover.programs import HERE, link
 
-from pymukummer.targets.prover.subjects import subject_of
+from pymukummer.targets.prover.claims.subjects import subject_of
 
 
 @pytest.fixture(scope="session")

@@ -5,11 +5,11 @@ from operator import and_, or_, xor
 
 import pytest
 
-from pymukummer.targets.prover.bounds import is_never_positive
-from pymukummer.targets.prover.circuit import Circuit, form_of, span_of
-from pymukummer.targets.prover.facts import Facts
-from pymukummer.targets.prover.samples import COUNT
-from pymukummer.targets.prover.words import bits, bitwise, is_zero, select, signed, split
+from pymukummer.targets.prover.algebra.bounds import is_never_positive
+from pymukummer.targets.prover.algebra.circuit import Circuit, form_of, span_of
+from pymukummer.targets.prover.algebra.facts import Facts
+from pymukummer.targets.prover.algebra.samples import COUNT
+from pymukummer.targets.prover.algebra.words import bits, bitwise, is_zero, select, signed, split
 
 
 def instructions(width):

@@ -3,7 +3,8 @@
 import pytest
 from prover.programs import HERE
 
-from pymukummer.targets.prover import claims, facts
+from pymukummer.targets.prover.algebra import facts
+from pymukummer.targets.prover.claims import deciding
 from pymukummer.targets.prover.verdicts import Outcome
 
 RARE = (0x5EC2E7A1).to_bytes(4, "little")
@@ -16,7 +17,7 @@ def line_of(text, source="faults.c"):
 
 @pytest.fixture(autouse=True)
 def _few_samples(monkeypatch):
-    monkeypatch.setattr(claims, "_MORE_SAMPLES", 20)
+    monkeypatch.setattr(deciding, "_MORE_SAMPLES", 20)
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ import capstone
 import pytest
 from prover.programs import Numbers, link
 
-from pymukummer.targets.prover.cores import avr, core_for, riscv, thumb
+from pymukummer.targets.prover.isa import avr, core_for, riscv, thumb
 from pymukummer.targets.prover.verdicts import UndecidedError
 from pymukummer.targets.sim.machine import PAINT, Machine
 

@@ -1,6 +1,5 @@
 """Our assembly and our portable C are proved, and do not stay proved once they are spoiled."""
 
-import runpy
 from dataclasses import replace
 
 import pytest
@@ -9,12 +8,13 @@ from prover.programs import LIBRARY, link
 
 from pymukummer.cli import main
 from pymukummer.targets.cpus import CPUS
-from pymukummer.targets.prover import invariants
-from pymukummer.targets.prover.subjects import firmware_claims
+from pymukummer.targets.prover.claims import invariants
+from pymukummer.targets.prover.claims.subjects import firmware_claims
 from pymukummer.targets.prover.verdicts import Outcome, UndecidedError
 from pymukummer.targets.toolchain.build import build
+from tools.campaigns import carries
 
-from support import ROOT, need
+from support import need
 
 TARGETS = ["avr", "m0", "m4"]
 FIELD = {
@@ -22,8 +22,6 @@ FIELD = {
     *(f"field_{x}" for x in ["reduce", "add", "sub", "neg", "mul", "sqr", "mul_small"]),
 }
 SECRETS = {"keygen", "sign", "dh_keygen", "dh_exchange", "qdsa_sign", "qdsa_dh_exchange"}
-
-carries = runpy.run_path(str(ROOT / "benchmarks" / "carries.py"))
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -62,14 +60,12 @@ def test_a_wrong_invariant_gives_no_proof(monkeypatch):
 @pytest.mark.parametrize("target", TARGETS)
 def test_the_proof_alone_notices_a_dropped_carry(target, rng):
     need(CPUS[target].toolchain.gcc[0])
-    quick = [
-        m for m in carries["mutants"](target) if m.originals[0].function.operation.name in FIELD
-    ]
-    tally = carries["survey"](rng.sample(quick, 4), blind=4)
+    quick = [m for m in carries.mutants(target) if m.originals[0].function.operation.name in FIELD]
+    tally = carries.survey(rng.sample(quick, 4), blind=4)
     assert tally["refuted by a vector"] >= 3
 
 
 def test_the_proof_alone_notices_a_carry_dropped_in_the_ladder(rng):
     need("arm-none-eabi-gcc")
-    in_ladder = [m for m in carries["mutants"]("m4") if m.place.startswith("mk_ladder_step")]
-    assert carries["survey"](rng.sample(in_ladder, 3), blind=3)["refuted by a vector"] >= 2
+    in_ladder = [m for m in carries.mutants("m4") if m.place.startswith("mk_ladder_step")]
+    assert carries.survey(rng.sample(in_ladder, 3), blind=3)["refuted by a vector"] >= 2

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from pymukummer.cli import main
 
-from support import ROOT, cli, need
+from support import cli, manual, need
 
 
 def prove(*arguments):
@@ -107,7 +107,7 @@ def test_a_missing_solver_gives_its_install_line():
 
 def test_the_manuals_first_proof_prints_what_it_shows(tmp_path):
     need("arm-none-eabi-gcc")
-    page = (ROOT / "docs" / "machine-proofs.md").read_text()
+    page = manual("evidence/proofs.md", "Proving machine code")
     blocks = re.findall(r"^```(c|toml|console)\n(.*?)^```", page, re.S | re.M)
     (_, source), (_, table), *transcripts = blocks
     (tmp_path / "field.c").write_text(source)

@@ -12,7 +12,7 @@ import pytest
 from pymukummer.errors import InputError, ToolError
 from pymukummer.kat import grade
 from pymukummer.targets.device import ask, can_answer
-from pymukummer.targets.link.uart import connect
+from pymukummer.targets.devices.harness.uart import connect
 from pymukummer.targets.sim import serve
 from pymukummer.targets.sim.machine import Machine
 from pymukummer.targets.toolchain.build import build

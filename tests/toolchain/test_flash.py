@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from pymukummer.operations import OPERATIONS
-from pymukummer.targets.link.uart import connect
+from pymukummer.targets.devices.harness.uart import connect
 from pymukummer.targets.sim.serve import serve_flash
 from pymukummer.targets.toolchain.boards import BOARDS
 from pymukummer.targets.toolchain.build import build

@@ -1,6 +1,7 @@
 """Inputs on which the prover refuted a dropped carry that every other case had missed.
 
-benchmarks/carries.py finds them. Those here overflow a sum of unreduced elements, or carry through
+tools/campaigns/carries.py finds them.
+Those here overflow a sum of unreduced elements, or carry through
 a whole half of a result, which any fused code must survive. They follow an operation's released
 cases, so add new ones at the end.
 """

@@ -11,7 +11,7 @@ from ...oracle import flynn
 from ...oracle.cantor import IDENTITY
 from ...oracle.flynn import Coordinates
 from ...params import Q
-from ...qdsa_formulas import decompress, k2_and_k3, pack, unpack
+from ...schemes.qdsa.formulas import decompress, k2_and_k3, pack, unpack
 from ..case import Flag
 from . import points
 from .making import TOP, Questions, ask

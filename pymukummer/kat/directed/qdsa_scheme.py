@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ... import qdsa_scheme as scheme
 from ...encoding import integer, le
 from ...field import FQ
 from ...operations.draw import Draw, J, compressed
 from ...oracle import flynn
 from ...params import N, Q
-from ...qdsa_formulas import pack, unpack
+from ...schemes.qdsa import protocol as scheme
+from ...schemes.qdsa.formulas import pack, unpack
 from ...sig import H
 from ..case import Flag, Question
 from . import points

@@ -9,9 +9,10 @@ from ... import jacobian, recover, sig
 from ...encoding import integer, le
 from ...field import FQ, Vector
 from ...kummer import scalar_bits
-from ...operations.draw import Draw, J, key_scalar, nonce, signed
+from ...operations.draw import Draw, J
 from ...oracle.cantor import Divisor
 from ...params import COFACTOR, N
+from ...schemes import MUKUMMER
 from ..case import Flag, Placement, Question
 from . import points
 from .jacobian import bad_encodings, encoding
@@ -41,8 +42,8 @@ def _signature(message: bytes) -> bytes:
 
 # The secret is the counter in 32 bytes.
 FOUND_SECRETS = (
-    Found("the scalar has 16 leading zeros", lambda d: key_scalar(d) < 2**234, 119436),
-    Found("the scalar ends in 16 zeros", lambda d: key_scalar(d) % 2**16 == 0, 20958),
+    Found("the scalar has 16 leading zeros", lambda d: MUKUMMER.key_scalar(d) < 2**234, 119436),
+    Found("the scalar ends in 16 zeros", lambda d: MUKUMMER.key_scalar(d) % 2**16 == 0, 20958),
     Found("the top 16 bits of d' are ones", lambda d: sig.H(d)[62:] == b"\xff\xff", 55797),
     Found(
         "the key's u1 has 10 leading zeros", lambda d: integer(_public(d)[14:16]) & 0x7FE0 == 0, 316
@@ -58,8 +59,12 @@ FOUND_MESSAGES = (
     Found("h has a full top byte", lambda m: _signature(m)[47] == 0xFF, 112),
     Found("s has two zero top bytes", lambda m: _signature(m)[30:32] == b"\0\0", 353),
     Found("s has 10 leading ones", lambda m: _signature(m)[30:32] == b"\xff\x03", 23),
-    Found("the nonce has 16 leading zeros", lambda m: nonce(_SECRET, m) < 2**234, 39912),
-    Found("the nonce has 16 leading ones", lambda m: nonce(_SECRET, m) >> 234 == 0xFFFF, 27059),
+    Found("the nonce has 16 leading zeros", lambda m: MUKUMMER.nonce(_SECRET, m) < 2**234, 39912),
+    Found(
+        "the nonce has 16 leading ones",
+        lambda m: MUKUMMER.nonce(_SECRET, m) >> 234 == 0xFFFF,
+        27059,
+    ),
 )
 
 # Signatures that the μKummer authors' software accepts, though no secret made them.
@@ -225,7 +230,7 @@ def verify(draw: Draw) -> Questions:
         (message,) = question.inputs
         yield replace(question, inputs=(_KEY.public, _signature(message), message))
     for comment, secret in _sign_bit_secrets():
-        yield slow(ask(comment, Flag.BOUNDARY, *signed(secret, _MESSAGE)))
+        yield slow(ask(comment, Flag.BOUNDARY, *MUKUMMER.signed(secret, _MESSAGE)))
     mixed = encoding(J.add(jacobian.decompress(FQ, _KEY.public), points.TORSION[-1]))
     for parity, outcome in enumerate(("even, so the equation holds", "odd, so it fails")):
         comment = f"a key of order 2N; h is {outcome}"

@@ -1,4 +1,4 @@
-/* base.h by a signed comb on the Jacobian. pymukummer/comb.py is the model of this file. */
+/* base.h by a signed comb on the Jacobian. pymukummer/comb/__init__.py is the model of this file. */
 #include "bytes.h"
 #include "comb.h"
 

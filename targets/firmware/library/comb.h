@@ -1,4 +1,4 @@
-/* The steps of a comb, for base_comb.c and prepared.c. pymukummer/comb.py is their model.
+/* The steps of a comb, for base_comb.c and prepared.c. pymukummer/comb/__init__.py is their model.
  *
  * A scalar k is read as a sum of digits +1 and -1 times powers of two: digit i is +1 if bit i + 1 of
  * k is set. The running sum is in the first MK_SUM_SLOTS slots, and the point to add comes next. */

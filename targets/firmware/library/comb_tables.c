@@ -4,7 +4,7 @@
 
 #ifdef MK_FAST
 
-/* The points of the comb, as pymukummer/comb.py lays them out. */
+/* The points of the comb, as pymukummer/comb/__init__.py lays them out. */
 const mk_fe mk_comb_tables[MK_COMB_TABLES][MK_COMB_ENTRIES][4] MK_FLASH = {
     {{MK_FE(0x7cae7c72, 0x749a69f3, 0x4f9c8520, 0x3f112d28),
       MK_FE(0x244309dc, 0xcacfc3d3, 0x10d064a9, 0x2174a8c6),

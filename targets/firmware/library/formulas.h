@@ -128,7 +128,7 @@ extern const uint8_t mk_formula_comb_finish_projective[];
 #define MK_COMB_JOIN_SLOTS 24
 extern const uint8_t mk_formula_comb_join[];
 
-/* The points of the comb, as pymukummer/comb.py lays them out. */
+/* The points of the comb, as pymukummer/comb/__init__.py lays them out. */
 #define MK_COMB_TEETH 6
 #define MK_COMB_ROUNDS 3
 #define MK_COMB_TABLES 14

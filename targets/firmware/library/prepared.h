@@ -1,4 +1,4 @@
-/* The layout of a prepared key's table. pymukummer/prepared.py is the model. */
+/* The layout of a prepared key's table. pymukummer/comb/prepared.py is the model. */
 #ifndef MK_PREPARED_H
 #define MK_PREPARED_H
 

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="valid-type"
-"""Cores behind an AXI4-Lite port. docs/fpga-bus.md has the register map."""
+"""Cores behind an AXI4-Lite port. docs/reference/fpga.md has the register map."""
 
 from typing import Any
 

@@ -1,6 +1,6 @@
 """The core: two slots that share one pipeline, and the sequencer that runs their programs.
 
-docs/fpga.md lists the pipeline's stages. A value that is named here for a stage is in its
+docs/reference/fpga.md lists the pipeline's stages. A value that is named here for a stage is in its
 register when that stage begins.
 """
 

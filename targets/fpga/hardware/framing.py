@@ -1,5 +1,7 @@
 # mypy: disable-error-code="valid-type"
-"""The frames of docs/protocol.md, in hardware: COBS, both checksums, and the stored reply."""
+"""The frames of docs/reference/protocol.md, in hardware: COBS, both checksums, and the stored
+reply.
+"""
 
 from enum import IntEnum
 from typing import Any
@@ -9,8 +11,8 @@ from amaranth.lib import crc, wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
-from ...link.commands import MAX_BODY
-from ...link.frames import crc8, stuff
+from ...devices.harness.commands import MAX_BODY
+from ...devices.harness.frames import crc8, stuff
 
 _CRC8 = crc.Algorithm(
     crc_width=8,

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="valid-type"
-"""The device protocol of docs/protocol.md, in hardware, as a master of one core.
+"""The device protocol of docs/reference/protocol.md, in hardware, as a master of one core.
 
 An operation runs in both slots, checked. After a SECOND_SLOT command it runs in slot 0 beside the
 input that that command brought, and the answer holds the outputs of slot 0 and then of slot 1.
@@ -17,7 +17,7 @@ from amaranth.lib.wiring import In, Out
 from pymukummer.encoding import ELEMENT_SIZE
 from pymukummer.operations import OPERATIONS
 
-from ...link.commands import VERSION, Code, Status
+from ...devices.harness.commands import VERSION, Code, Status
 from ..interface import FIGURES_SIZE, NAME, READ_CYCLES, SECOND_SLOT, SECOND_SLOT_CHECKED
 from ..microcode.isa import INPUTS
 from ..microcode.programs import PROTOCOL_OPERATIONS

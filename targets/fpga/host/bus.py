@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pymukummer.kat import Placement
-from pymukummer.operations import OPERATIONS, Operation
+from pymukummer.operations import OPERATIONS, Operation, Role, operation_of
 
 from ...device import ORDINARY, Device, Identity, Reply
-from ...link import uart
+from ...devices.harness import uart
 from ...sim.serve import on_pty
 from ...toolchain.build import build
 from ..interface import NAME
@@ -63,8 +63,8 @@ class OverBus:
         if not total:  # it was refused before any ladder
             return replace(reply, cycles=None)
         name = operation.name
-        if name.endswith("sign"):  # the harness is given a secret, and not an expanded key
-            name += f", with the {name.replace('sign', 'keygen')} before it,"
+        if operation.role is Role.SIGN:  # The harness is given a secret, and not an expanded key.
+            name += f", with the {operation_of(operation.scheme, Role.KEYGEN).name} before it,"
         remark = f"{name} takes {in_core:,} cycles in the core, and {total - in_core:,} on the bus."
         return replace(reply, cycles=total, remarks=(*reply.remarks, remark))
 

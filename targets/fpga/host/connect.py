@@ -5,8 +5,8 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from ...device import Device
-from ...link.commands import HarnessDevice
-from ...link.uart import DEFAULT_BAUD, Uart
+from ...devices.harness.commands import HarnessDevice
+from ...devices.harness.uart import DEFAULT_BAUD, Uart
 from ...sim.serve import Served, on_jtag_port, on_pty
 from ..tools import verilator, verilog
 from . import jtag as fpga_jtag

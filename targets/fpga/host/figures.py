@@ -10,7 +10,7 @@ from pymukummer.analysis.published import SCHEME
 from pymukummer.errors import Error, Exit, InputError
 from pymukummer.operations import Draw, Operation
 
-from ...link.commands import DEFAULT_TIMEOUT
+from ...devices.harness.commands import DEFAULT_TIMEOUT
 from ..microcode.programs import PROTOCOL_OPERATIONS, programs
 from ..tools import synthesis, verilog
 from ..tools.export import CLUSTER_CORES

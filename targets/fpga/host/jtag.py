@@ -1,4 +1,7 @@
-"""The FPGA core through its test access port and OpenOCD. docs/fpga.md has the registers."""
+"""The FPGA core through its test access port and OpenOCD.
+
+docs/reference/fpga.md has the registers.
+"""
 
 import time
 from collections.abc import Iterator, Sequence

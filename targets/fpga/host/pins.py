@@ -1,4 +1,6 @@
-"""A simulated core or cluster, driven at its pins as docs/fpga.md tells a user to drive it."""
+"""A simulated core or cluster, driven at its pins as docs/reference/fpga.md tells a user to drive
+it.
+"""
 
 import ctypes
 import re

@@ -10,7 +10,7 @@ from pymukummer.kat import Placement
 from pymukummer.operations import Operation
 
 from ...device import ORDINARY, Device, Identity, Reply
-from ...link.commands import Status, Transport
+from ...devices.harness.commands import Status, Transport
 from ..interface import FIGURES_SIZE, SECOND_SLOT, SECOND_SLOT_CHECKED
 from ..microcode.isa import WIDTH
 

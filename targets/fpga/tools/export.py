@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pymukummer.plumbing.files import write
 
-from ...link.uart import DEFAULT_BAUD
+from ...devices.harness.uart import DEFAULT_BAUD
 from . import verilog
 from .headers import c_header
 from .testbench import testbench

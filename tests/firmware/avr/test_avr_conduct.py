@@ -11,7 +11,7 @@ from pymukummer.targets import sim, tools
 from pymukummer.targets.sim.machine import Machine
 from pymukummer.targets.toolchain.build import build
 
-from support import ROOT, need
+from support import manual, need
 
 RAM, RAM_END, BUFFER = 0x200, 0x2200, 256
 R, A, B = (RAM + 0x1000 + i * BUFFER for i in range(3))
@@ -100,6 +100,6 @@ def test_the_manual_gives_the_measured_costs(machine):
 
     measured = {routine: cost(routine, *arguments) for routine, arguments in ARGUMENTS.items()}
     measured["mk_ladder_steps"] = cost("mk_ladder_steps", R, A, B, 250)
-    manual = (ROOT / "docs" / "avr.md").read_text()
-    rows = re.findall(r"^\| `(mk_\w+)`[^|]*\| ([\d,]+) \| (\d+) \|", manual, re.M)
+    page = manual("reference/assembly.md", "The ATmega2560 back end")
+    rows = re.findall(r"^\| `(mk_\w+)`[^|]*\| ([\d,]+) \| (\d+) \|", page, re.M)
     assert {name: (int(c.replace(",", "")), int(s)) for name, c, s in rows} == measured

@@ -20,9 +20,9 @@ from pymukummer.comb import add_mixed
 from pymukummer.field import FQ
 from pymukummer.kummer import hadamard, scalar_bits, xdbladd
 from pymukummer.params import Q
-from pymukummer.targets.codegen.formulas import COMB_ADD
 from pymukummer.targets.sim.machine import Sized
 from pymukummer.targets.toolchain.build import build
+from tools.generate.formulas import COMB_ADD
 
 from support import need
 

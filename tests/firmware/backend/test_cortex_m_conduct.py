@@ -12,7 +12,7 @@ from pymukummer.targets.sim.machine import Machine
 from pymukummer.targets.toolchain.build import build
 from pymukummer.targets.toolchain.executable import read_executable
 
-from support import ROOT, need
+from support import manual, need
 
 FLASH_SIZE, RAM, RAM_SIZE, BUFFER = 1 << 18, 0x2000_0000, 4096, 256
 
@@ -130,6 +130,6 @@ def test_the_manual_gives_the_modelled_costs(cpu):
     for routine, arguments in (ARGUMENTS | {"mk_ladder_steps": ("R", "A", "B", 250)}).items():
         call = machine.call(routine, *resolved(machine.executable, arguments, buffers, 0)).check()
         modelled[routine] = call.cycles, call.stack
-    manual = (ROOT / "docs" / f"{cpu}.md").read_text("utf-8")
-    rows = re.findall(r"^\| `(mk_\w+)`[^|]*\| ([\d,]+) \| (\d+) \|", manual, re.M)
+    page = manual("reference/assembly.md", f"The Cortex-{cpu.upper()} back end")
+    rows = re.findall(r"^\| `(mk_\w+)`[^|]*\| ([\d,]+) \| (\d+) \|", page, re.M)
     assert {name: (int(c.replace(",", "")), int(s)) for name, c, s in rows} == modelled

@@ -1,12 +1,12 @@
 """The example bootloader starts a signed 100 KB application, and no other."""
 
 import pytest
-from firmware.library.bootloader import KEY, SIZE, accepted_flips, make, verifier_costs
-from firmware.library.serial_output import lines_from, printed
-from firmware.library.user_builds import M0
 
 from pymukummer import sig
 from pymukummer.targets.sim.serve import on_pty
+from tools.builds.bootloader import KEY, SIZE, accepted_flips, make, verifier_costs
+from tools.builds.serial_output import lines_from, printed
+from tools.builds.user_builds import M0
 
 from support import need
 
@@ -57,7 +57,10 @@ def test_on_qemu_exceptions_reach_the_application(tmp_path):
 
 
 def test_a_flipped_bit_anywhere_is_refused(tmp_path, rng):
-    """Every bit of the signature, and one in every piece. benchmarks/bootloader.py flips all."""
+    """Every bit of the signature, and one in every piece.
+
+    tools/campaigns/bootloader.py flips all.
+    """
     bits = [start + rng.randrange(512) for start in range(0, 8 * SIZE, 512)]
     assert accepted_flips(tmp_path, [*bits, *range(8 * SIZE, 8 * (SIZE + 48))]) == []
 

@@ -1,10 +1,10 @@
 """The most that each build may take, for a 32-byte message and with every check on."""
 
 import pytest
-from firmware.library.simulated import BUILDS, Chip, image
 
 from pymukummer.analysis.published import SCHEME
 from pymukummer.targets.bench.limits import LIMITS
+from tools.builds.simulated import BUILDS, Chip, image
 
 
 @pytest.mark.parametrize(("target", "profile", "compiler"), BUILDS)

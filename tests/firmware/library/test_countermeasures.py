@@ -8,7 +8,6 @@ from itertools import count, islice
 from pathlib import Path
 
 import pytest
-from firmware.library.host_library import SOURCES, compiled
 
 from pymukummer import dh, sig
 from pymukummer.encoding import le
@@ -17,6 +16,7 @@ from pymukummer.oracle import flynn
 from pymukummer.oracle.cantor import Divisor
 from pymukummer.oracle.curve import points_above, square_roots
 from pymukummer.params import N_TWIST, N, Q
+from tools.builds.host_library import SOURCES, compiled
 
 HOOK = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t)
 SECRET, MESSAGE = bytes(range(1, 33)), b"message"

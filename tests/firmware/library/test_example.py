@@ -1,16 +1,18 @@
-"""The example builds from the library's folder alone, as docs/firmware.md says, and runs."""
+"""The example builds from the library's folder alone, as docs/reference/c-library.md says, and
+runs.
+"""
 
 import shutil
 
 import pytest
-from firmware.library.host_library import FIRMWARE, LIBRARY
 
 from pymukummer.targets import tools
 from pymukummer.targets.sim.machine import Machine
+from tools.builds.host_library import FIRMWARE, LIBRARY
 
 import support
 
-MANUAL = (support.ROOT / "docs" / "firmware.md").read_text()
+MANUAL = support.manual("reference/c-library.md", "The C library")
 # In place of a vendor's start-up code and C library.
 BARE = f"-nostdlib {FIRMWARE}/boards/m0/runtime.c -lgcc -emain"
 

@@ -1,17 +1,21 @@
-"""MK_HARDENED and MK_RANDOMISE_STEPS give the model's bytes. tests/bench/test_glitches.py skips."""
+"""MK_HARDENED and MK_RANDOMISE_STEPS give the model's bytes.
+
+tests/glitches/test_glitches.py skips.
+"""
 
 import ctypes
 from pathlib import Path
 
 import pytest
-from firmware.library.host_library import SOURCES, compiled, load, mistakes
-from firmware.library.simulated import SECRETS, STATE_SIZE, Chip, image, leaks
 
-from pymukummer import kat, qdsa_scheme, sig
+from pymukummer import kat, sig
 from pymukummer.operations import OPERATIONS
+from pymukummer.schemes.qdsa import protocol as qdsa_protocol
+from tools.builds.host_library import SOURCES, compiled, load, mistakes
+from tools.builds.simulated import SECRETS, STATE_SIZE, Chip, image, leaks
 
 SECRET, MESSAGE = bytes(range(32)), b"abc"
-SCHEMES = pytest.mark.parametrize(("prefix", "model"), [("mk", sig), ("mk_qdsa", qdsa_scheme)])
+SCHEMES = pytest.mark.parametrize(("prefix", "model"), [("mk", sig), ("mk_qdsa", qdsa_protocol)])
 LENGTH = ctypes.c_size_t(len(MESSAGE))
 
 

@@ -8,7 +8,6 @@ from functools import cache
 from itertools import product
 
 import pytest
-from firmware.library.host_library import GLUE, SOURCES, answer, compiled, load, mistakes
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,6 +16,7 @@ from pymukummer.encoding import le
 from pymukummer.operations import OPERATIONS, Result
 from pymukummer.params import N, Q
 from pymukummer.targets import tools
+from tools.builds.host_library import GLUE, SOURCES, answer, compiled, load, mistakes
 
 import support
 
@@ -160,7 +160,7 @@ def test_sanitizers(switches, tmp_path):
     cases = [case for case in all_cases() if case.operation.layer < 4 or case.tc_id % 4 == 1]
     (tmp_path / "cases").write_bytes(pickle.dumps(cases))
     script = (
-        "import ctypes, pickle, sys; from firmware.library.host_library import mistakes;"
+        "import ctypes, pickle, sys; from tools.builds.host_library import mistakes;"
         "print(mistakes(ctypes.CDLL(sys.argv[1]), pickle.load(open(sys.argv[2], 'rb'))))"
     )
     environment = os.environ | {

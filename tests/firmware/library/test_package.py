@@ -5,13 +5,13 @@ import re
 from pathlib import Path
 
 import pytest
-from firmware.library.host_library import FIRMWARE, LIBRARY
-from firmware.library.serial_output import printed
 
 import pymukummer
 from pymukummer.targets import tools
 from pymukummer.targets.sim.machine import Machine
 from pymukummer.targets.toolchain.executable import read_executable
+from tools.builds.host_library import FIRMWARE, LIBRARY
+from tools.builds.serial_output import printed
 
 from support import ROOT, cli, need
 

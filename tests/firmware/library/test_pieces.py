@@ -4,13 +4,13 @@ import ctypes
 from itertools import pairwise, product
 
 import pytest
-from firmware.library.host_library import load
-from firmware.library.simulated import STATE_SIZE, Chip, image, sign_in_pieces
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pymukummer import kat, sig
 from pymukummer.operations import OPERATIONS
+from tools.builds.host_library import load
+from tools.builds.simulated import STATE_SIZE, Chip, image, sign_in_pieces
 
 SECRET = bytes(range(32))
 KEY = sig.keygen(SECRET)

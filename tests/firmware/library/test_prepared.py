@@ -4,11 +4,10 @@ import ctypes
 from functools import cache
 
 import pytest
-from firmware.library import host_library
-from firmware.library.simulated import MESSAGE, image
 
-from pymukummer import RefusedError, comb, kat, prepared, sig
+from pymukummer import RefusedError, comb, kat, sig
 from pymukummer.analysis.published import PREPARED
+from pymukummer.comb import prepared
 from pymukummer.encoding import integer, le
 from pymukummer.field import FQ
 from pymukummer.jacobian import compress, decompress, to_divisor
@@ -18,6 +17,8 @@ from pymukummer.oracle.curve import group
 from pymukummer.params import GENERATOR, N, Q
 from pymukummer.targets.bench.limits import LIMITS
 from pymukummer.targets.bench.prepared import PreparedKey
+from tools.builds import host_library
+from tools.builds.simulated import MESSAGE, image
 
 from support import ROOT
 

@@ -3,16 +3,17 @@
 import ctypes
 
 import pytest
-from firmware.library.host_library import load, mistakes
-from firmware.library.simulated import QDSA_FUNCTIONS, SECRETS, Chip, image, leaks
 from firmware.library.test_pieces import accepts, cut
 
-from pymukummer import kat, qdsa_scheme
+from pymukummer import kat, schemes
 from pymukummer.operations import OPERATIONS, Result
+from pymukummer.schemes.qdsa import protocol as qdsa_protocol
 from pymukummer.targets.bench import Library
 from pymukummer.targets.bench.limits import LIMITS
 from pymukummer.targets.device import ask
 from pymukummer.targets.toolchain.executable import read_executable
+from tools.builds.host_library import load, mistakes
+from tools.builds.simulated import QDSA_FUNCTIONS, SECRETS, Chip, image, leaks
 
 from support import qdsa_cases
 
@@ -26,7 +27,7 @@ def test_the_authors_answers_on_the_host(switches):
 
 @pytest.mark.parametrize(("target", "profile"), [("avr", "fast"), ("m0", "small"), ("m4", "fast")])
 def test_the_authors_answers_on_each_cpu(target, profile):
-    device = Library(image(target, profile=profile), qdsa=True)
+    device = Library(image(target, profile=profile), schemes.QDSA)
     for case in qdsa_cases():
         reply = ask(device, case)
         assert not reply.problems and kat.grade(case, reply.outputs, lazy=False) is None, case
@@ -70,9 +71,9 @@ def test_in_pieces_every_vector_gets_the_models_verdict(switches, rng):
 
 
 def test_a_verifier_that_is_blank_or_finished_accepts_nothing():
-    library, key, state = load(), qdsa_scheme.keygen(bytes(32)), (ctypes.c_uint64 * 48)()
+    library, key, state = load(), qdsa_protocol.keygen(bytes(32)), (ctypes.c_uint64 * 48)()
     assert library.mk_qdsa_verify_final(state) == 1
-    library.mk_qdsa_verify_init(state, key.public, qdsa_scheme.sign(key, b""))
+    library.mk_qdsa_verify_init(state, key.public, qdsa_protocol.sign(key, b""))
     assert [library.mk_qdsa_verify_final(state) for _ in range(2)] == [0, 1]
     assert library.mk_qdsa_verify_update(state, b"", ctypes.c_size_t(0)) == 1
 

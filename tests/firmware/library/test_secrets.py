@@ -4,11 +4,11 @@ import shutil
 from pathlib import Path
 
 import pytest
-from firmware.library.host_library import FIRMWARE, SOURCES, compiled
-from firmware.library.simulated import BUILDS, SECRETS, image, leaks
 
 from pymukummer.errors import ToolError
 from pymukummer.targets import tools
+from tools.builds.host_library import FIRMWARE, SOURCES, compiled
+from tools.builds.simulated import BUILDS, SECRETS, image, leaks
 
 import support
 

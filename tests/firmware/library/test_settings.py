@@ -3,11 +3,11 @@
 import re
 
 import pytest
-from firmware.library import settings
-from firmware.library.simulated import Chip
-from firmware.library.user_builds import AVR, M0, built
 
 from pymukummer.targets import tools
+from tools.builds import settings
+from tools.builds.simulated import Chip
+from tools.builds.user_builds import AVR, M0, built
 
 SECRET = bytes(range(32))
 

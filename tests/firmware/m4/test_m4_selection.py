@@ -3,12 +3,12 @@
 import re
 
 import pytest
-from firmware.library.host_library import FIRMWARE, LIBRARY
 
 from pymukummer.operations import OPERATIONS
 from pymukummer.targets import tools
 from pymukummer.targets.bench.measure import run_checked, typical_case
-from pymukummer.targets.elf.emulated import OUR_MAP, ElfDevice
+from pymukummer.targets.devices.elf.emulated import OUR_MAP, ElfDevice
+from tools.builds.host_library import FIRMWARE, LIBRARY
 
 from support import need
 

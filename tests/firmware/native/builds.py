@@ -7,9 +7,9 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from firmware.library.host_library import GLUE, LIBRARY
 
 from pymukummer.targets import tools
+from tools.builds.host_library import GLUE, LIBRARY
 
 import support
 

@@ -12,8 +12,9 @@ import pytest
 from firmware.library.test_prepared import exceptional
 
 import pymukummer
-from pymukummer import _native, dh, kat, prepared, sig
+from pymukummer import _native, dh, kat, sig
 from pymukummer.api import engine, keys
+from pymukummer.comb import prepared
 from pymukummer.encoding import le
 from pymukummer.operations import OPERATIONS
 from pymukummer.params import N
@@ -235,6 +236,6 @@ def test_a_missed_target_is_shown():
 
 
 def test_the_example_in_the_manual():
-    page = (support.ROOT / "docs" / "native.md").read_text()
+    page = support.manual("reference/keys.md", "The native back end")
     (example,) = re.findall(r"```python\n(.*?)```", page, re.S)
     assert tools.run([sys.executable, "-c", example], 60, env=os.environ) == "native\n"

@@ -11,7 +11,6 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from firmware.library.host_library import mistakes
 from firmware.native import builds, differential
 
 from pymukummer import kat
@@ -20,6 +19,7 @@ from pymukummer.errors import InputError, ToolError
 from pymukummer.operations import OPERATIONS, Expected, Result
 from pymukummer.params import Q
 from pymukummer.targets import tools
+from tools.builds.host_library import mistakes
 
 import support
 

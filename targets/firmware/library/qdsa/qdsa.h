@@ -1,4 +1,4 @@
-/* What qDSA's functions share. pymukummer/qdsa_scheme.py is their model, and group.h explains the
+/* What qDSA's functions share. pymukummer/schemes/qdsa/protocol.py is their model, and group.h explains the
  * slots and the notation. */
 #ifndef MK_QDSA_H
 #define MK_QDSA_H

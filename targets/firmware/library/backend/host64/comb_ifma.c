@@ -1,5 +1,5 @@
 /* The comb on AVX-512 IFMA. Each of its three rounds is summed in a lane of its own, and the three
- * sums are then joined. `multiply_in_lanes` of pymukummer/comb.py is the model of this file. */
+ * sums are then joined. `multiply_in_lanes` of pymukummer/comb/__init__.py is the model of this file. */
 #include "bytes.h"
 #ifdef MK_COMB_IN_LANES
 

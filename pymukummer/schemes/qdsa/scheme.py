@@ -1,0 +1,38 @@
+"""The record of qDSA."""
+
+from collections.abc import Iterator
+
+from ...encoding import le
+from ...params import N
+from ..record import Forgery, Scheme
+from . import formulas, protocol
+
+
+def _keyless_forgeries(public: bytes, message: bytes, unwritten: bytes) -> Iterator[Forgery]:
+    own = protocol.keygen(message[:32])  # Any key of the attacker's is a pair of [s]P and s.
+    yield Forgery("made for R = [s]P", own.public + le(own.d % N, 32))
+
+
+def _challenge(public: bytes, message: bytes, signature: bytes) -> int:
+    return protocol.challenge(signature[:32], public, message)
+
+
+QDSA = Scheme(
+    name="qdsa",
+    title="qDSA",
+    operation_prefix="qdsa_",
+    c_prefix="mk_qdsa_",
+    c_header="qdsa/mukummer_qdsa.h",
+    secret_label=b"mk-qdsa1",
+    signature_size=protocol.SIGNATURE_SIZE,
+    s_at=slice(32, 64),
+    exchange_point_size=formulas.ENCODED_SIZE,
+    cofactor=1,
+    keygen=protocol.keygen,
+    sign=protocol.sign,
+    verify=protocol.verify,
+    dh_keygen=protocol.dh_keygen,
+    dh_exchange=protocol.dh_exchange,
+    challenge=_challenge,
+    keyless_forgeries=_keyless_forgeries,
+)

@@ -1,0 +1,75 @@
+"""What differs between the schemes. Other code reads these fields, and never tests a name."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..encoding import integer, le
+from ..params import N
+from ..sig import ExpandedKey, H
+
+
+class Forgery(NamedTuple):
+    """A signature that is not valid, and that a verifier accepts if it leaves out one step."""
+
+    comment: str
+    signature: bytes
+
+
+@dataclass(frozen=True, eq=False)
+class Scheme:
+    """A signature scheme and its key exchange, as the Python model computes them.
+
+    In every scheme a signature says that s = r - h·x mod N, for a nonce r, a challenge h and the
+    secret scalar x. The functions take bytes, and optionally a field as their last argument.
+    """
+
+    name: str  # The scheme's name in options and files.
+    title: str  # The scheme's name in prose.
+    operation_prefix: str  # The names of its operations begin with this.
+    c_prefix: str  # The names of its C functions begin with this.
+    c_header: str  # The path of its public header, within the library's folder.
+    secret_label: bytes  # The signing secrets that we generate for it begin with this.
+
+    signature_size: int
+    s_at: slice  # The bytes of a signature that hold the scalar s.
+    exchange_point_size: int
+    cofactor: int  # The secret scalar is this multiple of the second half of H(secret).
+
+    keygen: Callable[..., ExpandedKey]  # It takes the secret.
+    sign: Callable[..., bytes]  # It takes the expanded key and the message.
+    verify: Callable[..., bool]  # It takes the public key, the message and the signature.
+    dh_keygen: Callable[..., bytes]  # It takes the secret.
+    dh_exchange: Callable[..., bytes]  # It takes the secret and the peer's point.
+    # The challenge h of a signature, from the public key, the message and the signature.
+    challenge: Callable[[bytes, bytes, bytes], int]
+    # The forgeries that need no signature to start from, for a public key and a message, and
+    # for the 32 bytes that the verifier's memory holds before it is written.
+    keyless_forgeries: Callable[[bytes, bytes, bytes], Iterator[Forgery]]
+
+    def key_scalar(self, secret: bytes) -> int:
+        """x, the multiple of the generator that is this secret's public key."""
+        return self.cofactor * integer(H(secret)[32:]) % N
+
+    def nonce(self, secret: bytes, message: bytes) -> int:
+        """r, which both schemes derive in the same way."""
+        return integer(H(H(secret)[:32], message)) % N
+
+    def s(self, signature: bytes) -> int:
+        return integer(signature[self.s_at])
+
+    def with_s(self, signature: bytes, s: int) -> bytes:
+        """The signature with its scalar replaced."""
+        return signature[: self.s_at.start] + le(s, 32) + signature[self.s_at.stop :]
+
+    def signed(self, secret: bytes, message: bytes) -> tuple[bytes, bytes, bytes]:
+        """The public key, an honest signature and the message: the inputs of a verification."""
+        key = self.keygen(secret)
+        return key.public, self.sign(key, message), message
+
+    def forgeries(
+        self, public: bytes, signature: bytes, message: bytes, unwritten: bytes = bytes(32)
+    ) -> Iterator[Forgery]:
+        """What an attacker who has seen this valid signature would send."""
+        yield Forgery("s + N in place of s", self.with_s(signature, self.s(signature) + N))
+        yield from self.keyless_forgeries(public, message, unwritten)

@@ -1,0 +1,265 @@
+"""The map: a TOML file that says which function does each operation, and how to call it."""
+
+import sys
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pymukummer.errors import InputError
+from pymukummer.operations import OPERATIONS, Form, Layer, Operation
+
+from ...cpus import cpu_named
+from ...sim.machine import Machine
+from ...toolchain.executable import Symbol
+from ...toolchain.linking import Linked, linked
+from ...toolchain.names import demangled
+from ..maps.bounds import are_below, read_bound
+from ..maps.representation import SHARED_KEYS, TABLE_KEYS, Representation, read_representation
+from ..maps.tables import Table, about, read_map_table, refuse_unknown, require
+from .arguments import (
+    LENGTH,
+    Argument,
+    Buffer,
+    Integer,
+    IntegerType,
+    Piece,
+    Slice,
+    Status,
+    parse,
+)
+from .sealed import as_built
+
+_MAX_ARGUMENTS = 32
+_TOP_KEYS = ("version", "cpu", "lazy", "max_message", "setup", *SHARED_KEYS)
+_FUNCTION_KEYS = (
+    *("symbol", "arguments", "returns", "ok", "aliased", "misaligned", "elements_below"),
+    *TABLE_KEYS,
+)
+
+
+@dataclass(frozen=True)
+class Function:
+    """One table of a map."""
+
+    representation: Representation
+    entry: Symbol
+    arguments: tuple[Argument, ...]  # made of the fields as they are stored
+    returns: IntegerType | None  # of a status in the return register
+    is_ok: Callable[[int], bool]  # of a status; a function without one cannot refuse
+    aliased: frozenset[str]  # the inputs that the output is tried on top of
+    promises_aliasing: bool  # the map says so; if not, it is only what users tend to expect
+    misaligned: frozenset[Buffer]  # those that may lie at any address
+    elements_below: int
+
+    @property
+    def operation(self) -> Operation:
+        return self.representation.operation
+
+    def encode(self, inputs: tuple[bytes, ...]) -> tuple[bytes, ...] | None:
+        """The inputs as it stores them, or None if the map says that it does not take them."""
+        if not are_below(self.elements_below, self.operation, inputs):
+            return None
+        stored = self.representation.encode(inputs)
+        values = dict(
+            zip((part.name for part in self.operation.inputs), stored or (), strict=False)
+        )
+        numbers = (
+            p for p in _pieces(self.arguments) if isinstance(p, Integer) and p.name in values
+        )
+        return stored if all(n.type.holds(n.value(values)) for n in numbers) else None
+
+
+@dataclass(frozen=True)
+class Map:
+    program: Linked
+    machine: Machine
+    functions: dict[str, Function]  # by operation
+    lazy: bool
+    max_message: int
+    setup: tuple[Symbol, ...]
+
+
+def read_map(path: Path, elf: Path, *, skip_absent: bool = False) -> Map:
+    """With `skip_absent`, an operation whose function the ELF lacks is left out, and no error."""
+    table = read_map_table(path)
+    with about(f"{path}: cpu"):
+        cpu = cpu_named(str(table["cpu"])[:40]) if "cpu" in table else None
+    program = linked(elf, cpu)
+    machine = Machine(program.elf, cpu)
+    if skip_absent:
+        table = {
+            key: value
+            for key, value in table.items()
+            if key not in OPERATIONS or value["symbol"] in machine.executable.symbols
+        }
+    with about(str(path)):
+        return _map(table, program, machine)
+
+
+def _map(table: Table, program: Linked, machine: Machine) -> Map:
+    refuse_unknown(table, (*_TOP_KEYS, *OPERATIONS), _FUNCTION_KEYS)
+    lazy, setup = table.get("lazy", False), table.get("setup", [])
+    longest = table.get("max_message", sys.maxsize)
+    require(type(lazy) is bool, "lazy", "give true or false")
+    require(type(longest) is int and longest >= 0, "max_message", "give a number of bytes")
+    require(type(setup) is list, "setup", 'give a list of functions, such as ["init"]')
+    with about("setup"):
+        entries = tuple(_entry(symbol, machine) for symbol in setup)
+    functions = {
+        name: read_function(as_built(operation, machine.executable.symbols), table, machine)
+        for name, operation in OPERATIONS.items()
+        if name in table
+    }
+    fitting = (_longest_message(function, machine) for function in functions.values())
+    return Map(program, machine, functions, lazy, min(longest, min(fitting, default=0)), entries)
+
+
+def _longest_message(function: Function, machine: Machine) -> int:
+    """That its lengths can hold, and that leaves half of the usual memory to the stack."""
+    lengths = [
+        p for p in _pieces(function.arguments) if isinstance(p, Integer) and p.name == LENGTH
+    ]
+    copies = sum(isinstance(a, Buffer) and a.grows for a in function.arguments)
+    room = (machine.spare or machine.scratch.size // 2) // max(copies, 1)
+    return min([room, *(length.type.most - length.offset for length in lengths)])
+
+
+def read_function(operation: Operation, top: Table, machine: Machine) -> Function:
+    name, table = operation.name, top[operation.name]
+    require(type(table) is dict, name, f"write it as a table, under the heading [{name}]")
+    refuse_unknown(table, _FUNCTION_KEYS, _TOP_KEYS, name)
+    representation = read_representation(operation, top, table)
+    with about(f"{name}.symbol"):
+        entry = _entry(table.get("symbol"), machine)
+    with about(f"{name}.arguments"):
+        arguments = _arguments(table.get("arguments"), representation.stored, machine)
+    with about(f"{name}.returns"):
+        kind = table.get("returns", "void")
+        returns = None if kind == "void" else IntegerType.named(str(kind), machine.word)
+    with about(f"{name}.ok"):
+        statuses = [piece.type for piece in _pieces(arguments) if isinstance(piece, Status)]
+        is_ok = _meaning(table.get("ok"), [*statuses, returns] if returns else statuses, operation)
+
+    buffers = [argument for argument in arguments if isinstance(argument, Buffer)]
+    fields = {field for buffer in buffers for field in buffer.fields}
+    with about(f"{name}.aliased"):
+        choice = table.get("aliased", operation.layer is Layer.PROTOCOL)
+        aliased = _chosen(choice, fields & {part.name for part in operation.inputs})
+    with about(f"{name}.misaligned"):
+        misaligned = _misaligned(table.get("misaligned"), buffers, fields, operation)
+    return Function(
+        representation,
+        entry,
+        arguments,
+        returns,
+        is_ok,
+        aliased,
+        "aliased" in table,
+        misaligned,
+        read_bound(operation, table),
+    )
+
+
+def _entry(symbol: Any, machine: Machine) -> Symbol:
+    executable = machine.executable
+    if type(symbol) is int:
+        if not any(s.executable and 0 <= symbol - s.address < s.size for s in executable.sections):
+            raise InputError("the ELF has no code at that address")
+        return Symbol(f"the function at {symbol & ~1:#x}", symbol & ~1, 0, True, True)
+    if type(symbol) is not str:
+        raise InputError("give the function's name in quotes, or its address")
+    if not executable.functions:
+        raise InputError("the ELF is stripped; use an unstripped copy, or give an address")
+    # Rust's mangled names change from build to build, so the author's own may be given.
+    written = [f for f in executable.functions if demangled(f.name) == symbol]
+    found = written[0] if written and symbol not in executable.symbols else machine.symbol(symbol)
+    if not found.is_function:
+        raise InputError(
+            f"{symbol!r} is not marked as a function; if it is one, give {found.address:#x}"
+        )
+    namesakes = [f"{f.address:#x}" for f in written]
+    if len(namesakes) > 1 and not (found.is_global and found.name == symbol):
+        raise InputError(f"several functions are named {symbol!r}; give {' or '.join(namesakes)}")
+    return found
+
+
+def _arguments(texts: Any, operation: Operation, machine: Machine) -> tuple[Argument, ...]:
+    if type(texts) is not list or not all(type(text) is str for text in texts):
+        raise InputError('give a list of strings in the order of the prototype, such as ["r", "a"]')
+    if len(texts) > _MAX_ARGUMENTS:
+        raise InputError(f"give at most {_MAX_ARGUMENTS}")
+    arguments = []
+    for text in texts:
+        with about(repr(text[:60])):
+            arguments.append(parse(text, operation, machine))
+    _require_every_field(arguments, operation)
+    return tuple(arguments)
+
+
+def _require_every_field(arguments: list[Argument], operation: Operation) -> None:
+    entering = [p for a in arguments for p in (a.before if isinstance(a, Buffer) else [a])]
+    given = {piece.name for piece in entering if isinstance(piece, Slice | Integer)}
+    if "expanded_secret" in given:
+        given.add("secret")
+    needed = [part.name for part in operation.inputs]
+    for name in [*needed, LENGTH] if "message" in needed else needed:
+        if name not in given:
+            raise InputError(f"no argument passes {name}; add one")
+    leaving = [piece for a in arguments if isinstance(a, Buffer) for piece in a.after]
+    for part in operation.outputs:
+        whole = range(part.size or 0)
+        spans = [p.span for p in leaving if isinstance(p, Slice) and p.name == part.name]
+        if sorted(index for span in spans for index in whole[span]) != list(whole):
+            raise InputError(f"they must receive the output {part.name}, and each byte of it once")
+
+
+def _pieces(arguments: Collection[Argument]) -> list[Piece]:
+    return [p for a in arguments for p in (a.pieces if isinstance(a, Buffer) else [a])]
+
+
+def _meaning(ok: Any, statuses: list[IntegerType], operation: Operation) -> Callable[[int], bool]:
+    if ok is None and not statuses and operation.outputs:
+        return lambda status: True
+    if len(statuses) != 1:
+        raise InputError(
+            'it needs one status: either returns = "int" or another type, '
+            'or an argument such as "uint8 status"'
+        )
+    if type(ok) is int and statuses[0].holds(ok):
+        return lambda status: status == ok
+    if ok == "nonzero":
+        return lambda status: status != 0
+    if ok == "nonnegative" and statuses[0].signed:
+        return lambda status: status >= 0
+    raise InputError(
+        "give the status that means success: a number that fits its type, such as 0 or 1, "
+        '"nonzero", or for a signed type "nonnegative"'
+    )
+
+
+def _chosen(choice: Any, names: set[str]) -> frozenset[str]:
+    if type(choice) is bool:
+        return frozenset(names if choice else ())
+    if type(choice) is list and all(type(name) is str and name in names for name in choice):
+        return frozenset(choice)
+    raise InputError(f"give true, false, or a list from {', '.join(sorted(names))}")
+
+
+def _misaligned(
+    choice: Any, buffers: list[Buffer], fields: set[str], operation: Operation
+) -> frozenset[Buffer]:
+    if choice is None:
+        return frozenset(buffer for buffer in buffers if _is_byte_string(buffer, operation))
+    chosen = _chosen(choice, fields)
+    return frozenset(buffer for buffer in buffers if buffer.fields & chosen)
+
+
+def _is_byte_string(buffer: Buffer, operation: Operation) -> bool:
+    """Field elements, inner scalars and structures may well be arrays of words."""
+    if not all(isinstance(piece, Slice) for piece in buffer.pieces):
+        return False
+    if "message" in buffer.fields:
+        return True
+    forms = {p.form for p in (*operation.inputs, *operation.outputs) if p.name in buffer.fields}
+    return len(buffer.fields) == 1 and (operation.layer is Layer.PROTOCOL or forms == {Form.BYTES})

@@ -1,0 +1,1 @@
+"""Why a device failed: its failures, grouped by cause into findings."""

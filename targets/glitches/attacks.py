@@ -1,0 +1,93 @@
+"""What an attacker with a glitch would send, and what they could learn from the answer."""
+
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from pymukummer import sig
+from pymukummer.encoding import integer
+from pymukummer.kat import Flag
+from pymukummer.kat.directed import directed
+from pymukummer.operations import Draw, Operation
+from pymukummer.params import N
+
+from ..sim.machine import PAINT
+
+MESSAGE_SIZE = 64
+
+_GUESSABLE = 2**64  # a nonce below this can be searched for
+
+
+class Attempt(NamedTuple):
+    comment: str
+    inputs: tuple[bytes, ...]
+
+
+def honest(operation: Operation, seed: str, signed: bytes | None = None) -> tuple[bytes, ...]:
+    """Valid inputs, for this message or the usual one. The key depends on the seed alone."""
+    draw = Draw(seed, "glitches")
+    if not operation.takes_message:
+        return operation.typical_inputs(draw)
+    return operation.with_message(draw, _message(seed) if signed is None else signed)
+
+
+def attempts(operation: Operation, seed: str, any_key: bool) -> list[Attempt]:
+    """One honest input for a signer. For a verifier, bad signatures that one skip might pass."""
+    if operation.outputs:
+        return [Attempt("an honest request", honest(operation, seed))]
+    message = _message(seed)
+    signed = {
+        "a message with one byte changed from 0": message[:-1] + b"\0",
+        "only the first half of the message was signed": message[: MESSAGE_SIZE // 2],
+        "the empty message was signed": b"",
+    }
+    found = [
+        Attempt(comment, (*honest(operation, seed, other)[:-1], message))
+        for comment, other in signed.items()
+    ]
+    public, signature, _ = honest(operation, seed)
+    forgeries = [*operation.scheme.forgeries(public, signature, message, bytes([PAINT]) * 32)]
+    found = [*(Attempt(f.comment, (public, f.signature, message)) for f in forgeries), *found]
+    keyless = (q.inputs for q in directed(operation) if Flag.NO_SECRET in q.flags and any_key)
+    # Those that are refused early come first, and leave their part of a sample to the others.
+    return [*(Attempt("a degenerate key", inputs) for inputs in islice(keyless, 1)), *found]
+
+
+def _message(seed: str) -> bytes:
+    return Draw(seed, "glitched message").bytes(MESSAGE_SIZE - 1) + b"\1"
+
+
+def keys_implied(
+    operation: Operation, public: bytes, message: bytes, right: bytes, wrong: bytes
+) -> set[int]:
+    """Guesses at the secret scalar x, from public values alone: two signatures of one message.
+
+    Each signature says that s = r - h·x mod N. That can be solved if the two share their nonce r,
+    if the wrong one's s is r itself, or if its nonce was hashed without the secret.
+    """
+    (s, h), (bad_s, bad_h) = (_s_and_h(operation, public, message, x) for x in (right, wrong))
+    nonces = 0, integer(sig.H(message)), integer(sig.H(bytes(32), message))
+    equations = [(s - bad_s, bad_h - h), (bad_s - s, h), *((r - bad_s, bad_h) for r in nonces)]
+    return {value * pow(factor, -1, N) % N for value, factor in equations if factor}
+
+
+def reveals_key(operation: Operation, inputs: tuple[bytes, ...], wrong: bytes) -> bool:
+    """Whether a wrong signature gives the key away, by `keys_implied` or by a small nonce."""
+    message = inputs[-1]
+    public, right, key = _honest_signer(operation, *inputs)
+    s, h = _s_and_h(operation, public, message, wrong)
+    is_guessable = h != 0 and (s + h * key) % N < _GUESSABLE
+    return is_guessable or key in keys_implied(operation, public, message, right, wrong)
+
+
+def _s_and_h(
+    operation: Operation, public: bytes, message: bytes, signature: bytes
+) -> tuple[int, int]:
+    return operation.scheme.s(signature), operation.scheme.challenge(public, message, signature)
+
+
+@lru_cache(maxsize=1)
+def _honest_signer(operation: Operation, secret: bytes, message: bytes) -> tuple[bytes, bytes, int]:
+    """The public key, the right signature, and the secret scalar."""
+    (signature,) = operation.expect(secret, message).outputs
+    return operation.scheme.keygen(secret).public, signature, operation.scheme.key_scalar(secret)

@@ -1,0 +1,1 @@
+"""Reasoning about a run of machine code as equations between integers."""

@@ -1,0 +1,1 @@
+"""What the prover claims about a function, and how each claim is decided."""

@@ -1,0 +1,375 @@
+"""The Cortex-M's integer instructions, as the ARMv7-M Architecture Reference Manual defines them.
+
+Capstone turns each one into text, such as `adcs.w r0, r1, r2, lsl #3`. Its meaning is given here.
+"""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from operator import and_, or_, xor
+
+import capstone
+
+from ..algebra.words import (
+    Word,
+    bits,
+    bitwise,
+    is_zero,
+    opaque,
+    select,
+    sign_extended,
+    signed,
+    split,
+)
+from .core import Core, Flag, Instruction, force
+
+_ONES = 2**32 - 1
+_LR, _PC = 14, 15
+_IT = 48  # the state of an IT block, kept with the registers
+_NUMBERS = {
+    **{f"r{n}": n for n in range(13)},
+    **{f"s{n}": 16 + n for n in range(32)},  # the FPU's registers, which serve as storage
+    "sb": 9,
+    "sl": 10,
+    "fp": 11,
+    "ip": 12,
+    "sp": 13,
+    "lr": _LR,
+    "pc": _PC,
+}
+_CONDITIONS = ["eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le"]
+
+_SHIFTS = ("lsl", "lsr", "asr", "ror", "rrx")
+_COMPARISONS = {"cmp": "sub", "cmn": "add", "tst": "and", "teq": "eor"}
+_LOGIC: dict[str, Callable[[Word, Word], Word]] = {
+    "and": partial(bitwise, and_),
+    "orr": partial(bitwise, or_),
+    "eor": partial(bitwise, xor),
+    "bic": lambda x, y: bitwise(and_, x, _ONES - y),
+    "orn": lambda x, y: bitwise(or_, x, _ONES - y),
+    "mov": lambda x, y: y,
+    "mvn": lambda x, y: _ONES - y,
+}
+_DATA = (*_LOGIC, *_SHIFTS, "add", "adc", "sub", "sbc", "rsb", "mul")
+
+# Those that set no flags, as functions of all their operands. The first is the one they replace.
+_PLAIN: dict[str, Callable[..., Word]] = {
+    "movw": lambda d, k: k,
+    "movt": lambda d, k: bits(d, 0, 16) + k * 2**16,
+    "addw": lambda d, x, k: bits(x + k, 0, 32),
+    "subw": lambda d, x, k: bits(x - k, 0, 32),
+    "uxtb": lambda d, x: bits(x, 0, 8),
+    "uxth": lambda d, x: bits(x, 0, 16),
+    "sxtb": lambda d, x: sign_extended(bits(x, 0, 8), 8),
+    "sxth": lambda d, x: sign_extended(bits(x, 0, 16), 16),
+    "uxtab": lambda d, x, y: bits(x + bits(y, 0, 8), 0, 32),
+    "uxtah": lambda d, x, y: bits(x + bits(y, 0, 16), 0, 32),
+    "ubfx": lambda d, x, at, n: bits(x, at, n),
+    "sbfx": lambda d, x, at, n: sign_extended(bits(x, at, n), n),
+    "bfc": lambda d, at, n: bitwise(and_, d, _ONES - (2**n - 1 << at)),
+    "bfi": lambda d, x, at, n: _PLAIN["bfc"](d, at, n) + bits(x, 0, n) * 2**at,
+    "rev": lambda d, x: sum(bits(x, n, 8) * 2 ** (24 - n) for n in (0, 8, 16, 24)),
+    "rev16": lambda d, x: sum(bits(x, n, 8) * 2 ** (n ^ 8) for n in (0, 8, 16, 24)),
+    "clz": lambda d, x: is_zero(x) * 32 + opaque(lambda x: -x.bit_length() % 32, 5, x),
+    "mla": lambda d, x, y, z: bits(z + x * y, 0, 32),
+    "mls": lambda d, x, y, z: bits(z - x * y, 0, 32),
+    "smulbb": lambda d, x, y: bits(signed(bits(x, 0, 16), 16) * signed(bits(y, 0, 16), 16), 0, 32),
+    "smlabb": lambda d, x, y, z: bits(z + _PLAIN["smulbb"](d, x, y), 0, 32),
+}
+# Likewise, with a result of 64 bits in the first two.
+_LONG: dict[str, Callable[[Word, Word, Word, Word], Word]] = {
+    "umull": lambda low, high, x, y: x * y,
+    "umlal": lambda low, high, x, y: x * y + low + high * 2**32,
+    "umaal": lambda low, high, x, y: x * y + low + high,
+    "smull": lambda low, high, x, y: signed(x, 32) * signed(y, 32),
+    "smlal": lambda low, high, x, y: signed(x, 32) * signed(y, 32) + low + high * 2**32,
+}
+
+
+def _shift(kind: str, x: Word, n: int, carry: Flag) -> tuple[Word, Flag]:
+    """The shifted value, and the new carry flag."""
+    if kind == "rrx":
+        rest, out = split(x, 1)
+        return rest + force(carry) * 2**31, out
+    if n == 0:
+        return x, carry
+    if kind == "ror":
+        high, low = split(x, n := (n - 1) % 32 + 1)
+        return high + low * 2 ** (32 - n), lambda: bits(low, n - 1)
+    if n > 32:
+        return _shift(kind, x, 32, carry) if kind == "asr" else (0, 0)
+    if kind == "lsl":
+        high, low = split(x, 32 - n)
+        return low * 2**n, lambda: bits(high, 0)
+    high, low = split(x, n)
+    fill = split(x, 31)[0] * (2**32 - 2 ** (32 - n)) if kind == "asr" else 0
+    return high + fill, lambda: bits(low, n - 1)
+
+
+class Thumb(Core):
+    WIDTH, REGISTERS, SP = 32, 49, 13
+    FLAGS = "NZCV"
+
+    def link(self, address: int) -> None:
+        self.r[_LR], self.r[_IT] = address | 1, 0
+
+    def register(self, number: int) -> Word:
+        return self._read(self.machine.cpu.convention.registers[number])
+
+    def decode(self, address: int) -> Instruction:
+        code = self.code(address, 4)
+        if code[1:2] == b"\xbf" and code[0] & 15:  # IT, whose low byte is the block's state
+            return 2, partial(self.r.__setitem__, _IT, code[0])
+        decoder = capstone.Cs(
+            capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB | capstone.CS_MODE_MCLASS
+        )
+        for _, size, mnemonic, text in decoder.disasm_lite(code, address, 1):
+            operands = re.findall(r"[\w-]+|[\]!]", re.sub(r"\bd(\d+)", _as_singles, text))
+            name = mnemonic.split(".")[0]
+            if match := re.fullmatch(r"mrs (\w+), apsr|msr apsr_nzcvq, (\w+)", f"{name} {text}"):
+                name, operands = f"{name} flags", [match[1] or match[2]]
+            meaning, is_quiet = self._meaning(name, operands, size)
+            # These name their source twice, and are unpredictable if the two differ.
+            is_torn = size == 4 and mnemonic.startswith(("clz", "rev")) and (code[0] ^ code[2]) & 15
+            if meaning and all(map(_is_operand, operands)) and not is_torn:
+                return size, partial(self._conditionally, meaning, is_quiet and "pc" not in text)
+            raise self.stop(f"the prover does not know the instruction {mnemonic} {text}")
+        raise self.stop(f"{code.hex(' ')} is no instruction")
+
+    def _meaning(
+        self, name: str, operands: list[str], size: int
+    ) -> tuple[Callable[[], None] | None, bool]:
+        """What the instruction does, and whether it leaves memory and the program counter alone."""
+        base = _COMPARISONS.get(name, name if name in _DATA else name.removesuffix("s"))
+        if base in _DATA:
+            return partial(self._data, name, base, operands, size), True
+        if name in _PLAIN or name in _LONG:
+            return partial(self._plain, name, operands), True
+        if match := re.fullmatch(r"v?(ldr|str)(s?)([bhd]?)", name):
+            return partial(self._load_or_store, match[1], match[2], match[3], operands), False
+        if match := re.fullmatch(r"v?(ldm|stm)(ia|db|)", name):
+            return partial(self._load_or_store_many, match[1], match[2], operands), False
+        if name in ("push", "vpush", "pop", "vpop"):
+            kind = ("stm", "db") if "push" in name else ("ldm", "ia")
+            return partial(self._load_or_store_many, *kind, ["sp", "!", *operands]), False
+        if name in ("b", "bl", "bx", "blx", "cbz", "cbnz") or name.removeprefix("b") in _CONDITIONS:
+            return partial(self._branch, name, operands), False
+        if name in ("tbb", "tbh"):
+            return partial(self._table_branch, operands), False
+        if name == "udiv":
+            return partial(self._divide, *operands), False
+        if name == "vmov" and all(operand in _NUMBERS for operand in operands):
+            return partial(self._vmov, operands), True
+        if name in ("mrs flags", "msr flags"):
+            return partial(self._save_flags if "mrs" in name else self._set_flags, *operands), True
+        if name == "adr":
+            return partial(self._plain, "addw", [operands[0], "pc", operands[1]]), True
+        return (lambda: None) if name == "nop" else None, True
+
+    # --- Conditions ---
+
+    def _holds(self, condition: int) -> Word:
+        """Conditions come in pairs, of which the odd one is the negation."""
+        flag = self.flag
+        match condition // 2:
+            case 4:
+                holds = flag("C") * (1 - flag("Z"))
+            case 5:
+                holds = 1 - bitwise(xor, flag("N"), flag("V"))
+            case 6:
+                holds = self._holds(10) * (1 - flag("Z"))
+            case 7:
+                return 1
+            case simple:
+                holds = flag("ZCNV"[simple])
+        return 1 - holds if condition % 2 else holds
+
+    def _conditionally(self, meaning: Callable[[], None], is_quiet: bool) -> None:
+        """In an IT block, a quiet instruction may depend on the data: it only selects a value."""
+        state = self.known(self.r[_IT])
+        holds = self._holds(state >> 4) if state else 1
+        if isinstance(holds, int) or not is_quiet:
+            if self.known(holds):
+                meaning()
+        else:
+            registers, flags = list(self.r), dict(self.flags)
+            meaning()
+            self.r[:] = map(partial(select, holds), registers, self.r)
+            for name, old in flags.items():
+                if self.flags[name] is not old:
+                    self.flags[name] = select(holds, force(old), self.flag(name))
+        self.r[_IT] = state & 0xE0 | state << 1 & 0x1F if state & 7 else 0
+
+    # --- Operands ---
+
+    def _read(self, operand: str) -> Word:
+        if operand == "pc":
+            return self.world.place + 4
+        return self.r[_NUMBERS[operand]] if operand in _NUMBERS else int(operand, 0) % 2**32
+
+    def _base(self, operand: str) -> Word:
+        """As the base of an address, the program counter is rounded down to a word."""
+        return self.world.place + 4 & ~3 if operand == "pc" else self._read(operand)
+
+    def _write(self, register: str, x: Word) -> None:
+        if register == "pc":
+            self.pc = self.known(x) & ~1
+        else:
+            self.r[_NUMBERS[register]] = x
+
+    def _shifted(self, operands: list[str]) -> tuple[list[Word], Flag]:
+        """The operands' values, with the last shifted if a shift follows it, and the carry."""
+        at = next((n for n, word in enumerate(operands) if word in _SHIFTS), len(operands))
+        values, carry = [self._read(operand) for operand in operands[:at]], self.flags["C"]
+        if at < len(operands):
+            kind, x = operands[at], values[-1]
+            n = 1 if kind == "rrx" else bits(self._read(operands[-1]), 0, 8)
+            if isinstance(n, int):
+                values[-1], carry = _shift(kind, x, n, carry)
+            else:
+                values[-1] = opaque(lambda x, n: self.known(_shift(kind, x, n, 0)[0]), 32, x, n)
+                carry = partial(self.world.unknown, 1)
+        return values, carry
+
+    # --- Instructions ---
+
+    def _data(self, name: str, base: str, operands: list[str], size: int) -> None:
+        target = operands[0]
+        # A short instruction sets no flags in an IT block, though Capstone writes it with an s.
+        is_muted = size == 2 and self.r[_IT] != 0
+        sets_flags = name in _COMPARISONS or (name != base and not is_muted)
+        if base == "rrx":
+            base, operands = "mov", [*operands, base]
+        elif base in _SHIFTS:
+            base, operands = "mov", [target, operands[-2], base, operands[-1]]
+        elif base in ("sub", "sbc", "eor", "bic") and operands[-2] == operands[-1]:
+            operands = ["0", "0"]  # a register against itself
+        (*_, x, y), carry = self._shifted(operands)
+        if base in _LOGIC:
+            result = _LOGIC[base](x, y)
+            if _is_rotated_constant(operands):
+                carry = bits(y, 31)
+            flags: dict[str, Flag] = {"C": carry}
+        elif base == "mul":
+            result, flags = bits(x * y, 0, 32), {}
+        else:
+            result, flags = self._sum(base, x, y)
+        if sets_flags:
+            self.flags.update(flags, N=lambda: bits(result, 31), Z=lambda: is_zero(result))
+        if name not in _COMPARISONS:
+            self._write(target, result)
+
+    def _sum(self, base: str, x: Word, y: Word) -> tuple[Word, dict[str, Flag]]:
+        """To subtract is to add the complement and a carry."""
+        if base == "rsb":
+            x, y = y, x
+        subtracts = base in ("sub", "sbc", "rsb")
+        carry_in = self.flag("C") if base in ("adc", "sbc") else int(subtracts)
+        y = _ONES - y if subtracts else y
+        carry, result = split(x + y + carry_in, 32)
+
+        def overflow() -> Word:
+            return 1 - is_zero(signed(x, 32) + signed(y, 32) + carry_in - signed(result, 32))
+
+        return result, {"C": carry, "V": overflow}
+
+    def _plain(self, name: str, operands: list[str]) -> None:
+        values, _ = self._shifted(operands)
+        if operands[1] == "pc":
+            values[1] = self._base("pc")
+        if name in _PLAIN:
+            self._write(operands[0], _PLAIN[name](*values))
+        else:
+            high, low = split(_LONG[name](*values), 32)
+            self._write(operands[0], low)
+            self._write(operands[1], bits(high, 0, 32))
+
+    def _save_flags(self, register: str) -> None:
+        flags = sum(self.flag(name) * 2 ** (31 - n) for n, name in enumerate(self.FLAGS))
+        self._write(register, flags + self.world.unknown(28))
+
+    def _set_flags(self, register: str) -> None:
+        for n, name in enumerate(self.FLAGS):
+            self.flags[name] = partial(bits, self._read(register), 31 - n)
+
+    def _vmov(self, operands: list[str]) -> None:
+        half = len(operands) // 2
+        for target, source in zip(operands[:half], operands[half:], strict=True):
+            self._write(target, self._read(source))
+
+    def _load_or_store(self, kind: str, sign: str, width: str, operands: list[str]) -> None:
+        """The address is written [base, offset], [base, offset]! or [base], offset."""
+        is_pair = width == "d" or all(re.fullmatch(r"s\d+", name) for name in operands[:2])
+        count, size = 1 + is_pair, {"b": 1, "h": 2}.get(width, 4)
+        close = operands.index("]")
+        base, inside, after = operands[count], operands[count + 1 : close], operands[close + 1 :]
+        address = bits(self._base(base) + self._shifted(inside or ["0"])[0][0], 0, 32)
+        moved = address if after in ([], ["!"]) else bits(address + self._read(after[0]), 0, 32)
+        for n, register in enumerate(operands[:count]):
+            if kind == "str":
+                self.store(address + 4 * n, self._read(register), size)
+            else:
+                x = self.load(address + 4 * n, size)
+                self._write(register, sign_extended(x, 8 * size) if sign else x)
+        if after:
+            self._write_back(base, moved, operands[:count])
+
+    def _load_or_store_many(self, kind: str, direction: str, operands: list[str]) -> None:
+        base, registers = operands[0], [name for name in operands[1:] if name != "!"]
+        size, start = 4 * len(registers), self._read(base)
+        lowest, moved = (start - size,) * 2 if direction == "db" else (start, start + size)
+        for n, register in enumerate(registers):
+            if kind == "stm":
+                self.store(lowest + 4 * n, self._read(register), 4)
+            else:
+                self._write(register, self.load(lowest + 4 * n, 4))
+        if "!" in operands:
+            self._write_back(base, moved, registers[kind == "stm" :])
+
+    def _write_back(self, base: str, address: Word, transferred: list[str]) -> None:
+        if base in transferred:
+            raise self.stop("the manual leaves this instruction's result unpredictable")
+        self._write(base, address)
+
+    def _divide(self, target: str, *operands: str) -> None:
+        """Its time depends on its operands, so they must be known."""
+        x, y = (self.known(self._read(operand), "a division") for operand in operands)
+        self._write(target, y and x // y)
+
+    def _table_branch(self, operands: list[str]) -> None:
+        size = 2 if "lsl" in operands else 1
+        entry = self.load(self._read(operands[0]) + self._read(operands[1]) * size, size)
+        self._write("pc", self.pc + entry * 2)
+
+    def _branch(self, name: str, operands: list[str]) -> None:
+        target = self._read(operands[-1])
+        if name in ("cbz", "cbnz"):
+            is_taken = self.known(is_zero(self._read(operands[0]))) == (name == "cbz")
+        elif name[1:] in _CONDITIONS:
+            is_taken = self.known(self._holds(_CONDITIONS.index(name[1:]))) == 1
+        else:
+            is_taken = True
+        if name in ("bl", "blx"):
+            self.link(self.pc)
+        if is_taken:
+            self._write("pc", target)
+
+
+def _is_operand(word: str) -> bool:
+    return word in (*_NUMBERS, *_SHIFTS, "]", "!") or bool(
+        re.fullmatch(r"-?(0x[\da-f]+|\d+)", word)
+    )
+
+
+def _as_singles(double: re.Match[str]) -> str:
+    n = 2 * int(double[1])
+    return f"s{n}, s{n + 1}"
+
+
+def _is_rotated_constant(operands: list[str]) -> bool:
+    """A constant is encoded as one byte, either repeated or rotated. A rotation sets the carry."""
+    if operands[-1] in _NUMBERS or any(word in _SHIFTS for word in operands):
+        return False
+    k = int(operands[-1], 0) % 2**32
+    low, second = k & 0xFF, k & 0xFF00
+    return k not in (low, low * 0x0001_0001, second * 0x0001_0001, low * 0x0101_0101)

@@ -1,1 +1,0 @@
-"""A user's Verilog modules as a device, in Icarus or Verilator. See docs/verilog.md."""

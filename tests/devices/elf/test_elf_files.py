@@ -1,0 +1,114 @@
+"""What people have in hand: object files, archives, HEX files, and firmware for some board."""
+
+import pytest
+from click.testing import CliRunner
+
+from pymukummer.cli import main
+from pymukummer.errors import Exit, InputError
+from pymukummer.targets import tools
+from pymukummer.targets.devices.elf import ElfDevice
+from pymukummer.targets.judge import Plan, validate
+from pymukummer.targets.own_builds import users_image
+from pymukummer.targets.toolchain.build import build
+
+from support import need
+
+FAMILIES = [
+    "avr",
+    "avr -mmcu=atmega328p",
+    "m0",
+    "m4 -mfloat-abi=hard",
+    "rv32",
+    "clang -Qunused-arguments",
+]
+
+CALLER = """
+#include <stdint.h>
+typedef uint8_t u8;
+void fe_add(u8 *r, const u8 *a, const u8 *b), randombytes(u8 *r);
+extern const volatile u8 table[];
+
+void copies(u8 *r, const u8 *a, const u8 *b)
+{
+    volatile unsigned size = 16;
+    u8 t[16];
+    fe_add(r, __builtin_memcpy(t, a, size), b);
+}
+void blinds(u8 *r, const u8 *a, const u8 *b) { randombytes(r), fe_add(r, a, b); }
+void looks_up(u8 *r, const u8 *a, const u8 *b) { fe_add(r, a, b), r[0] ^= table[9]; }
+"""
+
+
+def run(elf, map_file):
+    return validate(ElfDevice(elf, map_file, timeout=30), Plan(["field_add"]))
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_an_archive_is_linked_and_what_it_lacks_is_no_wrong_answer(
+    compiled, mapped, tmp_path, family
+):
+    need("ar")
+    (tmp_path / "caller.c").write_text(CALLER)
+    for name, source in ("a.o", "field.c"), ("b.o", tmp_path / "caller.c"):
+        (tmp_path / name).write_bytes(compiled(*family.split(), "-c", source=source).read_bytes())
+    tools.run(["ar", "rc", "lib.a", "a.o", "b.o"], 30, cwd=tmp_path)
+
+    assert run(tmp_path / "a.o", mapped("uses_memory")).ok
+    assert run(tmp_path / "lib.a", mapped("copies")).ok
+    assert run(tmp_path / "lib.a", mapped("wrong")).exit_code is Exit.WRONG
+    for symbol in "blinds", "looks_up":
+        lacking = run(tmp_path / "lib.a", mapped(symbol))
+        assert lacking.exit_code is Exit.INCOMPLETE
+        assert "does not define: randombytes, table" in lacking.unchecked["field_add"]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b":020000040000FA\r\n:00000001FF\r\n", "Intel HEX file, .* Give the ELF"),
+        (b"\xef\xbb\xbf\n:100000000c94", "Intel HEX file"),
+        (b"S00F000068656C6C6F\n", "S-record"),
+        (b"UF2\nWQ]\x9e", "UF2"),
+        (b"BC\xc0\xde", "without -flto"),
+        (b"!<thin>\n", "thin archive"),
+        (b"!<arch>\n", "no ELF objects"),
+        (b"!<arch>\n" + b"?" * 70, "damaged at byte 8"),
+        (b"", "not a readable ELF"),
+    ],
+)
+def test_any_other_file_gets_an_explanation(mapped, tmp_path, content, cause):
+    (tmp_path / "given").write_bytes(content)
+    with pytest.raises(InputError, match=f"given: .*{cause}"):
+        run(tmp_path / "given", mapped("fe_add"))
+
+
+def test_a_map_may_name_the_cpu(compiled, device):
+    elf = compiled("m4")
+    assert device(elf, "fe_add", top='cpu = "m7"').identity.cpu == "m7"
+    for name, cause in ("avr", "built for ARM .*not ATmega$"), ("z80", "cpu: no CPU is named"):
+        with pytest.raises(InputError, match=cause):
+            device(elf, "fe_add", top=f'cpu = "{name}"')
+
+
+@pytest.mark.parametrize(
+    ("target", "options"),
+    [("avr", {}), ("m0", {"board": "stm32f051"}), ("m0", {"mailbox": True}), ("m4", {})],
+)
+def test_firmware_gets_the_board_that_it_was_built_for(target, options):
+    need("avr-gcc", "arm-none-eabi-gcc")
+    ours = build(target, **options)
+    theirs = users_image(ours.elf)
+    assert (theirs.board, theirs.mailbox) == (ours.board, ours.mailbox)
+
+
+def test_firmware_that_fits_no_board_is_refused(compiled):
+    for arguments, cause in [
+        ([compiled("avr", "-mmcu=atmega32u4")], "for atmega32u4 with"),
+        ([compiled("avr"), "--board", "uno"], "does not fit uno (atmega328p"),
+        ([compiled("m0")], "at 0x8000 and"),
+        ([compiled("rv32")], "for RV32IMC"),
+        ([compiled("avr"), "--profile", "fast"], "is built already"),
+        ([compiled("avr"), "avr"], "either a TARGET"),
+    ]:
+        done = CliRunner().invoke(main, ["simulate", "--elf", *map(str, arguments)])
+        assert done.exit_code == 2 and cause in " ".join(done.stderr.split())

@@ -1,0 +1,70 @@
+"""How long a default run would take on a real ATmega, by its bytes and its cycles."""
+
+from dataclasses import replace
+
+from devices.harness.rig import Cable, Model
+
+from pymukummer.analysis.published import PUBLISHED
+from pymukummer.kat.suite import suite
+from pymukummer.operations import OPERATIONS
+from pymukummer.targets.devices.harness import uart
+from pymukummer.targets.judge.grading import Plan, validate
+from pymukummer.targets.sim import serve
+from pymukummer.targets.toolchain.build import build
+
+from support import need
+
+CLOCK_HZ, BYTES_PER_SECOND, FIVE_MINUTES = 16e6, 115_200 / 10, 300
+# Framing, checksums and copying on the device, beyond the operation itself: generous for an AVR.
+HARNESS_CYCLES_PER_BYTE = 500
+
+
+class Meter(Cable):
+    total = 0
+
+    def to_device(self, data):
+        self.total += len(data)
+        return data
+
+    to_host = to_device
+
+
+class Stopwatch:
+    def __init__(self, device):
+        self.device, self.identity, self.retries, self.cycles = device, device.identity, 0, 0
+
+    def run(self, *arguments):
+        reply = self.device.run(*arguments)
+        self.cycles += reply.cycles or 0
+        return reply
+
+
+def test_our_firmware_is_validated_within_five_minutes():
+    need("avr-gcc")
+    meter = Meter()
+    with (
+        serve(build("avr")) as board,
+        meter.plugged(board.port) as port,
+        uart.connect(port, stack=False) as device,
+    ):
+        result = validate(timed := Stopwatch(device), Plan())
+    assert result.exit_code == 0 and not result.skipped
+    assert meter.total > 100_000 and timed.cycles > 100e6
+    cycles = timed.cycles + HARNESS_CYCLES_PER_BYTE * meter.total
+    print(f"{result.passed:,} cases, {meter.total:,} bytes, {timed.cycles:,} cycles")
+    assert meter.total / BYTES_PER_SECOND + cycles / CLOCK_HZ < FIVE_MINUTES
+
+
+def test_a_device_with_no_field_operation_gets_the_slow_cases_within_five_minutes():
+    paper = {name: cost.cycles for name, cost in PUBLISHED["avr"][0].operations.items()}
+    paper |= {"scalarmult": paper["dh_exchange"], "sign": paper["keygen"] + paper["sign"]}
+    device = Model(
+        paper, lambda op, inputs, placement, reply: replace(reply, cycles=paper[op.name])
+    )
+    result = validate(timed := Stopwatch(device), Plan())
+    assert result.exit_code == 0
+    run = {tally.operation.name: tally.passed for tally in result.tallies}
+    suites = [suite(OPERATIONS[name], longest=device.identity.max_message) for name in paper]
+    assert [run[name] for name in paper] == list(map(len, suites))
+    assert run["scalarmult_iterated"] == 1
+    assert timed.cycles / CLOCK_HZ < FIVE_MINUTES - 10  # its bytes take under 10 s

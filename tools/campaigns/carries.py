@@ -1,0 +1,151 @@
+"""Drop each carry of our assembly in turn, and see what the prover says.
+
+    python -m tools.campaigns.carries [avr m0 m4] [--sample N] [--blind N]
+
+Each mutant that the default vectors miss is listed. With --blind, N of those that are refuted are
+also given to the proof alone, which must fail.
+"""
+
+import argparse
+import copy
+import random
+import time
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cache
+
+from pymukummer.targets.device import ORDINARY
+from pymukummer.targets.devices.elf.frame import Frame
+from pymukummer.targets.prover.claims.deciding import Arithmetic
+from pymukummer.targets.prover.claims.subjects import firmware_claims
+from pymukummer.targets.prover.verdicts import Outcome, UndecidedError, Verdict
+from pymukummer.targets.sim.machine import Machine
+from pymukummer.targets.toolchain.build import build
+
+
+def without_carry(target: str, word: int) -> int | None:
+    """The first 16 bits of ADC as ADD's, of SBC as SUB's, and on the AVR of ROR as LSR's."""
+    if target == "avr":
+        if word & 0xFC00 in (0x1C00, 0x0800) or word & 0xF000 == 0x4000:
+            return word ^ 0x1000
+        return word ^ 1 if word & 0xFE0F == 0x9407 else None
+    if opcode := {0x4140: 0x1800, 0x4180: 0x1A00}.get(word & 0xFFC0):
+        d, m = word & 7, word >> 3 & 7
+        return opcode | m << 6 | d << 3 | d
+    if word & 0xFE00 == 0xEA00 or word & 0xFA00 == 0xF000:  # 32 bits, with a register or a constant
+        operation = {0b1010: 0b1000, 0b1011: 0b1101}.get(word >> 5 & 15)
+        return operation and word & ~0x1E0 | operation << 5
+    return None
+
+
+@dataclass(frozen=True)
+class Mutant:
+    address: int
+    word: int  # in place of the 16 bits there
+    originals: list[Arithmetic]  # the claims that run it
+
+    @property
+    def place(self) -> str:
+        return self.originals[0].machine.executable.locate(self.address)
+
+    def claims(self) -> list[Arithmetic]:
+        device = copy.copy(self.originals[0].device)
+        executable, sections = device.machine.executable, []
+        for section in executable.sections:
+            data, at = bytearray(section.data), self.address - section.stored_at
+            if 0 <= at < len(data):
+                data[at : at + 2] = self.word.to_bytes(2, "little")
+            sections.append(replace(section, data=bytes(data)))
+        device.machine = Machine(replace(executable, sections=tuple(sections)))
+        return [replace(claim, device=device) for claim in self.originals]
+
+
+@cache
+def mutants(target: str) -> list[Mutant]:
+    """Of the fast profile, which has all the assembly."""
+    image, reaching = build(target, profile="fast"), {}
+    flash, start = image.flash_image(), image.board.flash.start
+    for claim in firmware_claims(image.elf).values():
+        if isinstance(claim, Arithmetic):
+            machine, function = claim.machine, claim.function
+            ones = tuple((1).to_bytes(part.size, "little") for part in function.operation.inputs)
+            arguments = Frame(machine, function, ones, ORDINARY).arguments
+            call = machine.call(function.entry.address, *arguments, limit=10**6, trace=True)
+            for address in set(call.trace):
+                reaching.setdefault(address, []).append(claim)
+    words = {at: int.from_bytes(flash[at - start : at - start + 2], "little") for at in reaching}
+    changed = {at: without_carry(target, word) for at, word in sorted(words.items())}
+    return [Mutant(at, word, reaching[at]) for at, word in changed.items() if word]
+
+
+def judge(claims: list[Arithmetic]) -> tuple[Arithmetic, Verdict]:
+    """The first claim that is not proved, or else the last. Quick refutations are tried first."""
+    for claim in claims:
+        try:
+            if verdict := claim.test():
+                return claim, verdict
+        except UndecidedError:  # it never returns
+            return claim, claim.decide()
+    for claim in claims:
+        if verdict := claim.sample():
+            return claim, verdict
+    for claim in claims:
+        if (verdict := claim.decide()).outcome is not Outcome.PROVED:
+            break
+    return claim, verdict
+
+
+def is_proved_blind(claim: Arithmetic) -> bool:
+    try:
+        claim.prove()
+    except UndecidedError:
+        return False
+    return True
+
+
+def survey(chosen: list[Mutant], blind: int) -> Counter[str]:
+    tally, refuted, vectors = Counter[str](), [], {}
+
+    def reordered(claim: Arithmetic) -> Arithmetic:
+        """Neighbouring carries often fall to one vector, so the last to succeed goes first."""
+        name = claim.function.operation.name
+        if name not in vectors:
+            vectors[name] = list(claim.vector_inputs())
+        return replace(claim, vectors=vectors[name].copy)
+
+    for mutant in chosen:
+        claims = list(map(reordered, mutant.claims()))
+        claim, verdict = judge(claims)
+        inputs = tuple(bytes.fromhex(x) for one in verdict.inputs for x in one.values())
+        if verdict.outcome is Outcome.PROVED:
+            kind = "harmless"
+        elif verdict.outcome is Outcome.UNDECIDED:
+            kind = "undecided"
+        elif "moved by" in verdict.detail:
+            kind = "refuted at another address"
+        else:
+            kind, own = "refuted", vectors[verdict.operation]
+            refuted.append((mutant, claims.index(claim)))
+            if inputs in own:
+                kind = "refuted by a vector"
+                own.insert(0, own.pop(own.index(inputs)))
+        if kind != "refuted by a vector":
+            print(f"{kind}: {mutant.place}, {verdict.operation}", *verdict.inputs, flush=True)
+        tally[kind] += 1
+    for mutant, n in random.Random(0).sample(refuted, min(blind, len(refuted))):
+        assert not is_proved_blind(mutant.claims()[n]), f"{mutant.place} is wrong, and proved"
+    return tally
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("targets", nargs="*", default=["avr", "m0", "m4"])
+    parser.add_argument("--sample", type=int, metavar="N")
+    parser.add_argument("--blind", type=int, default=0, metavar="N")
+    options = parser.parse_args()
+    for target in options.targets:
+        every = mutants(target)
+        chosen = random.Random(0).sample(every, options.sample) if options.sample else every
+        tally = survey(chosen, options.blind)
+        print(f"{target}: {tally.total():,} of {len(every):,} mutants: {dict(tally)}")
+        print(f"({time.process_time():.0f} s of CPU so far)", flush=True)

@@ -1,0 +1,23 @@
+"""What each field routine of our assembly costs on each CPU, for `formulas.predict`."""
+
+import json
+from pathlib import Path
+
+from pymukummer.analysis.predict import OUR_PRICES
+from pymukummer.targets.bench.limits import LIMITS
+from pymukummer.targets.bench.run import Plan, bench_library
+
+from ..checkout import ROOT
+
+ROUTINES = "field_mul", "field_sqr", "field_mul_small", "field_add", "field_sub", "field_neg"
+CPUS = tuple(dict.fromkeys(cpu for cpu, _ in LIMITS))
+
+
+def measured(cpu: str) -> dict[str, int | None]:
+    (run,) = bench_library(cpu, Plan(ROUTINES), profile="small")
+    return {name: run.benchmark.figures.cost(name).cycles for name in ROUTINES}
+
+
+def files() -> dict[Path, str]:
+    prices = {cpu: measured(cpu) for cpu in CPUS}
+    return {ROOT / "pymukummer/analysis" / OUR_PRICES.name: json.dumps(prices, indent=1) + "\n"}

@@ -1,0 +1,1 @@
+"""Bugs that we plant in our own library, to show which cases catch them."""
