@@ -39,7 +39,7 @@ lint: .venv/dev-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/python -m tools.installed_tree build/lint
 	cd build/lint && ../../$(BIN)/mypy --config-file ../../pyproject.toml
-	cd build/lint && ../../$(BIN)/lint-imports --no-cache --config ../../.importlinter
+	cd build/lint && ../../$(BIN)/lint-imports --no-cache --no-logo ../../.importlinter
 
 # Rewrites every generated file. `make generate-library`, and so on, rewrite one group.
 # In this order, because the later groups measure what the earlier ones write.

@@ -26,7 +26,7 @@ native = Extension(
 
 
 class BuildWithoutStandIn(build_py):
-    """The module pymukummer/targets.py only stands in for the package of that name in a checkout."""
+    """Leaves out pymukummer/targets.py, which stands in for that package only in a checkout."""
 
     def find_package_modules(self, package: str, package_dir: str) -> list[tuple[str, str, str]]:
         modules = super().find_package_modules(package, package_dir)
