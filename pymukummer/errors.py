@@ -37,7 +37,10 @@ class NoEncodingError(RefusedError):
 
 
 class InvalidSignature(Error, _TheirInvalidSignature):
-    """Where pyca/cryptography is installed, code that catches its exception catches this too."""
+    """A signature is not valid.
+
+    Where pyca/cryptography is installed, code that catches its exception catches this one too.
+    """
 
     exit_code = Exit.WRONG
 

@@ -17,7 +17,7 @@ from .params import THETA, Curve, Element, Q, Theta, derive_curve
 
 HOLDS_FORMULAS = True  # Traces show the statements of this module's functions.
 
-# 0 or 1, combined with & | and ^. A recorded bit has no truth value.
+# A bit is 0 or 1, and is combined with & | and ^, because a recorded bit has no truth value.
 Bit: TypeAlias = Any
 Vector: TypeAlias = tuple[Element, ...]
 
@@ -57,7 +57,10 @@ class Field(Protocol):
         """A fixed integer as an element."""
 
     def reduce(self, x: Element) -> Element:
-        """The same element. The model's integers would grow without it; no count includes it."""
+        """The same element, reduced. The model's integers would grow without this step.
+
+        No count of operations includes it.
+        """
 
     def inv(self, x: Element) -> Element:
         """1/x, with 1/0 = 0."""

@@ -95,7 +95,7 @@ def pack(F: ConcreteField, P: Jacobian) -> bytes:
 
 
 def unpack(F: ConcreteField, encoded: bytes) -> tuple[Element, Element, Bit, Bit]:
-    """The arguments of `decompress_general`."""
+    """The arguments of `decompress_general` that these 32 bytes hold."""
     if len(encoded) != ENCODED_SIZE:
         raise RefusedError(f"an encoded point has {ENCODED_SIZE} bytes, not {len(encoded)}")
     bits = integer(encoded)

@@ -126,7 +126,7 @@ def is_on_surface(F: Field, P: Kummer) -> Bit:
 
 
 def has_small_order(F: Field, P: Kummer) -> Bit:
-    """Whether a point of the surface has order 1 or 2."""
+    """Whether this point of the surface has order 1 or 2."""
     x, y, z, t = multiply(xdbl(F, P), F.curve.inverse_theta)
     return F.is_zero(x - y) & F.is_zero(x - z) & F.is_zero(x - t)
 

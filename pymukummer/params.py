@@ -13,7 +13,7 @@ from gmpy2 import is_prime
 
 from .errors import InputError
 
-# Anything with + - * and **: an mpz, a recorded value or a polynomial.
+# An element is anything with + - * and **: an mpz, a recorded value or a polynomial.
 Element: TypeAlias = Any
 Theta: TypeAlias = tuple[int, ...]
 
@@ -41,7 +41,7 @@ GENERATOR = (
 class Curve:
     """All the constants that a formula may use."""
 
-    # Plain integers, since they are usually small: see THETA and the two inverses above.
+    # The theta constants are plain integers, since they are usually small: see THETA above.
     theta: Theta
     inverse_theta: Theta
     inverse_dual_theta: Theta

@@ -68,7 +68,7 @@ def _require_one_surface(*points: "JacobianPoint | KummerPoint") -> None:
 
 
 def _call(function: str, surface: Surface, *arguments: str) -> str:
-    """The Python that makes a point again."""
+    """The Python expression that constructs this point again."""
     own = [] if surface == GAUDRY_SCHOST else [f"surface={surface}"]
     return f"{function}({', '.join([*arguments, *own])})"
 
@@ -178,7 +178,7 @@ class JacobianPoint:
         return self + -other if isinstance(other, JacobianPoint) else NotImplemented
 
     def __mul__(self, m: int) -> "JacobianPoint":
-        """Algorithm 13."""
+        """Algorithm 13: the multiple [m]P."""
         if not hasattr(m, "__index__"):
             return NotImplemented
         base = -self if m < 0 else self
@@ -211,7 +211,7 @@ class KummerPoint:
     negative, and a sum needs the difference: see `add`. Equality ignores the scale.
     """
 
-    coordinates: tuple[int, ...] = field(compare=False)  # at the scale that the formulas gave
+    coordinates: tuple[int, ...] = field(compare=False)  # The scale is the formulas' own.
     surface: Surface
     _normalised: tuple[int, ...]
 
@@ -318,7 +318,10 @@ class KummerPoint:
         return flynn.above(self.surface.q, self.coordinates, self.surface.theta)
 
     def _checked_sum(self, other: "KummerPoint", difference: "KummerPoint") -> "KummerPoint":
-        """By Cantor's algorithm. The formulas would take any difference, and give nonsense."""
+        """The sum by Cantor's algorithm, which also checks the difference.
+
+        The formulas would take any point as the difference, and give a meaningless result.
+        """
         _require_one_surface(self, other, difference)
         for (J, P), (G, R) in product(self._above(), other._above()):
             if G is J and self._below(self.surface, J, J.add(P, J.negate(R))) == difference:

@@ -35,7 +35,10 @@ def fast2gen_full(F: Field, P: Kummer) -> Vector:
 
 
 def side(F: Field, P: Kummer) -> tuple[Kummer, Bit, Bit]:
-    """±2P, and whether P is on the curve's Jacobian or on the twist's. It may show neither."""
+    """±2P, and bits that say whether P is on the curve's Jacobian or on the twist's.
+
+    For an exceptional P, the bits name neither group.
+    """
     C, (k1, k2, k3, k4) = F.curve, fast2gen_full(F, P)
     # k1⁴·v1², where v1 is in the field for the curve and outside it for the twist.
     square = k1 * (k1 * (k1 * (k4 + C.f2 * k1 + C.f3 * k2) + k2 * (C.f4 * k2 - k3)) + k2**2 * k2)

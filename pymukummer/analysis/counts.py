@@ -51,8 +51,9 @@ class Row:
     counts: dict[str, int]
     paper: dict[str, int] | None
     paper_cycles: dict[str, int]
-    note: str  # why the counts differ
-    calls: Counter[str]  # for a prediction: by the names in the table of operations
+    note: str  # The note says why the counts differ.
+    # A prediction prices these calls, which go by the names in the table of operations.
+    calls: Counter[str]
 
 
 def count(
@@ -72,7 +73,11 @@ def count(
 
 
 def _subjects(bits: int) -> dict[str, Callable[[Tape], object]]:
-    """A formula's steps are the same for every input. A scheme's are for every honest one."""
+    """One run of each formula and scheme to count.
+
+    One run is enough: a formula takes the same steps for every input, and a scheme for every honest
+    input.
+    """
 
     def V(F: Tape, size: int = 4) -> Vector:
         return F.vector("", size)
@@ -126,7 +131,7 @@ def _subjects(bits: int) -> dict[str, Callable[[Tape], object]]:
 
 
 def _paper_counts(bits: int) -> dict[str, dict[str, int]]:
-    """The paper gives no counts for the schemes, so those are the sums of the parts it names."""
+    """The paper's counts. It gives none for the schemes, so those are the sums of their parts."""
 
     def ladder(beta: int) -> list[str]:
         return ["unwrap"] + ["xdbladd"] * beta
@@ -152,7 +157,7 @@ def _paper_counts(bits: int) -> dict[str, dict[str, int]]:
 
 
 def rows(bits: int = PAPER_BITS) -> list[Row]:
-    """`bits` is the length of the scalar in `ladder` and `jacobian_scalarmult`."""
+    """The table of counts. `bits` is the scalar's length in `ladder` and `jacobian_scalarmult`."""
     paper, table = _paper_counts(bits) | QDSA_COUNTS, []
     for name, run in _subjects(bits).items():
         counts, calls = count(run)

@@ -28,7 +28,7 @@ class Place(NamedTuple):
 class Line(NamedTuple):
     """One statement that ran, with the values that it gave to its variables."""
 
-    path: tuple[str, ...]  # the calls and loop steps that lead to it
+    path: tuple[str, ...]  # The path is the calls and loop steps that lead to the statement.
     source: str
     values: dict[str, Any]
 
@@ -46,7 +46,7 @@ class _Statement(NamedTuple):
     line: int
     source: str
     targets: list[str]
-    length: int  # of a loop, in statements; otherwise 0
+    length: int  # The number of statements in a loop, or 0 if this statement is not a loop.
 
 
 @cache
@@ -84,7 +84,7 @@ class _Call:
 
     def catch_up(self) -> Place:
         now = bisect(self._statements, self._frame.f_lineno, key=itemgetter(0)) - 1
-        if now < self._running:  # the loop has gone round
+        if now < self._running:  # The loop has started its next iteration.
             self._report_until(self._loop.stop)
             self._running = self._loop.start
         self._report_until(now)
@@ -106,8 +106,8 @@ class Follower:
     def __init__(self) -> None:
         self.lines: list[Line] = []
         self.calls = Counter[tuple[str, ...]]()
-        self._open: dict[FrameType, _Call] = {}  # from the outermost in
-        # What was running already is the program around the formulas.
+        self._open: dict[FrameType, _Call] = {}  # The outermost call comes first.
+        # The frames that were running already belong to the caller, and are not followed.
         self._around = {frame for frame, _ in traceback.walk_stack(inspect.currentframe())}
 
     def look(self) -> Place:
@@ -119,7 +119,8 @@ class Follower:
                 started.append(frame)
             frame = None if frame.f_back in self._around else frame.f_back
         while self._open and next(reversed(self._open)) is not frame:
-            self._open.popitem()[1].catch_up()  # it has returned, but its frame keeps its variables
+            # A function that has returned still has its variables in its frame.
+            self._open.popitem()[1].catch_up()
         place = self._open[frame].catch_up() if frame else Place()
         for inner in reversed(started):
             outer, name = self._open[frame].path if frame else (), inner.f_code.co_name

@@ -28,7 +28,11 @@ OUR_PRICES = Path(__file__).with_name("prices.json")  # written by `make generat
 
 
 def cycles(calls: Counter[str], prices: Prices) -> int:
-    """A routine that has no price of its own costs the sum of its parts. The hash costs nothing."""
+    """The predicted cycles of these calls.
+
+    A routine that has no price of its own costs the sum of its parts, and a hash with no price
+    costs nothing.
+    """
     add, sub = prices["field_add"], prices["field_sub"]
     full = {"field_neg": sub, "hadamard": 4 * (add + sub), "shake128": 0, **prices}
     # A Hadamard transform's additions are among the calls already.
@@ -59,7 +63,7 @@ def our_prices() -> dict[str, Prices]:
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    """A JSON object, with symbols spelled as names."""
+    """The members of a JSON object, with symbols spelled as names and repeated keys refused."""
     named = [(_BY_SYMBOL.get(key, key), value) for key, value in pairs]
     if repeated := [name for name, n in Counter(name for name, _ in named).items() if n > 1]:
         raise ValueError(f"{repeated[0]!r} is given twice")
@@ -87,7 +91,7 @@ def _parse(text: str) -> Prices:
 
 
 def own_prices(cycles: Mapping[str, float]) -> Prices:
-    """From what a file of cycles would hold."""
+    """A user's prices, from the content of a file of cycles."""
     try:
         return _parse(json.dumps(dict(cycles)))
     except ValueError as error:

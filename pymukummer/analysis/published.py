@@ -6,7 +6,7 @@ from typing import Literal
 
 SCHEME = ("dh_exchange", "keygen", "sign", "verify")
 QDSA = ("qdsa_dh_exchange", "qdsa_keygen", "qdsa_sign", "qdsa_verify")
-PREPARED = "verify_prepared"  # ours alone: verify, with a table for the key
+PREPARED = "verify_prepared"  # Only we have this: verification with a table for the key.
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Figures:
     basis: Literal["measured", "modelled", "published", "limit"]
     operations: dict[str, Cost]
     flash: int | None = None  # bytes
-    caveat: str = ""  # what makes it unlike the rows beside it
+    caveat: str = ""  # The caveat says what makes this row unlike those beside it.
     qdsa_flash: int | None = None  # of qDSA alone, as `flash` is of μKummer alone
 
     @property
@@ -37,7 +37,7 @@ class Figures:
 def scheme_costs(
     cycles: Iterable[int | None], stack: Iterable[int | None] = (None,) * len(SCHEME)
 ) -> dict[str, Cost]:
-    """From figures in the order of SCHEME. An operation whose cycles are None is left out."""
+    """Costs by operation, from figures in the order of SCHEME. Cycles of None are left out."""
     return {name: Cost(c, s) for name, c, s in zip(SCHEME, cycles, stack, strict=True) if c}
 
 

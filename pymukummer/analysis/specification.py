@@ -24,7 +24,7 @@ def _operator(apply: Callable[[int, int], int]) -> Callable[["Element", Any], "E
 
 
 class Element:
-    """The page's F(n). Unlike a formula's values, it can be divided and compared."""
+    """The specification's F(n). Unlike a formula's values, it can be divided and compared."""
 
     def __init__(self, follower: Follower, n: int) -> None:
         self.follower, self.result = follower, int(n % Q)
@@ -48,7 +48,7 @@ class Element:
 
 
 def operations(follower: Follower) -> dict[str, Callable[..., object]]:
-    """The operations that the page defines, from bytes. The follower sees them run."""
+    """The operations that the specification defines, as functions of bytes that can be traced."""
 
     def H(data: bytes) -> bytes:
         follower.look()

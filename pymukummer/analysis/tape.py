@@ -38,8 +38,8 @@ class Value:
     operands: tuple["Value", ...]
     result: int
     place: Place
-    name: str = ""  # of an input or a curve constant
-    factor: int = 0  # of a mul_small; it may be negative
+    name: str = ""  # Only an input or a constant of the curve has a name.
+    factor: int = 0  # The small constant of a mul_small, which may be negative.
 
     @property
     def is_bit(self) -> bool:
@@ -181,6 +181,6 @@ class Tape:
 
 
 class ChainTape(Tape):
-    """It also records the steps inside the exponent chains."""
+    """A tape that also records the steps inside the exponent chains."""
 
     inv, powminhalf = invert, powminhalf

@@ -12,18 +12,18 @@ from . import specification
 from .follow import Follower, Line
 from .tape import ChainTape, Value
 
-# Bytes and elements as little-endian hex, integers as 0x..., and bits as 0 or 1.
+# A trace shows bytes and elements as little-endian hex, integers as 0x..., and bits as 0 or 1.
 Shown: TypeAlias = str | list["Shown"]
 
 
 class Trace(NamedTuple):
     of: Literal["specification", "formulas"]
     lines: list[Line]
-    answer: Expected  # the model's, as in the test vectors
+    answer: Expected  # This is the model's answer, as in the test vectors.
 
 
 def _show(value: object) -> Shown | None:
-    """None for what is not data, such as the field object."""
+    """A value as a trace shows it, or None for what is not data, such as the field object."""
     if isinstance(value, Value) and value.is_bit:
         return str(value.result)
     if isinstance(value, Value | specification.Element):

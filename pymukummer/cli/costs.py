@@ -90,7 +90,10 @@ def _markdown(title: str, table: Table, notes: list[str]) -> str:
 
 
 def _csv(ours: _Entries, generic: _Entries) -> str:
-    """A column for each figure of the JSON. Avanzi's have a prefix, because his s is a square."""
+    """The CSV, with a column for each figure of the JSON.
+
+    Avanzi's columns have a prefix, because his s is a square and μKummer's is a subtraction.
+    """
     records = []
     for prefix, entries in (("", ours), ("generic_", generic)):
         for name, entry in entries.items():

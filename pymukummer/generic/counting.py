@@ -31,10 +31,10 @@ _EXPLANATIONS = {
 
 @dataclass(frozen=True)
 class Row:
-    name: str  # also the name of its claim in `prove`
+    name: str  # The formula's claim in `prove` has the same name.
     counted: dict[str, int]
     printed: dict[str, int]  # "m+s" stands for "m" and "s" where the paper gives only their sum
-    explanation: str  # empty if the two agree
+    explanation: str  # The explanation is empty if our count agrees with the paper's.
 
 
 class _EagerField(MontgomeryCurveField):
@@ -48,7 +48,7 @@ class _EagerField(MontgomeryCurveField):
 
 
 def count(system: System, lazy: bool = True) -> dict[str, Counter[str]]:
-    """The field operations of each formula. They do not depend on the values, so any will do."""
+    """The field operations of each formula, which do not depend on the values that it is given."""
     F = (MontgomeryCurveField if lazy else _EagerField)(251, [1] * (2 * system.genus + 2))
     affine = (F.one,) * (2 * system.genus)
     P = system.from_affine(F, affine, *[F.one] * system.scales)

@@ -33,7 +33,7 @@ NAMED = _named_curves()  # p, f, and the order of the group
 
 
 def _translated(ring: Polynomials, a: Polynomial, c: int) -> Polynomial:
-    """a(x + c)."""
+    """The polynomial a(x + c)."""
     result: Polynomial = ()
     for coefficient in reversed(a):
         result = ring.add(ring.mul(result, (c, 1)), (coefficient,))
@@ -146,7 +146,7 @@ class Curve:
             raise InputError(f"({x}, {y}) is not on the curve") from None
 
     def random_point(self, rng: Random | None = None) -> "Point":
-        # With g summands only, u would always split.
+        # A sum of only g points would always have a u that splits into linear factors.
         below = (rng or SystemRandom()).randrange
         return Point(self, *draw_divisor(self._jacobian, below, 2 * self.genus - 1))
 
@@ -192,7 +192,7 @@ class Point:
 
     @property
     def xy(self) -> tuple[int, int]:
-        """The inverse of `Curve.point`."""
+        """The coordinates (x, y) of a point of the curve: the inverse of `Curve.point`."""
         if len(self.u) != 2:
             raise InputError(f"only a point of degree 1 has x and y; this has {len(self.u) - 1}")
         return -self.u[0] % self.curve.p, sum(self.v)

@@ -44,7 +44,7 @@ class ConcreteWideField(WideField, Protocol):
 
 
 class IntegerField(Residues):
-    """The fast way to run a formula."""
+    """The field on plain integers, which is the fast way to run a formula."""
 
     def __init__(self, p: int, f: Sequence[int]) -> None:
         super().__init__(p)
@@ -60,7 +60,7 @@ class System:
 
     genus: int
     name: str
-    symbol: str  # the paper's
+    symbol: str  # This is the system's symbol in Avanzi's paper.
     double: Callable[[WideField, Vector], Outcome]
     add: Callable[[WideField, Vector, Vector], Outcome]  # its first point may be affine
     to_affine: Callable[[WideField, Vector], Vector]
@@ -89,7 +89,7 @@ def squared(F: WideField, x: Element) -> Element:
 
 
 def stored(F: WideField, *coordinates: Element) -> Vector:
-    """The coordinates with 1 for AFFINE."""
+    """The coordinates, with 1 in place of AFFINE."""
     return tuple(F.one if x is AFFINE else x for x in coordinates)
 
 

@@ -46,7 +46,10 @@ def _product_mod_u(
 
 
 def _chord(F: WideField, P: Vector, Q: Vector, own: Vector, Z1: Element) -> _Chord:
-    """P and Q have the same denominators, and own/Z1 is P's u as it was given."""
+    """The chord through P and Q, which must have the same denominators.
+
+    `own`/Z1 is P's u as it was given.
+    """
     (u11, u10, v11, v10), (u21, u20, v21, v20) = P, Q
     z1, z2 = u11 - u21, u20 - u10
     z3 = F.reduce(own[0] * z1) + times(F, z2, Z1)
@@ -147,7 +150,11 @@ def _weighted_double(
 def _weighted_sum(
     F: WideField, Q: Vector, Z: Element, chord: _Chord, Z2: Vector, ZQ: Element
 ) -> Outcome:
-    """ZQ is the denominator that Q's u had, or AFFINE if P is affine, so that it still has it."""
+    """The sum in the new coordinates.
+
+    ZQ is the denominator that Q's u had before it was scaled. It is AFFINE if P is affine, since Q
+    was then not scaled.
+    """
     r, (s1, s0), z1, _, z3 = chord
     s0 = F.reduce(s0 * Z)
     line = _line(F, s1, s0, Z)

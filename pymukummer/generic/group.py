@@ -12,7 +12,8 @@ from .formula import AFFINE, ConcreteWideField, System
 # For each genus, affine coordinates come first and the fastest last.
 SYSTEMS: dict[int, tuple[System, ...]] = {1: genus1.SYSTEMS, 2: genus2.SYSTEMS, 3: genus3.SYSTEMS}
 
-# Coordinates, or a Divisor if its degree is below the genus, since it then has none.
+# A point is held as coordinates, or as a Divisor if its degree is below the genus, since it then
+# has none.
 Held: TypeAlias = Vector | Divisor
 
 
@@ -65,7 +66,7 @@ class Group:
         return self._by_cantor(P, P)
 
     def add(self, P: Held, Q: Held) -> Held:
-        """P may be affine."""
+        """P + Q, where P may be affine."""
         if not isinstance(P, Divisor) and not isinstance(Q, Divisor):
             R, ok = self._system.add(self._F, P, Q)
             if ok:

@@ -36,7 +36,7 @@ class _Value:
 
     @property
     def words(self) -> list[int]:
-        """The lowest first."""
+        """The value's words, the lowest first."""
         bits = self.field.word_bits
         starts = range(0, self.halves * self.field.width, bits)
         return [self.raw >> start & (1 << bits) - 1 for start in starts]
@@ -48,7 +48,7 @@ class _Value:
         raise TypeError("a formula cannot branch on a value")
 
     def _sum(self, raw: int) -> Self:
-        """One conditional correction by the bound, which is all that an addition may spend."""
+        """A sum, corrected at most once by the bound, which is all that an addition may cost."""
         self.field.counts["a"] += self.field._WIDE_ADDITION if self.halves == 2 else 1
         bound = self.bound(self.field)
         if raw < 0:

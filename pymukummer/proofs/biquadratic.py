@@ -20,7 +20,7 @@ from .univariate import Poly
 CERTIFICATE = Path(__file__).with_suffix(".json")
 ENTRIES = list(combinations_with_replacement(range(4), 2))
 
-_PRIME = 2**30 - 35  # far above every coefficient
+_PRIME = 2**30 - 35  # This prime is far above every coefficient of the forms.
 
 # Which two coordinates of k(P), which two of k(Q), and which coefficients of f.
 _Monomial: TypeAlias = tuple[tuple[int, int], tuple[int, int], tuple[int, ...]]
@@ -31,7 +31,10 @@ def symmetric_product(S: Vector, D: Vector) -> Vector:
 
 
 def _monomials(i: int, j: int) -> list[_Monomial]:
-    """Those of the right degree and weight. X has weight 1, k_n has n, and f_n has 5 - n."""
+    """The monomials that can occur in a form, by their degree and weight.
+
+    X has weight 1, k_n has weight n, and f_n has weight 5 - n.
+    """
     return [
         (a, b, c)
         for a, b in combinations_with_replacement(ENTRIES, 2)

@@ -48,7 +48,7 @@ def _statement(function: Callable[..., None]) -> str:
 
 
 def prove_identity(identity: Callable[[Algebra], None], modulus: int = 0) -> None:
-    """Run it on numbers, because a false identity can expand for hours, and then on symbols."""
+    """Check an identity on numbers and then on symbols, since a false one can expand for hours."""
     sample = Algebra(modulus)
     identity(sample)
     identity(Algebra(modulus, sample.variable_count))

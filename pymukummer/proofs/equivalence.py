@@ -28,7 +28,7 @@ _Values: TypeAlias = tuple[tuple[int, ...], ...]
 _Kind: TypeAlias = Literal["jacobian", "kummer", "wrapped", "general", "partial"]
 
 _RANDOM_PAIRS = 40
-_SECONDS_PER_TERM = 2e-6  # roughly, for the product of two terms in sympy
+_SECONDS_PER_TERM = 2e-6  # sympy takes roughly this long to multiply two terms.
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Counterexample:
 
 @dataclass(frozen=True)
 class Proof:
-    """It is true only if the verdict is "proved"."""
+    """The result of a proof. It is true only if the verdict is "proved"."""
 
     verdict: Literal["proved", "refuted", "undecided"]
     reason: str
@@ -60,7 +60,7 @@ class Contract(NamedTuple):
     # For each argument, its kind and (i, j): it is the point i·P + j·Q.
     arguments: tuple[tuple[_Kind, int, int], ...]
     is_projective: bool = True  # whether the scale of its results is free
-    # Its own claim, where comparing polynomials in free variables would not do.
+    # A formula has its own claim where comparing polynomials in free variables would not do.
     claim: Callable[[Algebra, _Formula], None] | None = None
 
     @property
@@ -104,7 +104,7 @@ def _vectors(result: Any) -> list[Vector]:
 
 
 def _argument(kind: _Kind, point: JacobianPoint, rng: Random) -> tuple[int, ...]:
-    """RefusedError if the point has no such form."""
+    """A point in the form that a formula takes, or RefusedError if it has no such form."""
     if kind == "jacobian":
         return point.coordinates
     F, X = point.surface.field, point.project()
@@ -185,7 +185,7 @@ class _Comparison:
 
 
 def _equations(A: Algebra, kind: _Kind, V: Vector) -> list[Fraction]:
-    """What is zero at every point of this kind."""
+    """The polynomials that vanish at every point of this kind."""
     if kind == "jacobian":
         u, v = Poly(1, *V[:2]), Poly(*V[2:])
         return list(((v * v - quintic(A.curve)) % u).coefficients)
@@ -194,7 +194,10 @@ def _equations(A: Algebra, kind: _Kind, V: Vector) -> list[Fraction]:
 
 
 class _TimedAlgebra(Algebra):
-    """A product cannot be interrupted, so it starts none that would end after the deadline."""
+    """An algebra with a deadline.
+
+    A product cannot be interrupted, so this starts none that would end after the deadline.
+    """
 
     deadline = 0.0
 

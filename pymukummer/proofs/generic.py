@@ -42,7 +42,10 @@ class _Field:
         return 1
 
     def unit(self, x: Fraction, what: str) -> Fraction:
-        """x, which must be a product of the units and a power of two, and so is never zero."""
+        """Return x, after checking that it is a product of the units and a power of two.
+
+        Such a value is never zero.
+        """
         require(x.scalar, f"{what} vanishes")
         x = self.reduce(x)
         if not self._A.is_sample:

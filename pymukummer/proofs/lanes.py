@@ -41,7 +41,7 @@ class Lanes:
         return Lanes(self.values.translate(table))
 
     def _combine(self, other: "Lanes | int", apply: Callable[[int, int], int]) -> "Lanes":
-        """Bytewise, as one large integer. No lane may carry into the next."""
+        """Combine two vectors of lanes as two large integers. No lane may carry into the next."""
         size = len(self.values)
         others = other.values if isinstance(other, Lanes) else bytes([other % _q]) * size
         return Lanes(apply(int.from_bytes(self.values), int.from_bytes(others)).to_bytes(size))

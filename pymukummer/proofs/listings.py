@@ -19,7 +19,7 @@ def algorithm_2(
     misprint: str, F: Field, U1: Element, U0: Element, b128: Bit, b0: Bit
 ) -> tuple[Vector, Bit]:
     f1, f2, f3, f4 = F.curve.f1, F.curve.f2, F.curve.f3, F.curve.f4
-    b1 = 1  # the lowest bit of u0: take an odd one
+    b1 = 1  # This is the lowest bit of u0, for an odd u0.
     T1 = U1**2
     T2 = U0 - T1
     T3 = U0 + T2
@@ -97,7 +97,7 @@ def algorithm_12(
     X3 = X1 * T5 - X2 * (xS * yD - yS * xD)
     X5, X6 = X3 * C5, X3 * C6
     X4 = T3 * (X1 * (zS * yD - yS * zD) + T5 * X2)
-    Z4 = 0  # never assigned
+    Z4 = 0  # The printed listing never assigns Z4.
     X7, X8 = X5 + Z1 * X4, X6 + Z2 * (Z4 if misprint == "line19" else X4)
     T6 = xS * xD
     E = -T6 * T3 * (E * xP**2 + (X1 * T3) ** 2)

@@ -16,7 +16,7 @@ from .algebra import Algebra, require
 from .claim import exhaustive, symbolic
 from .univariate import Poly
 
-# As μKummer §3.2 prints them.
+# These are the constants as μKummer §3.2 prints them.
 _PUBLISHED = {
     "lam": 0x15555555555555555555555555555552,
     "mu": 0x73E334FBB315130E05A505C31919A746,
@@ -120,7 +120,8 @@ def twist_has_order_16n() -> None:
 
 def _require_power(A: Algebra, chain: Callable[[Field, Element], Element], exponent: int) -> None:
     (x,) = A.variables(1)
-    # Not `require_equal`: the difference of two unequal powers is too large to expand.
+    # `require_equal` will not do, since the difference of two unequal powers is too large to
+    # expand.
     ratio = chain(A, x) / x**exponent
     require(ratio.scalar == 1 and not ratio.factors, "the exponent is wrong")
 

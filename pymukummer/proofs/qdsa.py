@@ -14,7 +14,7 @@ from .settings import quintic
 from .surface import fast_point, inverse_L, to_general
 from .toy import gather, require_same_point, require_zero, toy_group
 
-# In the order of `residuals`.
+# The pairs of coordinates are in the order of `residuals`.
 _PAIRS = (0, 1), (2, 3), (0, 2), (1, 3), (0, 3), (1, 2)
 
 

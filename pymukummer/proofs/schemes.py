@@ -95,7 +95,7 @@ def key_exchange_agrees_with_cantor() -> None:
 
 
 def _compressed_multiple(m: int) -> bytes:
-    """The compression is the model's, which claims of its own cover."""
+    """A multiple by Cantor's algorithm, compressed by the model, which other claims cover."""
     J = group(Q)
     return qdsa_formulas.pack(FQ, flynn.to_surface(J, J.multiply(m % N, _P)))
 

@@ -36,7 +36,7 @@ def _published(bits: int) -> float:
 
 
 def _with_printed_counts(costs: WordCosts, entry: Entry) -> float:
-    """With the paper's counts for the doubling and the mixed addition, in place of ours."""
+    """An entry's cost with the paper's counts for the doubling and the mixed addition."""
     system, calls = find_system(entry.genus, entry.system), calls_in(entry)
     printed, counts = AVANZI_COUNTS[entry.genus, system.symbol], Counter[str]()
     for name, row in ("double", printed[0]), ("mixed_add", printed[-1]):
@@ -59,7 +59,7 @@ def _addition_per_bit(entries: Sequence[Entry], bits: int) -> float:
 
 
 def gaps(comparison: Comparison) -> list[Gap]:
-    """Ours and the paper's. On the paper's own costs, the steps from one to the other as well."""
+    """Our gap and the paper's. On the paper's own costs, it also gives the steps between them."""
     entries, costs = comparison.entries, comparison.word_costs
     published = {bits: _published(bits) for bits in AVANZI_GAPS}
 

@@ -21,7 +21,7 @@ from .word_costs import TABLE_1, WordCosts
 
 JSON_VERSION = 1
 KUMMER_BITS = 256
-SCALARS = 200  # each count is a mean over so many
+SCALARS = 200  # Each count is a mean over this many scalars.
 _WINDOWS = range(2, 7)
 
 
@@ -30,7 +30,7 @@ class Entry:
     genus: int
     system: str
     recoding: str
-    window: int | None  # the best one, for the wNAF
+    window: int | None  # Only the wNAF has a window, and this is its best one.
     group_bits: int
     counts: dict[str, float]
     modelled: float

@@ -25,7 +25,7 @@ def figure(cost: float | None) -> str:
 
 
 def _aligned(rows: Iterator[list[str]]) -> str:
-    """A head, then rows that have two columns of labels before their figures."""
+    """The lines of a table whose rows have two columns of labels before their figures."""
     return Table(head := next(rows), list(rows), numbers=range(2, len(head))).text()
 
 

@@ -18,7 +18,8 @@ class WordCosts:
     source: str
     unit: str
     by_bits: dict[int, dict[str, float]]
-    library: str | None = None  # if they are the paper's
+    # Only the paper's costs name the library that they were measured with.
+    library: str | None = None
 
     def price(self, counts: Mapping[str, float], field_bits: int) -> float | None:
         """The cost at the smallest size that holds the field, or None if there is none."""
@@ -29,7 +30,10 @@ class WordCosts:
 
 
 def _completed(bits: int, costs: Mapping[str, float]) -> dict[str, float]:
-    """A product by a one-word constant is one row of a product and one of a reduction."""
+    """The costs, with defaults for those that the user left out.
+
+    A product by a one-word constant costs one row of a product and one row of a reduction.
+    """
     words = -(-bits // 32)
     return {"s": costs["m"], "a": 0, "mc": (costs["m"] + costs["R"]) / words, **costs}
 
