@@ -10,6 +10,8 @@ from pymukummer.plumbing.files import write
 from pymukummer.schemes import MUKUMMER, SCHEMES, Scheme
 
 from .. import tools
+from . import amalgamation
+from .amalgamation import ASSEMBLY_FILE, C_FILE, amalgamate, read_sources
 from .boards import Board, find_board
 from .compilers import SECONDS, Compiler, find_compiler, host_compiler
 from .executable import intel_hex, read_executable
@@ -102,9 +104,7 @@ def build(
         *flags,
     ]
 
-    backends = ["portable", *(cpu.toolchain.backends if cpu and assembly else ())]
-    folders = ["library", "library/qdsa", *(f"library/backend/{name}" for name in backends)]
-    library = _units(sources, folders)
+    library = [f"library/{name}" for name in ((C_FILE, ASSEMBLY_FILE) if cpu else (C_FILE,))]
     harness = [*_units(sources, ["harness"]), f"boards/{target}/{chosen.name}.c"]
     if runtime := cpu and cpu.toolchain.runtime:
         library.append(f"{runtime}/runtime.c")
@@ -113,19 +113,24 @@ def build(
     # The compiler gets the very bytes that make the key, even if a file is edited meanwhile.
     files = {
         path.relative_to(sources).as_posix(): path.read_bytes()
-        for folder in [*folders, "library/backend", "harness", "boards", *board_folders]
+        for folder in ["harness", "boards", *board_folders]
         for path in sorted((sources / folder).glob("[!.]*"))
         if path.is_file()
     }
+    parts = read_sources(sources / "library")
 
     def make(work: Path) -> None:
-        for name, content in files.items():
+        # The library is built as users get it. The harness also needs its private headers.
+        joined = {f"library/{n}": text.encode() for n, text in (parts | amalgamate(parts)).items()}
+        for name, content in (files | joined).items():
             (work / name).parent.mkdir(parents=True, exist_ok=True)
             (work / name).write_bytes(content)
         (work / "warnings").write_text(_compile(work, chosen, cc, options, library, harness))
 
-    key = [repr((chosen, cc, options, library, harness, files))]
-    folder = tools.cached(f"firmware-{chosen.name}", [Path(__file__), *key], make)
+    key = [repr((chosen, cc, options, library, harness, files, parts))]
+    folder = tools.cached(
+        f"firmware-{chosen.name}", [Path(__file__), Path(amalgamation.__file__), *key], make
+    )
     elf, warnings = folder / "firmware.elf", (folder / "warnings").read_text()
     return Image(
         chosen,

@@ -1,24 +1,25 @@
-"""A copy of the C library, laid out so that CMake, Arduino, PlatformIO and Zephyr find it."""
+"""A copy of the C library, laid out so that CMake, Arduino, PlatformIO, Zephyr and Cargo find it."""
 
 from pathlib import Path
 
 from pymukummer import __version__
 from pymukummer.plumbing.files import write_all
 
+from .amalgamation import amalgamate, read_sources
+
 _FIRMWARE = Path(__file__).parents[1] / "firmware"
-# Where each folder goes. The example has a main(), so it must not be among the sources.
-_PLACES = {"package": ".", "library/example": "examples/cmake", "library": "src"}
 
 
 def write_library(folder: Path) -> list[Path]:
     """Write the copy, or nothing at all if that would replace a file with a different one."""
-    places: dict[Path, Path] = {}
-    for source, place in _PLACES.items():
-        for path in filter(Path.is_file, (_FIRMWARE / source).rglob("*")):
-            places.setdefault(path, folder / place / path.relative_to(_FIRMWARE / source))
+    package = _FIRMWARE / "package"
     files = {
-        place: path.read_bytes().replace(b"@VERSION@", __version__.encode())
-        for path, place in sorted(places.items())
+        folder / path.relative_to(package): path.read_bytes().replace(
+            b"@VERSION@", __version__.encode()
+        )
+        for path in sorted(filter(Path.is_file, package.rglob("*")))
     }
+    for name, text in amalgamate(read_sources(_FIRMWARE / "library")).items():
+        files[folder / "src" / name] = text.encode()
     write_all(files)
     return list(files)

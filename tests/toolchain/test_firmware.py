@@ -117,7 +117,7 @@ def test_the_cache_goes_by_content(bare_firmware):
     assert build("m0", sources=bare_firmware()).elf == first.elf
     edit = ("boards/m0/cortex_m0.h", "0x53494D55u", "0x53494D56u")
     assert build("m0", sources=bare_firmware(edit)).hex() != first.hex()
-    with pytest.raises(ToolError, match=r"spin\.c:\d+"):
+    with pytest.raises(ToolError, match="vod mk_spin"):
         build("m0", sources=bare_firmware(("library/spin.c", "void", "vod")))
 
 

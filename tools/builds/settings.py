@@ -135,7 +135,7 @@ BUILD = [
 ]
 
 # The build stops, and says this once.
-_SAME_FLAGS = "build mukummer.S too and give it the flags of the C: those of"
+_SAME_FLAGS = "build mukummer_asm.S too and give it the flags of the C: those of"
 STOP_SAMPLE = {
     f"{M0} -Os -ffixed-r9": "r9 is reserved, so compile every file with -DMK_RESERVE_R9",
     f"{AVR} -Os -ffixed-r3": "a register is reserved, so compile every file with -DMK_PORTABLE",

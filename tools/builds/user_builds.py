@@ -1,10 +1,12 @@
-"""The library as other people build it: every source in the folder, under their own flags."""
+"""The library as other people build it: the files that `library` writes, under their own flags."""
 
 import re
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
 from pymukummer.targets import tools
+from pymukummer.targets.toolchain.package import write_library
 from tools import checkout
 from tools.builds.host_library import FIRMWARE, LIBRARY
 
@@ -19,6 +21,16 @@ _HEADERS = "".join(path.read_text() for path in sorted(LIBRARY.rglob("mukummer*.
 PUBLIC_FUNCTIONS = re.findall(r"^int (mk_\w+)\(", _HEADERS, re.M)
 
 
+@cache
+def package():
+    """The folder that `pymukummer library` writes. Tests must not change it."""
+    folders = LIBRARY, FIRMWARE / "package", FIRMWARE.parent / "toolchain"
+    inputs = sorted(
+        p for top in folders for p in top.rglob("*") if p.is_file() and p.suffix != ".pyc"
+    )
+    return tools.cached("package", inputs, write_library)
+
+
 def built(command, *, extra=(), keep=PUBLIC_FUNCTIONS):
     """Firmware for `Chip`. `extra` is the text of more C files, and `keep` names functions.
 
@@ -26,8 +38,7 @@ def built(command, *, extra=(), keep=PUBLIC_FUNCTIONS):
     """
     (compiler, *flags), _, for_c = (part.split() for part in command.partition("CFLAGS"))
     checkout.need(compiler)
-    units = sorted(LIBRARY.rglob("*.[cS]"))
-    units = [p for p in units if p.parent.name != "example"] + [FIRMWARE / "boards/bench_random.c"]
+    units = [*sorted(package().glob("src/*.[cS]")), FIRMWARE / "boards/bench_random.c"]
     for_linker = [flag for flag in flags if flag.startswith("-Wl,") or flag == "-pie"]
     flags = [flag for flag in flags if flag not in for_linker]
     roots = [f"-Wl,-e,{keep[0]}", *(f"-Wl,-u,{name}" for name in keep), "-Wl,--gc-sections"]
@@ -38,7 +49,7 @@ def built(command, *, extra=(), keep=PUBLIC_FUNCTIONS):
 
         def compiled(n, source, *more):
             own = for_c if source.suffix == ".c" else []
-            options = [*flags, *own, *_STRICT, *_DROP_UNUSED, *more, f"-I{LIBRARY}"]
+            options = [*flags, *own, *_STRICT, *_DROP_UNUSED, *more, f"-I{package() / 'src'}"]
             run(compiler, *options, "-c", source, "-o", f"{n}.o")
             return f"{n}.o"
 
@@ -64,7 +75,7 @@ def built(command, *, extra=(), keep=PUBLIC_FUNCTIONS):
         for name in objects:
             (work / name).unlink()
 
-    inputs = sorted(p for top in (LIBRARY, FIRMWARE / "boards") for p in top.rglob("*.*"))
+    inputs = sorted(p for top in (package() / "src", FIRMWARE / "boards") for p in top.rglob("*.*"))
     key = [Path(__file__), repr((command, extra, keep)), *inputs]
     elf = tools.cached("user-build", key, make) / "library.elf"
     return SimpleNamespace(library=elf, qdsa=elf)

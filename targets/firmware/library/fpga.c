@@ -83,7 +83,7 @@ static void receive(mk_fe *points, uint32_t output)
 
 /* The core compares each word again as it is read, so its verdict comes last. Then the results,
  * which may be secret, are wiped from it. */
-static uint8_t finish(void)
+static uint8_t await_core(void)
 {
     uint8_t ok = (mk_fpga_read(MK_AXI_STATUS) & MK_AXI_STATUS_VALID) != 0;
     return ok & run(MK_AXI_OP_WIPE);
@@ -95,7 +95,7 @@ uint8_t mk_fpga_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits)
                  run(MK_AXI_OP_LADDER | MK_AXI_CONTROL_CHECK);
     if (ok) {
         receive(slot + 3, MK_AXI_OUTPUT0);
-        ok = finish();
+        ok = await_core();
     }
     if (!ok)
         mk_clear(slot + 3, POINTS_BYTES);
@@ -110,7 +110,7 @@ uint8_t mk_fpga_two_ladders(mk_fe *slot0, const uint8_t *scalar0, uint16_t bits0
         return 0;
     receive(slot0 + 3, MK_AXI_OUTPUT0);
     receive(slot1 + 3, MK_AXI_OUTPUT1);
-    return finish();
+    return await_core();
 }
 
 #endif

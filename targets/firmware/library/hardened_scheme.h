@@ -9,10 +9,8 @@
 #define FENCED(name) EXPANDED(MK_FENCED, SCHEME(name))
 #define ONCE(name) EXPANDED(MK_ONCE, SCHEME(name))
 
-typedef SCHEME(key) key_type;
-typedef SCHEME(verifier) verifier_type;
 
-static MK_NOINLINE int keygen_sealed(key_type *key, const uint8_t *secret)
+static MK_NOINLINE int SCHEME(keygen_sealed)(SCHEME(key) *key, const uint8_t *secret)
 {
     int status = ONCE(keygen)(key, secret);
     mk_seal(key->expanded, secret, key->public_key);
@@ -20,10 +18,10 @@ static MK_NOINLINE int keygen_sealed(key_type *key, const uint8_t *secret)
     return MK_COMPUTED | status;
 }
 
-static MK_NOINLINE int sign_sealed(uint8_t *signature, const key_type *sealed, const uint8_t *message,
+static MK_NOINLINE int SCHEME(sign_sealed)(uint8_t *signature, const SCHEME(key) *sealed, const uint8_t *message,
                                    size_t length)
 {
-    key_type key;
+    SCHEME(key) key;
     mk_copy(key.public_key, sealed->public_key, MK_PUBLIC_BYTES);
     int status = mk_unseal(key.expanded, sealed->expanded, key.public_key);
     status |= ONCE(sign)(signature, &key, message, length);
@@ -33,25 +31,25 @@ static MK_NOINLINE int sign_sealed(uint8_t *signature, const key_type *sealed, c
 
 /* A wrong public key would be as bad as a wrong signature: one message signed under two gives the
  * secret away. */
-int FENCED(keygen)(key_type *key, const uint8_t secret[MK_SECRET_BYTES])
+int FENCED(keygen)(SCHEME(key) *key, const uint8_t secret[MK_SECRET_BYTES])
 {
     MK_KEEP_TWICE(key);
     MK_KEEP_TWICE(secret);
-    key_type first, second;
+    SCHEME(key) first, second;
     uint8_t copy[MK_SECRET_BYTES];
 
     MK_FENCE();
     mk_copy(copy, secret_1, sizeof copy);
-    int status = keygen_sealed(&first, copy);
+    int status = SCHEME(keygen_sealed)(&first, copy);
     mk_forget(copy, sizeof copy);
-    status |= keygen_sealed(&second, secret_2);
+    status |= SCHEME(keygen_sealed)(&second, secret_2);
     status |= mk_release(key_1, &first, &second, sizeof first);
     status |= mk_confirm(key_2, &second, sizeof second);
     mk_wipe_stack(0);
     return status ^ (MK_COMPUTED | MK_RELEASED | MK_CONFIRMED);
 }
 
-int FENCED(sign)(uint8_t signature[SIGNATURE_BYTES], const key_type *key,
+int FENCED(sign)(uint8_t signature[SIGNATURE_BYTES], const SCHEME(key) *key,
                  const uint8_t *message, size_t length)
 {
     MK_KEEP_TWICE(signature);
@@ -62,13 +60,13 @@ int FENCED(sign)(uint8_t signature[SIGNATURE_BYTES], const key_type *key,
 
     MK_FENCE();
     volatile unsigned checksum = mk_checksum(message_2, length_2);
-    int status = sign_sealed(first, key_1, message_1, length_1);
+    int status = SCHEME(sign_sealed)(first, key_1, message_1, length_1);
     if (mk_checksum(message_2, length_2) != checksum)
         mk_clear(first, sizeof first);
-    status |= sign_sealed(second, key_2, message_2, length_2);
+    status |= SCHEME(sign_sealed)(second, key_2, message_2, length_2);
     status |= mk_release(signature_1, first, second, sizeof first);
     status |= mk_confirm(signature_2, second, sizeof second);
-    mk_wipe_stack(sizeof(key_type));
+    mk_wipe_stack(sizeof(SCHEME(key)));
     return status ^ (MK_COMPUTED | MK_RELEASED | MK_CONFIRMED);
 }
 
@@ -95,13 +93,13 @@ int FENCED(verify)(const uint8_t public_key[MK_PUBLIC_BYTES], const uint8_t *mes
 
 /* In pieces, each call runs on the state and on a copy. If they then differ the state is cleared,
  * and a cleared state refuses. */
-int FENCED(verify_init)(verifier_type *state, const uint8_t public_key[MK_PUBLIC_BYTES],
+int FENCED(verify_init)(SCHEME(verifier) *state, const uint8_t public_key[MK_PUBLIC_BYTES],
                         const uint8_t signature[SIGNATURE_BYTES])
 {
     MK_KEEP_TWICE(state);
     MK_KEEP_TWICE(public_key);
     MK_KEEP_TWICE(signature);
-    verifier_type copy;
+    SCHEME(verifier) copy;
 
     MK_FENCE();
     mk_clear(state_1, sizeof copy); /* so that their padding agrees */
@@ -111,12 +109,12 @@ int FENCED(verify_init)(verifier_type *state, const uint8_t public_key[MK_PUBLIC
     return (status | mk_confirm(state_2, &copy, sizeof copy)) ^ MK_CONFIRMED;
 }
 
-int FENCED(verify_update)(verifier_type *state, const uint8_t *piece, size_t length)
+int FENCED(verify_update)(SCHEME(verifier) *state, const uint8_t *piece, size_t length)
 {
     MK_KEEP_TWICE(state);
     MK_KEEP_TWICE(piece);
     MK_KEEP_TWICE(length);
-    verifier_type copy;
+    SCHEME(verifier) copy;
 
     MK_FENCE();
     volatile unsigned checksum = mk_checksum(piece_2, length_2);
@@ -128,10 +126,10 @@ int FENCED(verify_update)(verifier_type *state, const uint8_t *piece, size_t len
     return (status | mk_confirm(state_2, &copy, sizeof copy)) ^ MK_CONFIRMED;
 }
 
-int FENCED(verify_final)(verifier_type *state)
+int FENCED(verify_final)(SCHEME(verifier) *state)
 {
     MK_KEEP_TWICE(state);
-    verifier_type copy;
+    SCHEME(verifier) copy;
 
     MK_FENCE();
     mk_copy(&copy, state_2, sizeof copy);

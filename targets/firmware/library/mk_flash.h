@@ -2,7 +2,7 @@
  *
  * On AVR a pointer reaches RAM, and with LPM only the first 64 KB of flash. So a constant is never
  * passed by pointer. Define it with MK_FLASH, take its address with MK_FLASH_ADDRESS, add an offset
- * in bytes, and read it with mk_load, of bytes.h.
+ * in bytes, and read it with mk_flash_byte.
  */
 #ifndef MK_FLASH_H
 #define MK_FLASH_H

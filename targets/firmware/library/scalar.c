@@ -50,7 +50,7 @@ static inline __attribute__((always_inline)) digit product_digit(digit a, digit 
 }
 
 /* x += t y, and the digit that is carried out. */
-static digit add_multiple(digit x[DIGITS], const digit y[DIGITS], digit t)
+static digit add_scaled(digit x[DIGITS], const digit y[DIGITS], digit t)
 {
     digit carry = 0;
     MK_UNROLLED_ON_M4
@@ -73,7 +73,7 @@ static digit subtract_multiple(digit x[DIGITS], const digit y[DIGITS], digit t)
 static void multiply_add(digit *x, const digit y[DIGITS], uint8_t count)
 {
     for (; count--; x++)
-        x[DIGITS] = add_multiple(x, y, x[DIGITS]);
+        x[DIGITS] = add_scaled(x, y, x[DIGITS]);
 }
 
 static void load_order(digit N[DIGITS])
@@ -86,7 +86,7 @@ static void subtract(digit x[DIGITS], digit y[DIGITS])
 {
     digit is_negative = subtract_multiple(x, y, 1);
     load_order(y);
-    add_multiple(x, y, is_negative);
+    add_scaled(x, y, is_negative);
 }
 
 /* Any 256-bit x into [0, N). As N is just below 2^250, x >> 250 is x / N or one less. */
@@ -95,7 +95,7 @@ static MK_NOINLINE void reduce(digit x[DIGITS])
     digit N[DIGITS];
     load_order(N);
     subtract_multiple(x, N, x[DIGITS - 1] >> (DIGIT_BITS - SPARE_BITS));
-    add_multiple(x, N, subtract_multiple(x, N, 1));
+    add_scaled(x, N, subtract_multiple(x, N, 1));
 }
 
 /* x has DIGITS + `extra` digits, and its lowest DIGITS become x mod N.
@@ -107,7 +107,7 @@ static MK_NOINLINE void reduce_long(digit *x, uint8_t extra)
 {
     digit M[DIGITS], spare = 0;
     load_order(M);
-    add_multiple(M, M, (1 << SPARE_BITS) - 1);
+    add_scaled(M, M, (1 << SPARE_BITS) - 1);
     while (extra--) {
         digit leading = x[extra + DIGITS];
         spare = (digit)(leading - subtract_multiple(x + extra, M, (digit)(leading - spare)));
@@ -152,7 +152,7 @@ void mk_scalar_times_cofactor(uint8_t r[MK_SCALAR_BYTES], const uint8_t d[MK_SCA
     digit x[DIGITS];
     mk_copy(x, d, sizeof x);
     reduce(x);
-    add_multiple(x, x, COFACTOR - 1);
+    add_scaled(x, x, COFACTOR - 1);
     reduce(x);
     mk_copy(r, x, MK_SCALAR_BYTES);
 }
@@ -208,7 +208,7 @@ void mk_scalar_make_odd(uint8_t k[MK_SCALAR_BYTES], const uint8_t m[MK_SCALAR_BY
     mk_copy(x, m, sizeof x);
     load_order(N);
     subtract_multiple(x, N, 1);
-    add_multiple(x, N, m[0] & 1);
+    add_scaled(x, N, m[0] & 1);
     mk_copy(k, x, MK_SCALAR_BYTES);
 }
 #endif

@@ -8,7 +8,8 @@ import pytest
 
 from pymukummer.targets import tools
 from pymukummer.targets.sim.machine import Machine
-from tools.builds.host_library import FIRMWARE, LIBRARY
+from tools.builds.host_library import FIRMWARE
+from tools.builds.user_builds import package
 
 import support
 
@@ -20,7 +21,7 @@ BARE = f"-nostdlib {FIRMWARE}/boards/m0/runtime.c -lgcc -emain"
 def documented_build(compiler, tmp_path, extra=""):
     support.need(compiler.split()[0])
     [command] = [line for line in MANUAL.splitlines() if line.startswith(f"{compiler} ")]
-    folder = shutil.copytree(LIBRARY, tmp_path / "library")
+    folder = shutil.copytree(package(), tmp_path / "library")
     assert tools.run(["sh", "-c", f"{command} {extra}"], 300, cwd=folder) == ""
     return folder / "example.elf"
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 
@@ -10,7 +9,7 @@ import pymukummer
 from pymukummer.targets import tools
 from pymukummer.targets.sim.machine import Machine
 from pymukummer.targets.toolchain.executable import read_executable
-from tools.builds.host_library import FIRMWARE, LIBRARY
+from tools.builds.host_library import FIRMWARE
 from tools.builds.serial_output import printed
 
 from support import ROOT, cli, need
@@ -25,8 +24,6 @@ def package(tmp_path_factory):
 
 def test_the_copy_is_whole_and_has_its_licence_and_version(package):
     assert (package / "LICENSE").read_text() == (ROOT / "LICENSE").read_text()
-    sources = {p.relative_to(LIBRARY) for p in LIBRARY.rglob("*.*")} - {Path("example/example.c")}
-    assert {p.relative_to(package / "src") for p in (package / "src").rglob("*.*")} == sources
     assert json.loads((package / "library.json").read_text())["version"] == pymukummer.__version__
     assert f"\nversion={pymukummer.__version__}\n" in (package / "library.properties").read_text()
 
@@ -105,15 +102,6 @@ def test_cmake_for_the_m0(package, tmp_path):
     libgcc = "CMAKE_C_STANDARD_LIBRARIES=-lgcc"
     example = cmake(package / "examples/cmake", tmp_path, *toolchain, no_libc, libgcc)
     assert runs_on_assembly(example, 13_000_000)
-
-
-def test_the_first_releases_command_for_the_m0_with_newlib(tmp_path):
-    """test_example.py runs its other two commands, which the manual still has."""
-    need("arm-none-eabi-gcc")
-    command = "arm-none-eabi-gcc -mcpu=cortex-m0 -mthumb -Os -I. *.c backend/m0/*.S"
-    command += f" example/example.c --specs=nosys.specs -o {tmp_path}/example.elf"
-    tools.run(["sh", "-c", command], 300, cwd=LIBRARY)
-    assert runs_on_assembly(tmp_path / "example.elf", 1.01 * 11_534_705)
 
 
 ZEPHYR_STAND_IN = """

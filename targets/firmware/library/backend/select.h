@@ -87,7 +87,7 @@
 
 /* The assembly defines this symbol and the C refers to it, so they link only if they agree. */
 #define MK_ASSEMBLY_MARK \
-    MK_EXPANDED(muKummer: build mukummer.S too and give it the flags of the C: those of MK_ASSEMBLY MK_PROFILE)
+    MK_EXPANDED(muKummer: build mukummer_asm.S too and give it the flags of the C: those of MK_ASSEMBLY MK_PROFILE)
 
 /* No macro shows -ffixed-r9 and its like, so reserved.h finds them out, and defines one of these
  * symbols. Assembly that needs the registers defines it too, and the linker stops with its name. */

@@ -1,9 +1,8 @@
 if(CONFIG_MUKUMMER)
     get_filename_component(src ${CMAKE_CURRENT_LIST_DIR}/../src ABSOLUTE)
-    file(GLOB_RECURSE sources ${src}/*.c ${src}/*.S)
 
     zephyr_library_named(mukummer)
-    zephyr_library_sources(${sources})
+    zephyr_library_sources(${src}/mukummer.c ${src}/mukummer_asm.S)
     zephyr_include_directories(${src})
 
     foreach(switch FAST TINY COUNTERMEASURES RANDOMISE_STEPS HARDENED PORTABLE RESERVE_R9)

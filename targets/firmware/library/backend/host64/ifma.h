@@ -13,9 +13,10 @@
 #ifndef MK_IFMA_H
 #define MK_IFMA_H
 
-#include <immintrin.h>
-
 #include "host64.h"
+
+#ifdef MK_X86
+#include <immintrin.h>
 
 #define MK_TARGET_IFMA __attribute__((target("avx2,bmi,bmi2,avx512f,avx512vl,avx512ifma")))
 #define IFMA_INLINE MK_INLINE MK_TARGET_IFMA
@@ -121,4 +122,5 @@ IFMA_INLINE mk_fe quad_lane(quad a, int lane)
                       ((u128)a.limb[2][lane] << LIMB_PLACE(2)));
 }
 
+#endif
 #endif

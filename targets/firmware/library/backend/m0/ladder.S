@@ -297,10 +297,10 @@ mk_ladder_step_end:
     ldr r0, [r7, #BITS_LEFT]
     ldr r3, [r7, #LAST_BIT]
     cmp r0, #0
-    beq .Ldone
+    beq .Lladder_done
     b .Lnext_bit
 
-.Ldone:
+.Lladder_done:
     leave
     add sp, #FRAME
     restore_registers_and_return

@@ -124,7 +124,7 @@ function mk_fe_freeze
 end_function mk_fe_freeze
 
 /* Element r of the output at r4 from elements a and b at r5. */
-.macro combine routine, r, a, b
+.macro butterfly_half routine, r, a, b
     add r0, r4, #ELEMENT * \r
     add r1, r5, #ELEMENT * \a
     add r2, r5, #ELEMENT * \b
@@ -139,16 +139,16 @@ function mk_hadamard
     mov r6, r0
     mov r4, sp
     mov r5, r1
-    combine mk_fe_add, 0, 0, 1
-    combine mk_fe_add, 1, 2, 3
-    combine mk_fe_sub, 2, 0, 1
-    combine mk_fe_sub, 3, 2, 3
+    butterfly_half mk_fe_add, 0, 0, 1
+    butterfly_half mk_fe_add, 1, 2, 3
+    butterfly_half mk_fe_sub, 2, 0, 1
+    butterfly_half mk_fe_sub, 3, 2, 3
     mov r4, r6
     mov r5, sp
-    combine mk_fe_add, 0, 0, 1
-    combine mk_fe_sub, 1, 0, 1
-    combine mk_fe_add, 2, 2, 3
-    combine mk_fe_sub, 3, 2, 3
+    butterfly_half mk_fe_add, 0, 0, 1
+    butterfly_half mk_fe_sub, 1, 0, 1
+    butterfly_half mk_fe_add, 2, 2, 3
+    butterfly_half mk_fe_sub, 3, 2, 3
     add sp, #4 * ELEMENT
     pop {r4-r6, pc}
 end_function mk_hadamard

@@ -24,7 +24,7 @@ else
 $(error CHIP is atmega2560 or microbit)
 endif
 
-SOURCES := $(wildcard $(LIBRARY)/*.c $(LIBRARY)/backend/*/*.[cS])
+SOURCES := $(LIBRARY)/mukummer.c $(LIBRARY)/mukummer_asm.S
 COMPILE = $(TOOLS)gcc $(CPU) -Os -flto -Wall -Wextra -ffunction-sections -fdata-sections \
     -Wl,--gc-sections -DAPPLICATION_START=$(APPLICATION_START)UL \
     -DAPPLICATION_SIZE=$(APPLICATION_SIZE)UL
