@@ -1,4 +1,4 @@
-"""A copy of the C library, laid out so that CMake, Arduino, PlatformIO, Zephyr and Cargo find it."""
+"""A copy of the C library, laid out so that each build system finds it."""
 
 from pathlib import Path
 

@@ -25,7 +25,7 @@ from tools.planted.catalogue import FAULTS, KINDS
 
 PAGE = ROOT / "docs/evidence/faults.md"
 TABLE_START = "| Fault |"
-LIMBS = {8: ["-DMK_LIMB8"], 32: [], 64: ["-DMK_LIMB64"]}
+LIMBS = {8: ["-DMK_LIMB8"], 32: [], 64: ["-DMK_LIMB64", "-DMK_PORTABLE"]}
 
 
 @cache

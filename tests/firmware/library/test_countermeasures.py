@@ -35,7 +35,7 @@ each_profile = pytest.mark.parametrize("profile", ["small", "fast"])
 
 @cache
 def load(profile):
-    flags = ["-O1", "-shared", "-fPIC", "-DMK_LIMB64", "-DMK_COUNTERMEASURES"]
+    flags = ["-O1", "-shared", "-fPIC", "-DMK_LIMB64", "-DMK_PORTABLE", "-DMK_COUNTERMEASURES"]
     if profile == "fast":
         flags.append("-DMK_FAST")
     sources = [*SOURCES, Path(__file__).with_name("random_hook.c")]

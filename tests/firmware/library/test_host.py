@@ -20,9 +20,13 @@ from tools.builds.host_library import GLUE, SOURCES, answer, compiled, load, mis
 
 import support
 
-WIDTHS = {"8": ("-DMK_LIMB8", "-DMK_FAST"), "32": (), "64": ("-DMK_LIMB64", "-DMK_FAST")}
+WIDTHS = {
+    "8": ("-DMK_LIMB8", "-DMK_FAST"),
+    "32": (),
+    "64": ("-DMK_LIMB64", "-DMK_PORTABLE", "-DMK_FAST"),
+}
 BUILDS = WIDTHS | {
-    "countermeasures": ("-DMK_LIMB64", "-DMK_COUNTERMEASURES"),
+    "countermeasures": ("-DMK_LIMB64", "-DMK_PORTABLE", "-DMK_COUNTERMEASURES"),
     "fast countermeasures": ("-DMK_FAST", "-DMK_COUNTERMEASURES"),
 }
 each_width = pytest.mark.parametrize("width", WIDTHS)
@@ -153,7 +157,9 @@ def test_a_refusal_leaves_zeros():
         assert (getattr(load(), function)(result, secret, point), result.raw) == (1, bytes(48))
 
 
-@pytest.mark.parametrize("switches", [(), ("-DMK_LIMB64", "-DMK_FAST", "-DMK_COUNTERMEASURES")])
+@pytest.mark.parametrize(
+    "switches", [(), ("-DMK_LIMB64", "-DMK_PORTABLE", "-DMK_FAST", "-DMK_COUNTERMEASURES")]
+)
 def test_sanitizers(switches, tmp_path):
     flags = ("-O1", "-shared", "-fPIC", "-fsanitize=address,undefined", "-fno-sanitize-recover")
     library = compiled([*SOURCES, GLUE], *flags, *switches)

@@ -176,7 +176,7 @@ def test_the_verdict_on_every_vector_of_verify():
 
 
 @pytest.mark.parametrize(("size", "length"), [("large", 24_896), ("small", 3904)])
-@pytest.mark.parametrize("switches", [(), ("-DMK_LIMB64",)])
+@pytest.mark.parametrize("switches", [(), ("-DMK_LIMB64", "-DMK_PORTABLE")])
 def test_c_makes_the_models_table(size, length, switches):
     public = sig.encoded_multiple(D)
     assert c_table(public, length, *switches) == (0, table_of(public, size))

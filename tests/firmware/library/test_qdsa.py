@@ -20,7 +20,9 @@ from support import qdsa_cases
 BUILDS = list(LIMITS)
 
 
-@pytest.mark.parametrize("switches", [(), ("-DMK_LIMB64", "-DMK_FAST")], ids=["small", "fast"])
+@pytest.mark.parametrize(
+    "switches", [(), ("-DMK_LIMB64", "-DMK_PORTABLE", "-DMK_FAST")], ids=["small", "fast"]
+)
 def test_the_authors_answers_on_the_host(switches):
     assert mistakes(load(*switches), qdsa_cases()) == []
 

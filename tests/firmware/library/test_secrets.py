@@ -48,7 +48,7 @@ def test_planted_leaks_are_found(tmp_path):
 
 @pytest.mark.parametrize(
     ("compiler", "switches"),
-    [("gcc", ()), ("clang", ("-DMK_LIMB64", "-DMK_FAST", "-DMK_COUNTERMEASURES"))],
+    [("gcc", ()), ("clang", ("-DMK_LIMB64", "-DMK_PORTABLE", "-DMK_FAST", "-DMK_COUNTERMEASURES"))],
 )
 def test_no_branch_or_address_is_tainted_on_the_host(compiler, switches):
     support.need("valgrind")
