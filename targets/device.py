@@ -1,8 +1,10 @@
 """A device is anything that answers operations: over a UART, a debug probe, or in an emulator."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Literal, Protocol
+from enum import Enum, auto
+from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 from pymukummer.kat import Case, Placement, iterated
 from pymukummer.operations import Operation
@@ -27,6 +29,9 @@ class Identity:
     lazy: bool = False  # its inner field values may be q or more
     cpu: str | None = None  # the name of its record in `cpus`, if we know
     unit: str = "cycles"  # of its time: "instructions" on a CPU whose cycles are not modelled
+    hedged: bool = False  # Its signatures have random nonces, so they differ from the model's.
+    # How a user can let it take longer messages, such as "raise max_message in the map".
+    longer_messages: str = ""
 
     @property
     def basis(self) -> Literal["measured", "modelled"]:
@@ -35,20 +40,54 @@ class Identity:
         return "measured" if self.simulator in exact or self.unit != "cycles" else "modelled"
 
 
+class ProblemKind(Enum):
+    """What a device can be seen to do wrong, apart from giving a wrong answer."""
+
+    CRASH = auto()  # It never returned.
+    CYCLE_LIMIT = auto()  # It was still running when the emulator's limit of cycles was reached.
+    UNDEFINED = auto()  # Its result held an X or a Z.
+    UNINITIALISED = auto()  # Its answer depends on memory or registers that it never set.
+    STRAY_WRITE = auto()
+    STRAY_READ = auto()
+    WRITES_INPUT = auto()
+    CLOBBER = auto()  # It did not preserve a register that belongs to its caller.
+    BROKEN_RULE = auto()  # It broke some other rule of its interface.
+
+
+@dataclass(frozen=True)
+class Problem:
+    kind: ProblemKind
+    text: str  # This is for people to read. Code decides on the kind alone.
+
+    def __str__(self) -> str:
+        return self.text
+
+
 @dataclass(frozen=True)
 class Reply:
     outputs: tuple[bytes, ...] | None  # None for a refusal, or after a crash
-    crashed: bool = False  # it never returned; `problems` says why
-    undefined: bool = False  # its result held an X or a Z, and `problems` says where
-    problems: tuple[str, ...] = ()  # what else it did wrong; any one fails the case
+    problems: tuple[Problem, ...] = ()  # Any one of these fails the case.
     cycles: int | None = None
     stack: int | None = None
     placement: Placement = ORDINARY  # as much of the one asked for as was arranged
     promised: bool = True  # False if that placement was tried, though nobody claimed it works
     # For a crash that was only a silence: its seconds. `ask` decides whether that was a hang.
     waited: float | None = None
-    undecided: str | None = None  # why there is no answer to grade, through no proven fault
-    remarks: tuple[str, ...] = ()  # what the user should know about the link; never a fault
+    # Why there is no answer to grade, through no proven fault. The check is then incomplete.
+    undecided: str | None = None
+    remarks: tuple[str, ...] = ()  # what the user should know about the link; never a failure
+
+    @classmethod
+    def crash(cls, text: str, waited: float | None = None) -> "Reply":
+        """The reply of a device that never returned. The text says what was seen."""
+        return cls(None, (Problem(ProblemKind.CRASH, text),), waited=waited)
+
+    def has(self, *kinds: ProblemKind) -> bool:
+        return any(problem.kind in kinds for problem in self.problems)
+
+    @property
+    def crashed(self) -> bool:
+        return self.has(ProblemKind.CRASH, ProblemKind.CYCLE_LIMIT)
 
 
 class Device(Protocol):
@@ -63,6 +102,53 @@ class Device(Protocol):
         self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement = ...
     ) -> Reply:
         """Compute once, or raise LinkError. It need not be able to arrange the placement."""
+
+
+@runtime_checkable
+class Restartable(Protocol):
+    """A device that can forget its calls, so that the judge can tell which ones a failure needs."""
+
+    def restart(self) -> None:
+        """Return to the state in which the device was opened, as a replay would find it."""
+
+
+class InnerCall(NamedTuple):
+    inputs: tuple[bytes, ...]
+    outputs: tuple[bytes, ...] | None  # None for a refusal
+
+
+@runtime_checkable
+class Transparent(Protocol):
+    """A device that shows its inner calls. They are evidence that one failure causes another."""
+
+    def inner_calls(
+        self, operation: Operation, inputs: tuple[bytes, ...], callee: Operation
+    ) -> Iterable[InnerCall]:
+        """What the callee's function got and gave, each time that this operation called it."""
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A way out of a conditional branch that no case took."""
+
+    function: str
+    place: str  # The source file and line, or else the address.
+    direction: str  # Such as "never taken" or "always taken".
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """What a device has to say about the run as a whole. Each text is a whole sentence."""
+
+    doubts: tuple[str, ...] = ()  # Any one of these makes the validation incomplete.
+    remarks: tuple[str, ...] = ()
+    untaken: tuple[Branch, ...] = ()
+
+
+@runtime_checkable
+class Concluding(Protocol):
+    def conclude(self) -> Conclusion:
+        """The judge calls this once, after the last case and before the device is closed."""
 
 
 def supports(device: Device, operation: Operation) -> bool:
@@ -102,7 +188,7 @@ def ask(device: Device, case: Case) -> Reply:
     seconds = (time.monotonic() - start) * (1 + _message_size(case) / _BYTES_PER_TYPICAL_TIME)
     if not (typical.crashed or typical.undecided) and reply.waited > _HANG_FACTOR * seconds:
         evidence = "it answers a typical input many times sooner, so it is not just slow"
-        return replace(reply, problems=(*reply.problems, evidence))
+        return replace(reply, problems=(*reply.problems, Problem(ProblemKind.CRASH, evidence)))
     doubt = f"no answer within {reply.waited:.0f} s: it hangs, or it needs a longer --timeout"
     return Reply(None, placement=reply.placement, undecided=doubt, remarks=reply.remarks)
 

@@ -38,7 +38,7 @@ class Remote:
             raise InputError(f"the device takes messages of at most {identity.max_message} bytes")
         reply = self._device.run(row, values)
         if reply.crashed:
-            raise LinkError(reply.problems[0])
+            raise LinkError(reply.problems[0].text)
         if reply.outputs is None:
             return None
         return {part.name: value for part, value in zip(row.outputs, reply.outputs, strict=True)}

@@ -32,6 +32,7 @@ class Failure:
     @property
     def notes(self) -> tuple[str, ...]:
         """What was seen besides the answer."""
+        seen = tuple(problem.text for problem in self.reply.problems)
         if self.blamed == ORDINARY:
-            return self.reply.problems
-        return *self.reply.problems, "the same input passes with separate, aligned buffers"
+            return seen
+        return *seen, "the same input passes with separate, aligned buffers"

@@ -9,6 +9,7 @@ from pymukummer.kat import Case, Fault, Flag, grade
 from pymukummer.operations import Form, Layer, Operation, Part, Result, Role
 from pymukummer.params import N, Q
 
+from ..device import ProblemKind
 from .conventions import gives_encoding, with_s
 from .failure import Failure
 
@@ -28,6 +29,8 @@ class Kind(Enum):
     UNREDUCED = auto()  # the right field element, but q or more, where every bit counts
     UNREDUCED_SCALAR = auto()
     STRAY_WRITE = auto()
+    UNINITIALISED = auto()
+    STRAY_READ = auto()
     UNCHECKED = auto()  # it answers what it should refuse
     CLOBBERS = auto()
     WRITES_INPUT = auto()
@@ -52,11 +55,13 @@ class Circumstance(Enum):
 
 PLACEMENTS = Circumstance.ALIASED, Circumstance.MISALIGNED
 
-# The words in which emulators report conduct.
 _CONDUCT = {
-    "did not preserve": Kind.CLOBBERS,
-    "into the input": Kind.WRITES_INPUT,
-    " wrote ": Kind.STRAY_WRITE,
+    ProblemKind.CLOBBER: Kind.CLOBBERS,
+    ProblemKind.WRITES_INPUT: Kind.WRITES_INPUT,
+    ProblemKind.STRAY_WRITE: Kind.STRAY_WRITE,
+    ProblemKind.STRAY_READ: Kind.STRAY_READ,
+    ProblemKind.UNINITIALISED: Kind.UNINITIALISED,
+    ProblemKind.BROKEN_RULE: Kind.MISBEHAVES,
 }
 
 
@@ -75,16 +80,14 @@ def symptoms(failure: Failure) -> Iterator[Symptom]:
         return
     if failure.fault is not Fault.MISBEHAVES:
         yield _of_answer(failure)
-    yield from map(Symptom, dict.fromkeys(map(_conduct, failure.reply.problems)))
+    yield from map(
+        Symptom, dict.fromkeys(_CONDUCT[problem.kind] for problem in failure.reply.problems)
+    )
 
 
 def exists_to_reduce(operation: Operation) -> bool:
     """For this one, an input of q or more is no oddity: it is the whole job."""
     return operation.name == "field_reduce"
-
-
-def _conduct(problem: str) -> Kind:
-    return next((kind for words, kind in _CONDUCT.items() if words in problem), Kind.MISBEHAVES)
 
 
 def _of_answer(failure: Failure) -> Symptom:

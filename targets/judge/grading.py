@@ -11,7 +11,7 @@ from pymukummer.kat import Case, Fault, Flag
 from pymukummer.operations import Layer
 from pymukummer.params import Q
 
-from ..device import ORDINARY, Device, Reply, ask, can_answer, supports
+from ..device import ORDINARY, Concluding, Device, ProblemKind, Reply, ask, can_answer, supports
 from ..diagnosis.failure import Failure
 from ..diagnosis.tally import Tally
 from .plan import Plan
@@ -25,7 +25,7 @@ def judge(case: Case, reply: Reply, lazy: bool) -> Failure | None:
     """What is wrong with one reply, if anything, wherever it came from."""
     if reply.crashed:
         return Failure(case, reply, Fault.CRASHES)
-    if reply.undefined:
+    if reply.has(ProblemKind.UNDEFINED):
         return Failure(case, reply, Fault.UNDEFINED)
     if fault := kat.grade(case, reply.outputs, lazy):
         return Failure(case, reply, fault)
@@ -59,6 +59,11 @@ def validate(
                     tally.doubt = tally.doubt or f"given up after {silences} crashes in a row"
                     break
             tally.note = "; ".join(reasons)
+        if isinstance(device, Concluding):
+            conclusion = device.conclude()
+            validation.doubts += conclusion.doubts
+            validation.remarks += conclusion.remarks
+            validation.untaken += conclusion.untaken
     except Error as error:
         code = Exit.LINK if isinstance(error, LinkError) else Exit.INCOMPLETE
         validation.stop = Stop(str(error), code, case)
@@ -111,5 +116,5 @@ def _examined(device: Device, failure: Failure) -> Failure:
 
 def _is_answered_rightly(device: Device, case: Case) -> bool:
     reply = ask(device, case)
-    is_answered = not (reply.crashed or reply.undefined or reply.undecided)
+    is_answered = not (reply.crashed or reply.has(ProblemKind.UNDEFINED) or reply.undecided)
     return is_answered and kat.grade(case, reply.outputs, device.identity.lazy) is None

@@ -9,7 +9,7 @@ from pymukummer.errors import Exit
 from pymukummer.kat import Case, Fault
 from pymukummer.operations import Layer
 
-from ..device import Identity
+from ..device import Branch, Identity
 from ..diagnosis.findings import Finding, find
 from ..diagnosis.tally import Tally
 from .plan import Plan
@@ -37,6 +37,7 @@ class Validation:
     from_files: bool = False  # which chose their own cases
     remarks: list[str] = field(default_factory=list)  # sentences that belong beside the verdict
     doubts: list[str] = field(default_factory=list)  # and those that rule out a pass
+    untaken: list[Branch] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:

@@ -30,6 +30,7 @@ def as_json(validation: Validation, command: Sequence[str]) -> dict[str, object]
         "findings": [_finding(finding, validation, command) for finding in validation.findings],
         "unchecked": validation.unchecked,
         "remarks": [*validation.doubts, *phrases.untested_lengths(validation), *validation.remarks],
+        "untaken_branches": [asdict(branch) for branch in validation.untaken],
         "faults": validation.faults,
         "lowest_failing_layer": layer and layer.name.lower(),
         "stopped": stop and {

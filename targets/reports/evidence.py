@@ -7,7 +7,7 @@ from pymukummer.kat import Case, iterated
 from pymukummer.operations import OPERATIONS, Part, Result
 from pymukummer.plumbing.text import counted, listed, one_line
 
-from ..device import Reply
+from ..device import ProblemKind, Reply
 from ..diagnosis.failure import Failure
 from ..diagnosis.findings import Finding, find
 from ..diagnosis.tally import Tally
@@ -41,7 +41,7 @@ def details(finding: Finding, plan: Plan, command: Sequence[str], *, values: boo
         ("also fail", listed(finding.dependents, _NAMED)),
         ("simplest", title(example.case)),
         ("file", one_line(str(example.source or ""))),
-        *(("seen", one_line(problem)) for problem in example.reply.problems),
+        *(("seen", one_line(problem.text)) for problem in example.reply.problems),
         *(_values(example) if values else ()),
         ("replay", replay(command, example.case)),
         ("trace", trace(example, plan)),
@@ -57,7 +57,7 @@ def explain(case: Case, reply: Reply, lazy: bool = False) -> str:
     tally.add(case, reply, failure)
     findings = find([tally], lazy, frozenset())
     rows = [("cause", finding.cause) for finding in findings]
-    rows += [("seen", one_line(problem)) for problem in reply.problems]
+    rows += [("seen", one_line(problem.text)) for problem in reply.problems]
     rows += [*_values(failure), ("trace", _trace_of_inputs(case))]
     summaries = (f"{finding.summary} ({finding.severity})" for finding in findings)
     return "\n".join([f"{title(case)}: {failure.fault}", *summaries, _aligned(rows)])
@@ -107,7 +107,7 @@ def _values(failure: Failure) -> Iterator[Row]:
     yield from _parts("input", operation.inputs, case.inputs)
     refusal = case.expected.result is Result.INVALID
     yield from _parts("expected", operation.outputs, None if refusal else case.expected.outputs)
-    if reply.crashed or reply.undefined:
+    if reply.crashed or reply.has(ProblemKind.UNDEFINED):
         yield "actual", "no answer"
     else:
         yield from _parts("actual", operation.outputs, reply.outputs)

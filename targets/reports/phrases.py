@@ -23,6 +23,7 @@ VERDICTS = {
 }
 _COLUMNS = ("Operation", "Layer", "Passed", "Failed", "Declined", "Skipped", "Note")
 _NAMED = 8  # operations in one line of a conclusion
+_FUNCTIONS_SHOWN = 20  # of those that have a branch which no case took
 
 
 def device_facts(identity: Identity) -> dict[str, str]:
@@ -81,6 +82,7 @@ def conclusion(validation: Validation, command: Sequence[str]) -> list[str]:
         *_on_findings(validation),
         *_on_gaps(validation, command),
         *map(one_line, [*validation.doubts, *untested_lengths(validation), *validation.remarks]),
+        *_on_branches(validation),
     ]
 
 
@@ -134,6 +136,18 @@ def _on_gaps(validation: Validation, command: Sequence[str]) -> Iterator[str]:
         yield "Nothing was checked."
 
 
+def _on_branches(validation: Validation) -> Iterator[str]:
+    places = defaultdict(list)
+    for branch in validation.untaken:
+        places[branch.function].append(f"{branch.place} ({branch.direction})")
+    if places:
+        yield "These branches went only one way, so some code is untested:"
+    for function in list(places)[:_FUNCTIONS_SHOWN]:
+        yield one_line(f"  {function}: {listed(places[function], _NAMED)}")
+    if (more := len(places) - _FUNCTIONS_SHOWN) > 0:
+        yield f"  --json lists those of {counted(more, 'more function')}."
+
+
 def untested_lengths(validation: Validation) -> Iterator[str]:
     if validation.plan.tc_id is not None:
         return
@@ -141,14 +155,15 @@ def untested_lengths(validation: Validation) -> Iterator[str]:
     for tally in validation.tallies:
         if tally.operation.takes_message and tally.judged:
             by_length[tally.longest].append(tally.operation.name)
-    limit = validation.identity.max_message if validation.identity else 0
+    identity = validation.identity
     for longest, names in by_length.items():
         line = f"Untested: messages of over {longest:,} bytes, in {', '.join(names)}."
         if longest >= LONGEST_MESSAGE or validation.stop:
             yield line
         elif validation.from_files:
             yield f"{line} For longer ones, use vectors generate --max-message."
-        elif limit < LONGEST_MESSAGE:
-            yield f"{line} The device takes {limit:,}: raise max_message or HARNESS_MAX_MESSAGE."
+        elif identity and identity.max_message < LONGEST_MESSAGE:
+            advice = f": {identity.longer_messages}" if identity.longer_messages else ""
+            yield f"{line} The device takes {identity.max_message:,}{advice}."
         else:
             yield line

@@ -3,7 +3,17 @@
 from dataclasses import replace
 
 import pytest
-from judge.wrong_devices import ACCEPT, CRASH, REFUSE, each, garbage, run, spoiling, summary
+from judge.wrong_devices import (
+    ACCEPT,
+    CLOBBER,
+    CRASH,
+    REFUSE,
+    each,
+    garbage,
+    run,
+    spoiling,
+    summary,
+)
 
 from pymukummer import sig
 from pymukummer.encoding import elements, integer, integers, le
@@ -45,7 +55,7 @@ def at_the_top(output, a, *_):
 
 
 def clobbering(operation, inputs, placement, reply):
-    return replace(reply, problems=(f"{operation.name} did not preserve r4",))
+    return replace(reply, problems=(CLOBBER,))
 
 
 def on_odd_blocks(operation, inputs, placement, reply):
@@ -92,7 +102,7 @@ def test_a_length_that_wraps_is_a_forgery_and_one_finding():
 
 
 def test_a_verifier_that_accepts_anything_is_one_finding_even_if_it_also_clobbers():
-    result = run(["verify"], lambda *_: replace(ACCEPT, problems=("f did not preserve r4",)))
+    result = run(["verify"], lambda *_: replace(ACCEPT, problems=(CLOBBER,)))
     assert summary(result) == [("verify-forgery", "critical"), ("clobbered-registers", "medium")]
     assert result.findings[0].cause == "it refused no signature at all"
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from devices.harness.rig import Model
-from judge.wrong_devices import ACCEPT, CRASH, run
+from judge.wrong_devices import ACCEPT, CLOBBER, CRASH, run
 
 from pymukummer.errors import Exit
 from pymukummer.kat import Fault, Placement, cases
@@ -36,14 +36,14 @@ def test_lax_checks_are_told_from_wrong_arithmetic():
 
 
 def test_a_problem_fails_a_right_answer():
-    result = run(["field_add"], lambda *call: replace(call[-1], problems=("clobbers r4",)))
+    result = run(["field_add"], lambda *call: replace(call[-1], problems=(CLOBBER,)))
     assert result.passed == 0
-    assert result.faults.keys() == {Fault.MISBEHAVES} and "clobbers r4" in as_text(result)
+    assert result.faults.keys() == {Fault.MISBEHAVES} and "preserve r4" in as_text(result)
 
 
 def test_an_operation_that_keeps_crashing_is_given_up():
     def alter(operation, inputs, placement, reply):
-        return operation.name == "field_add" and Reply(None, crashed=True, problems=("fault",))
+        return operation.name == "field_add" and CRASH
 
     add, sub = run(["field_add", "field_sub"], alter).tallies
     assert add.faults == {Fault.CRASHES: 3}

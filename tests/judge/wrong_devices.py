@@ -6,11 +6,12 @@ from devices.harness.rig import Model
 
 from pymukummer.encoding import elements, integers
 from pymukummer.params import Q
-from pymukummer.targets.device import Reply
+from pymukummer.targets.device import Problem, ProblemKind, Reply
 from pymukummer.targets.judge import Plan, validate
 
 ACCEPT, REFUSE = Reply(()), Reply(None)
-CRASH = Reply(None, crashed=True, problems=("a hard fault",))
+CRASH = Reply.crash("a hard fault")
+CLOBBER = Problem(ProblemKind.CLOBBER, "f did not preserve r4")
 
 
 def run(names, alter=None, plan=None, **identity):

@@ -10,7 +10,7 @@ from reports.pages import NAME, Page
 from rich.console import Console
 
 from pymukummer.errors import Exit
-from pymukummer.targets.device import Reply
+from pymukummer.targets.device import Problem, ProblemKind, Reply
 from pymukummer.targets.judge import Plan, Stop, Validation, validate
 from pymukummer.targets.reports import data, html, terminal
 
@@ -21,7 +21,9 @@ COMMAND = ["pymukummer", "validate", "--port", "my port"]
 def validation():
     def alter(operation, inputs, placement, reply):
         if operation.name == "field_mul" and inputs[0][0] & 1:
-            return replace(reply, outputs=(b"\xee" * 16,), problems=(NAME,))
+            return replace(
+                reply, outputs=(b"\xee" * 16,), problems=(Problem(ProblemKind.BROKEN_RULE, NAME),)
+            )
         return operation.name == "keygen" and replace(reply, cycles=9_000_000 + inputs[0][0])
 
     identity = {"name": NAME, "simulator": "simavr", "cpu": "avr"}

@@ -7,7 +7,7 @@ from pymukummer.errors import InputError
 from pymukummer.kat import Placement
 from pymukummer.operations import Layer, Operation, Result
 
-from ...device import ORDINARY, Identity, Reply
+from ...device import ORDINARY, Identity, Problem, ProblemKind, Reply
 from ...sim.machine import Call, Machine, MisbehavedError
 from ...toolchain.executable import Symbol
 from .frame import Frame
@@ -42,11 +42,12 @@ class ElfDevice:
             lazy=self.map.lazy,
             cpu=machine.cpu.name,
             unit="cycles" if machine.cpu.emulator.cycles else "instructions",
+            longer_messages="raise max_message in the map",
         )
         limit = int(timeout * _CYCLES_PER_SECOND)
         for entry in self.map.setup:
             if problems := _conduct(entry, machine.call(entry.address, limit=limit), limit):
-                raise MisbehavedError(f"in the simulated setup, {'; '.join(problems)}")
+                raise MisbehavedError(f"in the simulated setup, {'; '.join(map(str, problems))}")
         machine.keep_variables()
 
     def run(
@@ -110,15 +111,19 @@ def answer(
     call = machine.call(entry.address, *frame.arguments, limit=limit, profile=profile)
     problems, outputs = _conduct(entry, call, limit), None
     if not call.crash and (outputs := outputs_of(function, frame, call)) is not None:
-        problems += [f"{entry.name} {wrong}" for wrong in frame.wrong_extras()]
+        texts = (f"{entry.name} {wrong}" for wrong in frame.wrong_extras())
+        problems += [Problem(ProblemKind.BROKEN_RULE, text) for text in texts]
     if (address := frame.stray_write(call)) is not None:
         arguments = Frame(machine, function, stored, placement).arguments
         again = machine.call(entry.address, *arguments, limit=limit, watch=address)
         culprit = machine.executable.locate(again.last_instruction)
-        problems.append(f"{entry.name} wrote {frame.describe(address)}, at {culprit}")
+        is_input = any(address in place for place in frame.places.values())
+        kind = ProblemKind.WRITES_INPUT if is_input else ProblemKind.STRAY_WRITE
+        problems.append(
+            Problem(kind, f"{entry.name} wrote {frame.describe(address)}, at {culprit}")
+        )
     reply = Reply(
         outputs,
-        crashed=bool(call.crash),
         problems=tuple(problems),
         cycles=call.cycles if machine.cpu.emulator.cycles else None,
         stack=call.stack,
@@ -128,13 +133,14 @@ def answer(
     return reply, call
 
 
-def _conduct(entry: Symbol, call: Call, limit: int) -> list[str]:
+def _conduct(entry: Symbol, call: Call, limit: int) -> list[Problem]:
     if not call.crash:
-        return [f"{entry.name} {problem}" for problem in call.problems]
-    problems = [f"{entry.name} stopped: {call.crash}"]
-    if call.cycles >= limit:
-        problems.append(f"the limit was {limit:,} cycles; raise --timeout if it is only slow")
-    return problems
+        return [Problem(ProblemKind.CLOBBER, f"{entry.name} {text}") for text in call.problems]
+    texts = [f"{entry.name} stopped: {call.crash}"]
+    if call.cycles < limit:
+        return [Problem(ProblemKind.CRASH, *texts)]
+    texts.append(f"the limit was {limit:,} cycles; raise --timeout if it is only slow")
+    return [Problem(ProblemKind.CYCLE_LIMIT, text) for text in texts]
 
 
 def outputs_of(function: Function, frame: Frame, call: Call) -> tuple[bytes, ...] | None:

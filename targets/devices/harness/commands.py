@@ -15,7 +15,7 @@ from pymukummer.errors import LinkError
 from pymukummer.kat import Placement
 from pymukummer.operations import OPERATIONS, Operation
 
-from ...device import ORDINARY, Identity, Reply
+from ...device import ORDINARY, Identity, Problem, ProblemKind, Reply
 from ...toolchain.boards import BOARDS
 
 VERSION = 1
@@ -128,6 +128,7 @@ class HarnessDevice:
             clock_hz=clock_hz,
             lazy=_Trait.LAZY in self._traits,
             cpu=_CPUS.get(name),
+            longer_messages="raise HARNESS_MAX_MESSAGE",
         )
         self._arm_watchdog()
         self.overhead_cycles = self._measure(Code.NOTHING)[0]
@@ -169,7 +170,9 @@ class HarnessDevice:
                 " Check its power, watchdog and cable"
             )
         both = "both times that it got this input; the link worked before and after"
-        return replace(second, problems=(f"{second.problems[0]}, {both}",))
+        return replace(
+            second, problems=(Problem(ProblemKind.CRASH, f"{second.problems[0]}, {both}"),)
+        )
 
     def _outcome(self, operation: Operation, inputs: bytes, options: int) -> Reply:
         """One try, after which the device is ready for the next however this one ended."""
@@ -177,7 +180,7 @@ class HarnessDevice:
             return self._compute(operation, inputs, options)
         except (HaltedError, _RestartedError) as stop:
             self._revive(stop, reset=isinstance(stop, HaltedError))
-            return Reply(None, crashed=True, problems=(str(stop),))
+            return Reply.crash(str(stop))
         except StoppedError as stop:
             return self._after_silence(stop)
 
@@ -191,7 +194,7 @@ class HarnessDevice:
         if status in (None, Status.RESTARTED):
             self._revive(stop, reset=status is None)
             waited = self._timeout + min(late, _GRACE_SECONDS)
-            return Reply(None, crashed=True, problems=(str(stop),), waited=waited)
+            return Reply.crash(str(stop), waited)
         if late < _PING_SECONDS:
             raise LinkError(
                 f"{stop}, yet it answers other requests: the link loses this one or its reply,"

@@ -59,7 +59,7 @@ class Functions:
         except (Exception, SystemExit) as error:
             where = traceback.extract_tb(error.__traceback__)[-1]
             problem = f"it raised {error!r} at {Path(where.filename).name}:{where.lineno}"
-            return Reply(None, crashed=True, problems=(problem,))
+            return Reply.crash(problem)
         return reply_from(operation, answer)
 
 

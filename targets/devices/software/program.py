@@ -10,7 +10,6 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import replace
 
 from pymukummer import kat
 from pymukummer.errors import InputError, LinkError, ToolError
@@ -105,8 +104,8 @@ class Program:
                 f"{first.problems[0]}, but not on the same input after a fresh start."
                 " It must keep answering until its input ends"
             )
-        return replace(
-            second, problems=(f"{second.problems[0]}, both times that it got this input",)
+        return Reply.crash(
+            f"{second.problems[0]}, both times that it got this input", second.waited
         )
 
     def _outcome(self, operation: Operation, inputs: tuple[bytes, ...]) -> Reply:
@@ -133,7 +132,7 @@ class Program:
                 " flush its output after each line, and not wait for the end of its input"
             )
         problem = f"the program stalled: it gave no answer within {self._timeout:g} s"
-        return Reply(None, crashed=True, problems=(problem,), waited=seconds)
+        return Reply.crash(problem, seconds)
 
     def _exited(self) -> Reply:
         problem = "the program closed its output"
@@ -142,7 +141,7 @@ class Program:
             problem = f"the program exited with status {status}"
             if status < 0:
                 problem = f"the program was ended by a signal ({signal.strsignal(-status)})"
-        return Reply(None, crashed=True, problems=(problem,))
+        return Reply.crash(problem)
 
     def _require_silence(self, seconds: float) -> None:
         """A spare line would be taken for the next answer, and each one after it would be wrong."""

@@ -12,7 +12,7 @@ from pymukummer.kat import Placement
 from pymukummer.operations import Operation, Result
 from pymukummer.plumbing.files import write
 
-from ...device import ORDINARY, Identity, Reply, typical_inputs
+from ...device import ORDINARY, Identity, Problem, ProblemKind, Reply, typical_inputs
 from ..maps.bounds import are_below
 from . import simulators, sources
 from .bench import Sample, StoppedError, running, waveform_file, write_bench
@@ -106,7 +106,7 @@ class VerilogDevice:
         except (StoppedError, BrokenHandshakeError) as error:
             self._restart()
             waited = getattr(error, "waited", None)
-            return Reply(None, crashed=True, problems=(str(error),), waited=waited)
+            return Reply.crash(str(error), waited)
 
     def _is_right(self, operation: Operation, inputs: tuple[bytes, ...], reply: Reply) -> bool:
         case = kat.Case(operation, 0, "", (), inputs, operation.expect(*inputs))
@@ -167,7 +167,7 @@ def _from_ports(unit: Unit, sample: Sample) -> Reply:
     for name in names:
         if undefined := sorted(set(digits := sample.outputs[name]) & set("xz")):
             what = " and ".join(undefined).upper()
-            return Reply(None, undefined=True, problems=(f"{name} holds {what}: {digits}",))
+            return Reply(None, (Problem(ProblemKind.UNDEFINED, f"{name} holds {what}: {digits}"),))
     values = {name: int(sample.outputs[name], 16) for name in names}
     stored = [wiring.decode(values) for wiring in wirings]
     return Reply(unit.representation.decode(stored), cycles=cycles)

@@ -9,7 +9,7 @@ from pymukummer.errors import LinkError
 from pymukummer.kat import Placement
 from pymukummer.operations import Operation
 
-from ...device import ORDINARY, Device, Identity, Reply
+from ...device import ORDINARY, Device, Identity, Problem, ProblemKind, Reply
 from ...devices.harness.commands import Status, Transport
 from ..interface import FIGURES_SIZE, SECOND_SLOT, SECOND_SLOT_CHECKED
 from ..microcode.isa import WIDTH
@@ -49,7 +49,7 @@ class BothSlots:
             return reply
         # What runs beside the case comes from the case alone, so that a replay repeats it.
         noise = hashlib.shake_128(b"".join(inputs)).digest(2 + operation.input_size)
-        problems = [*reply.problems, *self._beside_another(operation, inputs, noise[0], noise[2:])]
+        problems = list(self._beside_another(operation, inputs, noise[0], noise[2:]))
         if reply.outputs is None:
             problems.append("the core withheld its result: its slots disagree on one input")
         try:
@@ -57,7 +57,8 @@ class BothSlots:
         except _NoCheckedPairError:
             remark = "This build of the core cannot have its fault check tested over the UART."
             reply = replace(reply, remarks=(*reply.remarks, remark))
-        return replace(reply, problems=tuple(problems))
+        broken = (Problem(ProblemKind.BROKEN_RULE, text) for text in problems)
+        return replace(reply, problems=(*reply.problems, *broken))
 
     def _beside_another(
         self, operation: Operation, inputs: tuple[bytes, ...], coin: int, noise: bytes

@@ -17,7 +17,7 @@ from pymukummer.operations.draw import Inputs
 from pymukummer.params import Q
 from pymukummer.plumbing.files import read_bytes
 
-from ...device import ORDINARY
+from ...device import ORDINARY, ProblemKind
 from ...devices.elf.emulated import ElfDevice
 from ...devices.elf.frame import Frame
 from ...devices.elf.mapfile import Function
@@ -173,8 +173,8 @@ class Arithmetic(Claim):
         reply = self.device.run(operation, inputs, placement)
         if reply.undecided:
             raise UndecidedError(reply.undecided)
-        if reply.crashed and "cycle limit" in reply.problems[0]:
-            raise UndecidedError(reply.problems[0])
+        if reply.has(ProblemKind.CYCLE_LIMIT):
+            raise UndecidedError(reply.problems[0].text)
         how = (
             ""
             if placement.alias is None
@@ -183,7 +183,7 @@ class Arithmetic(Claim):
         how += ", at odd addresses" if placement.misaligned else ""
         how += f", with the buffers and the stack moved by {inset} bytes" if inset else ""
         if reply.problems:
-            return reply.problems[0] + how
+            return reply.problems[0].text + how
         case = kat.Case(operation, 1, "", (), inputs, expected)
         if not kat.grade(case, reply.outputs, self.device.map.lazy):
             return None

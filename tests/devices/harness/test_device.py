@@ -50,7 +50,7 @@ def test_a_device_that_stops_on_one_input_has_crashed(faulty_image, message, pro
     monkeypatch.setattr(commands, "_GRACE_SECONDS", 0.5)
     with uart.connect_simulated(lambda: serve(faulty_image), timeout=1) as device:
         reply = device.run(SHAKE, (message,))
-        assert reply.crashed and problem in reply.problems[0]
+        assert reply.crashed and problem in reply.problems[0].text
         assert device.run(SHAKE, (b"next",)).outputs == SHAKE.expect(b"next").outputs
 
 

@@ -134,7 +134,7 @@ def test_a_slow_device_is_not_said_to_hang(good):
 def test_a_silence_is_a_hang_only_beside_a_quick_answer(always, code):
     def silent(operation, inputs, placement, reply):
         if always or inputs == (bytes(16),):
-            return Reply(None, crashed=True, problems=("no answer",), waited=6.0)
+            return Reply.crash("no answer", waited=6.0)
         return None
 
     assert validate(Model(["field_neg"], silent), Plan(count=0)).exit_code == code

@@ -25,7 +25,7 @@ def multiplies(device):
 def crash(device, name):
     reply = device.run(OPERATIONS[name], (bytes(16),))
     assert reply.crashed and multiplies(device)
-    return reply.problems[0]
+    return reply.problems[0].text
 
 
 def test_our_firmware_passes_on_qemu():
