@@ -7,17 +7,15 @@ into findings. See docs/reference/devices.md.
 import os
 import shlex
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from . import kat
 from .errors import InputError
-from .targets import device as devices
-from .targets.connect import Choice
+from .targets import routes
 from .targets.devices.harness.commands import DEFAULT_TIMEOUT
-from .targets.devices.software.functions import Functions, reply_from
+from .targets.devices.software.functions import reply_from
 from .targets.judge import Plan, Validation
 from .targets.judge.run import open_and_validate
 from .targets.reports import evidence, terminal
@@ -109,39 +107,40 @@ def cases(
 class Device:
     """A way to reach an implementation. Nothing is opened or started until `validate` runs."""
 
-    def __init__(
-        self, open: Callable[[Sequence[str] | None], AbstractContextManager[devices.Device]]
-    ) -> None:
-        self._open = open
+    def __init__(self, route: routes.Route) -> None:
+        self._route = route
 
 
-def _chosen(**options: Any) -> Device:
-    choice = Choice(**options)
-    return Device(lambda names: choice.open(names=names))
+def functions(
+    *, lazy: bool = False, hedged: bool = False, **operations: Callable[..., object]
+) -> Device:
+    """Python functions, each named for its operation. An exception counts as a crash.
 
-
-def functions(*, lazy: bool = False, **operations: Callable[..., object]) -> Device:
-    """Python functions, each named for its operation. An exception counts as a crash."""
-    device = Functions(operations, lazy)
-    return Device(lambda _: nullcontext(device))
+    With `hedged`, a signer mixes randomness into its nonce, so its bytes are not the model's.
+    """
+    return Device(routes.Functions(operations, lazy, hedged))
 
 
 def port(name: _File, baud: int | None = None, *, timeout: float = DEFAULT_TIMEOUT) -> Device:
     """A board on a serial port or a pyserial URL."""
-    return _chosen(port=os.fspath(name), baud=baud, timeout=timeout)
+    return Device(routes.choose(None, port=os.fspath(name), baud=baud, timeout=timeout))
 
 
 def elf(file: _File, map: _File, *, timeout: float = DEFAULT_TIMEOUT) -> Device:
     """The functions of an ELF, in an emulator, called as the map says."""
-    return _chosen(elf=Path(file), map_file=Path(map), timeout=timeout)
+    return Device(routes.Elf(Path(file), Path(map), timeout=timeout))
 
 
 def program(
-    command: str | Sequence[_File], *, lazy: bool = False, timeout: float = DEFAULT_TIMEOUT
+    command: str | Sequence[_File],
+    *,
+    lazy: bool = False,
+    hedged: bool = False,
+    timeout: float = DEFAULT_TIMEOUT,
 ) -> Device:
     """A program that reads a line for each case, and writes a line."""
     text = command if isinstance(command, str) else shlex.join(map(str, command))
-    return _chosen(command=text, lazy=lazy, timeout=timeout)
+    return Device(routes.Program(text, lazy, hedged, timeout=timeout))
 
 
 def verilog(
@@ -154,13 +153,12 @@ def verilog(
     """Verilog modules, driven as the map says. The simulator is "verilator" or "icarus"."""
     names = [files] if isinstance(files, str | os.PathLike) else files
     sources = tuple(Path(name) for name in names)
-    return _chosen(verilog=sources, map_file=Path(map), simulator=simulator, timeout=timeout)
+    return Device(routes.Verilog(sources, Path(map), simulator, timeout=timeout))
 
 
 def simulated(target: str, profile: str | None = None, *, simulator: str | None = None) -> Device:
     """Our own firmware or FPGA core for a target, such as "m0", in its simulator."""
-    variant = {"profile": profile} if profile else {}
-    return _chosen(target=target, simulator=simulator, variant=variant)
+    return Device(routes.choose(target, profile=profile, simulator=simulator))
 
 
 @dataclass(frozen=True)
@@ -240,7 +238,7 @@ def validate(
     plan = Plan(
         None if ops is None else _names(ops), seed, count, full, accepted=frozenset(_names(accept))
     )
-    validation = open_and_validate(device._open(plan.names), plan)
+    validation = open_and_validate(device._route.open(names=plan.names), plan)
     return Report(validation)
 
 

@@ -35,7 +35,7 @@ class Identity:
 
     @property
     def basis(self) -> Literal["measured", "modelled"]:
-        """Of its time. Of the simulators, only these keep the hardware's exact timings."""
+        """Whether its times are measured or modelled. Only some simulators keep exact timings."""
         exact = None, "simavr", "Verilator", "Icarus Verilog"
         return "measured" if self.simulator in exact or self.unit != "cycles" else "modelled"
 

@@ -1,4 +1,4 @@
-"""Firmware and the FPGA core as wholes: writing their files, and serving them simulated."""
+"""Saving our firmware or the FPGA core to files, and serving either in a simulator."""
 
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -7,12 +7,12 @@ from typing import NamedTuple
 from pymukummer.errors import InputError
 from pymukummer.plumbing.tables import Table
 
-from .connect import Choice
 from .fpga.host import connect as fpga
 from .fpga.tools import export
+from .routes import Route, SimulatedFpga
 from .sim.serve import Served, serve
 from .toolchain.boards import board_for
-from .toolchain.build import Image
+from .toolchain.build import Build, Image
 from .toolchain.executable import read_executable
 
 
@@ -23,14 +23,14 @@ class Saved(NamedTuple):
     sizes: Table | None = None
 
 
-def save(choice: Choice, out: Path, cores: int | None = None) -> Saved:
-    if cores and choice.target != "fpga":
+def save(route: Route, out: Path, cores: int | None = None) -> Saved:
+    if cores and not isinstance(route, SimulatedFpga):
         raise InputError("--cores needs the target fpga.")
-    if not (image := choice.image):
+    if not (image := route.firmware):
         remark = "The Vivado script and constraints are untried, and nothing has run on a board."
         return Saved(export.save(export.all_files(cores), out), remark)
-    remark = f"{image.board.title}, profile {image.profile}, built with {image.compiler}"
-    sizes = None if choice.target == "host" else _sizes(image)
+    remark = f"{image.board.title}, {image.description}"
+    sizes = _sizes(image) if image.board.cpu else None
     return Saved(image.save(out), remark, image.warnings, sizes)
 
 
@@ -63,4 +63,5 @@ def users_image(elf: Path, board: str | None = None) -> Image:
     except InputError as error:
         raise InputError(f"{elf}: {error}") from None
     has_mailbox = firmware.cpu.has_debug_port and "harness_mailbox" in firmware.symbols
-    return Image(chosen, elf.absolute(), "the user's compiler", mailbox=has_mailbox)
+    known = Build(chosen.target, mailbox=has_mailbox)
+    return Image(known, chosen, elf.absolute(), "the user's compiler")

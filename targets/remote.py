@@ -7,16 +7,16 @@ from pymukummer.api.functions import BytesLike, as_bytes
 from pymukummer.errors import InputError, LinkError
 from pymukummer.operations import select
 
-from . import connect
+from . import routes
 from .device import Device
 from .devices.harness import uart
-from .toolchain.build import build
+from .toolchain.build import Build
 
 __all__ = ["Remote", "on_port", "simulated"]
 
 
 class Remote:
-    """Comes from `on_port` or `simulated`."""
+    """A device whose operations can be called. `on_port` and `simulated` each give one."""
 
     def __init__(self, device: Device) -> None:
         self._device = device
@@ -51,12 +51,12 @@ class Remote:
 @contextmanager
 def on_port(port: str, baud: int = uart.DEFAULT_BAUD) -> Iterator[Remote]:
     """The device on a serial port or a pyserial URL."""
-    with connect.Choice(port=port, baud=baud).open() as device:
+    with routes.SerialPort(port, baud).open() as device:
         yield Remote(device)
 
 
 @contextmanager
 def simulated(target: str, profile: str = "small") -> Iterator[Remote]:
-    """Our firmware for "host", "avr" or "m0", built and started in its simulator."""
-    with connect.simulated(build(target, profile=profile)) as device:
+    """Our firmware for a target, such as "m0", built and started in its simulator."""
+    with routes.Simulated(Build(target, profile=profile)).open() as device:
         yield Remote(device)

@@ -1,71 +1,33 @@
-"""The options that choose a device."""
+"""The options that choose a route to a device. Each is passed by its name in `routes`."""
 
 import functools
 from collections.abc import Callable
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import click
 
 from ..errors import InputError
-from ..targets.connect import Choice
+from ..targets import routes
+from ..targets.cpus import CPUS
 from ..targets.devices.harness import uart
 from ..targets.devices.harness.commands import DEFAULT_TIMEOUT
 from ..targets.devices.software.program import words_of
 from ..targets.devices.verilog.simulators import SIMULATORS as VERILOG_SIMULATORS
 from ..targets.sim.serve import SIMULATORS
-from ..targets.toolchain.boards import TARGETS
+from ._builds import build_options
+from ._help import options_under, together
 from ._paths import note_input
-from ._shared import FILE
+from ._shared import FILE, OUTPUT
 from ._starter import offer_starter
 from ._verilog import offer_verilog_starter
-from .build import build_options
 
-port_option = click.option(
-    "--port", metavar="PORT", help="A serial port, or a pyserial URL such as socket://host:port."
-)
-baud_option = click.option(
-    "--baud",
-    type=click.IntRange(300, 100_000_000),
-    metavar="N",
-    help=f"The port's speed.  [default: {uart.DEFAULT_BAUD}]",
-)
-_OPTIONS = (
-    click.argument("target", type=click.Choice([*TARGETS, "fpga"]), required=False),
-    port_option,
-    baud_option,
-    click.option(
-        "--timeout",
-        type=click.FloatRange(0.1, 86_400),
-        default=DEFAULT_TIMEOUT,
-        metavar="SECONDS",
-        help=f"The longest that one operation may take.  [default: {DEFAULT_TIMEOUT:g}]",
-    ),
-    click.option(
-        "--simulator",
-        type=click.Choice([*SIMULATORS, *VERILOG_SIMULATORS]),
-        help="What runs TARGET, or --verilog.",
-    ),
-    click.option("--jtag", is_flag=True, help="Reach the fpga through OpenOCD, not its UART."),
-    click.option("--bus", is_flag=True, help="Run our C library, with the fpga as its ladder."),
-    click.option("--openocd", type=FILE, metavar="CFG", help="An OpenOCD configuration."),
-    click.option("--gdb", metavar="HOST:PORT", help="A GDB server, such as pyOCD's or J-Link's."),
-    click.option(
-        "--elf",
-        type=FILE,
-        metavar="FILE",
-        help="An AVR or Cortex-M0 program, whose functions are called in an emulator. "
-        "With --openocd or --gdb, the firmware that the device runs.",
-    ),
-    click.option(
-        "--map",
-        "map_file",
-        type=FILE,
-        metavar="TOML",
-        help="How to call --elf, or drive --verilog. Without it, a starter is written.",
-    ),
-)
+_any = options_under("Any device")
+_fpga = options_under("Our FPGA core, as the target fpga")
+_board = options_under("A board, by its UART or a debug probe")
+_elf = options_under("The functions of an ELF, in an emulator")
+_program = options_under("A program on this computer")
+_verilog = options_under("Verilog modules, with --map")
 
 
 def _note_files(_: click.Context, __: click.Parameter, command: str | None) -> str | None:
@@ -74,40 +36,101 @@ def _note_files(_: click.Context, __: click.Parameter, command: str | None) -> s
     return command
 
 
-# Only for `validate`, since a program counts no cycles.
-exec_option = click.option(
-    "--exec",
-    "command",
-    callback=_note_files,
-    metavar="COMMAND",
-    help="A program that reads a line for each case, and writes a line.",
+port_options = together(
+    _board(
+        "--port",
+        metavar="PORT",
+        help="A serial port, or a pyserial URL such as socket://host:port.",
+    ),
+    _board(
+        "--baud",
+        type=click.IntRange(300, 100_000_000),
+        metavar="N",
+        help=f"The port's speed.  [default: {uart.DEFAULT_BAUD}]",
+    ),
 )
-lazy_option = click.option(
-    "--lazy", is_flag=True, help="With --exec: its inner field values may be q or more."
+_OPTIONS = together(
+    click.argument("target", type=click.Choice(routes.OWN_TARGETS), required=False),
+    _any(
+        "--timeout",
+        type=click.FloatRange(0.1, 86_400),
+        metavar="SECONDS",
+        help=f"The longest that one operation may take.  [default: {DEFAULT_TIMEOUT:g}]",
+    ),
+    _any(
+        "--simulator",
+        type=click.Choice([*SIMULATORS, *VERILOG_SIMULATORS]),
+        help="The simulator that runs our firmware, or your Verilog.",
+    ),
+    build_options,
+    _fpga("--jtag", is_flag=True, default=None, help="Reach it by its JTAG port, not its UART."),
+    _fpga("--bus", is_flag=True, default=None, help="Run our C library, with it as the ladder."),
+    port_options,
+    _board("--openocd", type=FILE, metavar="CFG", help="An OpenOCD configuration for the probe."),
+    _board("--gdb", metavar="HOST:PORT", help="A GDB server, such as pyOCD's or J-Link's."),
+    _elf(
+        "--elf",
+        type=FILE,
+        metavar="FILE",
+        help=f"A program, object or archive for {', '.join(cpu.title for cpu in CPUS.values())}."
+        " With --openocd or --gdb, it is the firmware that the board runs.",
+    ),
+    _elf(
+        "--map",
+        "map_file",
+        type=FILE,
+        metavar="TOML",
+        help="How to call each function, or drive each module. Without it, a starter is written.",
+    ),
+)
+
+# Only `validate` takes these routes. They go below `route_options`.
+software_options = together(
+    _program(
+        "--exec",
+        "command",
+        callback=_note_files,
+        metavar="COMMAND",
+        help="It reads a line for each case, and writes a line.",
+    ),
+    _program("--lazy", is_flag=True, default=None, help="Its inner field values may be q or more."),
+    _program(
+        "--hedged", is_flag=True, default=None, help="It mixes randomness into a signature's nonce."
+    ),
+    _verilog(
+        "--verilog",
+        type=FILE,
+        multiple=True,
+        callback=lambda _, __, files: files or None,
+        metavar="FILE",
+        help="A source file, to run in Icarus or Verilator. The option repeats.",
+    ),
+    _verilog("--waveform", type=OUTPUT, metavar="VCD", help="Record the first wrong answer."),
 )
 
 
-def require_map(choice: Choice) -> None:
-    """An ELF or Verilog with no map gets a starter, which ends the command."""
-    if choice.emulated and not choice.map_file:
-        offer_starter(choice.emulated)
-    if choice.verilog and not choice.map_file:
-        offer_verilog_starter(choice.verilog, choice.simulator)
+def chosen_route(target: str | None, **options: Any) -> routes.Route:
+    try:
+        return routes.choose(target, **options)
+    except InputError as error:
+        raise click.UsageError(str(error)) from None
 
 
-def device_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Pass the command `choice`."""
+def route_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Pass the command `route`."""
 
     @functools.wraps(command)
-    def with_choice(**options: Any) -> Any:
-        given = {f.name: options.pop(f.name) for f in fields(Choice) if f.name in options}
-        try:
-            choice = Choice(**given)
-        except InputError as error:
-            raise click.UsageError(str(error)) from None
-        return command(choice=choice, **options)
+    def with_route(target: str | None, **options: Any) -> Any:
+        its_own = {name: options.pop(name) for name in routes.OPTIONS & options.keys()}
+        return command(route=chosen_route(target, **its_own), **options)
 
-    decorated = build_options(with_choice)
-    for option in reversed(_OPTIONS):
-        option(decorated)
-    return decorated
+    return _OPTIONS(with_route)
+
+
+def require_map(route: routes.Route) -> None:
+    """An ELF or Verilog with no map gets a starter, which ends the command."""
+    match route:
+        case routes.Elf(map_file=None):
+            offer_starter(route.elf)
+        case routes.Verilog(map_file=None):
+            offer_verilog_starter(route.verilog, route.simulator)

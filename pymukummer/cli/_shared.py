@@ -12,8 +12,8 @@ from ..plumbing.text import printable
 from ._paths import FILE, FOLDER, OUTPUT
 
 __all__ = [
-    "FILE", "FOLDER", "OUTPUT", "console", "json_option", "ops_option", "printable",
-    "refuse_options", "write_json",
+    "FILE", "FOLDER", "OUTPUT", "console", "json_option", "list_written", "ops_option",
+    "printable", "refuse_options", "write_json",
 ]  # fmt: skip
 
 
@@ -25,6 +25,11 @@ class _Console(Console):
 def console(stderr: bool = False) -> Console:
     """A console that never reads markup, so that outside text stays text."""
     return _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def list_written(paths: list[Path]) -> None:
+    for path in paths:
+        click.echo(printable(f"Wrote {path}"))
 
 
 def write_json(path: Path | None, content: object) -> None:

@@ -1,28 +1,14 @@
-"""The options of `validate --verilog`, and what it does without `--map`."""
+"""What `validate --verilog` does without `--map`."""
 
 import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-import click
-
 from ..plumbing.files import write
 from ..plumbing.text import counted
 from ..targets.devices.verilog.starter import starter
-from ._shared import FILE, OUTPUT
 from ._starter import NoMapError
-
-verilog_option = click.option(
-    "--verilog",
-    type=FILE,
-    multiple=True,
-    metavar="FILE",
-    help="Verilog modules, to run in Icarus or Verilator. The option repeats.",
-)
-waveform_option = click.option(
-    "--waveform", type=OUTPUT, metavar="VCD", help="With --verilog: record the first wrong answer."
-)
 
 
 def offer_verilog_starter(files: Sequence[Path], simulator: str | None) -> NoReturn:

@@ -8,14 +8,15 @@ from ..kat import DEFAULT_SEED
 from ..plumbing.files import write
 from ..targets import glitches
 from ..targets.bench import Plan, bench
-from ..targets.connect import Choice
-from ._devices import device_options, require_map
+from ..targets.routes import Route
+from ._devices import require_map, route_options
+from ._help import HeadedCommand
 from ._progress import progress
 from ._shared import OUTPUT, console, json_option, ops_option, refuse_options, write_json
 
 
-@click.command("bench")
-@device_options
+@click.command("bench", cls=HeadedCommand)
+@route_options
 @ops_option
 @click.option("--seed", default=DEFAULT_SEED, show_default=True, help="For the inputs.")
 @click.option("--functions", is_flag=True, help="Divide each operation's cycles among functions.")
@@ -38,7 +39,7 @@ from ._shared import OUTPUT, console, json_option, ops_option, refuse_options, w
 @click.pass_context
 def bench_command(
     context: click.Context,
-    choice: Choice,
+    route: Route,
     ops: list[str] | None,
     seed: str,
     functions: bool,
@@ -50,19 +51,19 @@ def bench_command(
 ) -> None:
     """Measure cycles, stack and flash: of our library in a simulator, or of your device.
 
-    With no --profile, avr and m0 show both. With --simulator, they are measured as a real board
-    is: through the harness, by the chip's own timers. For host, the Python functions are timed
-    beside PyNaCl's X25519 and Ed25519.
+    With no --profile, a microcontroller shows both. With --simulator, it is measured as a real
+    board is: through the harness, by the chip's own timers. For host, the Python functions are
+    timed beside PyNaCl's X25519 and Ed25519.
     """
-    require_map(choice)
+    require_map(route)
     plan = Plan(ops, seed, functions, timing)
     if faults:
         refuse_options("cannot go with --faults", "functions", "timing")
         with progress() as report:
-            summary = glitches.summary(choice, plan, skips, report)
+            summary = glitches.summary(route, plan, skips, report)
     else:
         refuse_options("needs --faults", "skips")
-        summary = bench(choice, plan)
+        summary = bench(route, plan)
     try:  # The files come first, in case nothing is reading our output any more.
         write_json(json_path, summary.json)
         if html_path:

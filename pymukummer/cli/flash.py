@@ -6,21 +6,24 @@ from typing import Any
 import click
 
 from ..targets.toolchain.boards import CPUS
-from ..targets.toolchain.build import build
 from ..targets.toolchain.flash import flash
+from ._builds import build_of, build_options
+from ._help import HeadedCommand
 from ._shared import FILE
-from .build import build_options
 
 
-@click.command("flash")
+@click.command("flash", cls=HeadedCommand)
 @click.argument("target", type=click.Choice(CPUS))
 @build_options
-@click.option("--port", metavar="PORT", help="avr: the bootloader's serial port.")
-@click.option("--openocd", type=FILE, metavar="CFG", help="m0: a configuration for another probe.")
-def flash_command(
-    target: str, variant: dict[str, Any], port: str | None, openocd: Path | None
-) -> None:
+@click.option("--port", metavar="PORT", help="The serial port of an AVR's bootloader.")
+@click.option(
+    "--openocd",
+    type=FILE,
+    metavar="CFG",
+    help="A configuration for a probe other than the board's.",
+)
+def flash_command(target: str, port: str | None, openocd: Path | None, **options: Any) -> None:
     """Build the firmware and program a board with it, replacing what is there."""
-    image = build(target, **variant)
+    image = build_of(target, options).compile()
     flash(image, port=port, openocd=openocd)
-    click.echo(f"Flashed and verified the {image.board.title}, with profile {image.profile}.")
+    click.echo(f"Flashed and verified the {image.board.title}: {image.description}.")

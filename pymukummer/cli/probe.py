@@ -7,13 +7,12 @@ from ..targets.devices.harness.probe import probe
 from ..targets.devices.harness.uart import DEFAULT_BAUD
 from ..targets.ports import known_ports
 from ..targets.reports import phrases, terminal
-from ._devices import baud_option, port_option
+from ._devices import port_options
 from ._shared import console, printable
 
 
 @click.command("probe")
-@port_option
-@baud_option
+@port_options
 def probe_command(port: str | None, baud: int | None) -> None:
     """Say what is on a serial port and how good the link is, or why nothing answers."""
     if port is None:

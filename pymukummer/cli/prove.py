@@ -11,8 +11,9 @@ from ..errors import Exit
 from ..proofs import claims
 from ..proofs.claim import Claim, Verdict
 from ..targets.toolchain.boards import CPUS
+from ._builds import build_of, build_options
+from ._help import HeadedCommand
 from ._shared import FILE, json_option, ops_option, refuse_options, write_json
-from .build import build_options
 
 
 def _describe(claim: Claim, outcome: str, *notes: str) -> None:
@@ -34,7 +35,7 @@ def _entry(verdict: Verdict) -> dict[str, object]:
     }
 
 
-@click.command()
+@click.command(cls=HeadedCommand)
 @click.argument("words", nargs=-1, metavar="[WORD]...")
 @click.option("--list", "only_list", is_flag=True, help="State the claims without deciding them.")
 @click.option("--target", type=click.Choice(CPUS), help="Prove our firmware for this CPU.")
@@ -54,12 +55,12 @@ def prove_command(
     words: tuple[str, ...],
     only_list: bool,
     target: str | None,
-    variant: dict[str, Any],
     elf: Path | None,
     map_file: Path | None,
     ops: list[str] | None,
     replayed: tuple[str, ...],
     json_path: Path | None,
+    **options: Any,
 ) -> None:
     """Prove the model's formulas or, with --target or --elf, machine code.
 
@@ -67,7 +68,7 @@ def prove_command(
     is refuted, and 4 if anything is undecided.
     """
     if not target:
-        refuse_options("chooses a build of --target", *variant)
+        refuse_options("chooses a build of --target", *options)
     if bool(elf) != bool(map_file):
         raise click.UsageError("Give --elf and --map together. `validate --elf FILE` starts a map.")
     if not (target or elf):
@@ -83,7 +84,7 @@ def prove_command(
     subjects = (
         [subject_of(elf, map_file, ops)]
         if elf and map_file
-        else firmware_subjects(str(target), variant, ops)
+        else firmware_subjects(build_of(str(target), options), ops)
     )
     if replayed:
         refuse_options("has nothing to record with --replay", "json_path")

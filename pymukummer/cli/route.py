@@ -6,8 +6,7 @@ import click
 
 from ..errors import Exit
 from ..targets.fpga.tools import route
-from ._shared import FOLDER, console, json_option, write_json
-from .build import list_written
+from ._shared import FOLDER, console, json_option, list_written, write_json
 
 
 @click.command("route")

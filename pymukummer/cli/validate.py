@@ -4,23 +4,20 @@ import click
 from click.core import ParameterSource
 
 from .. import kat
-from ..targets.connect import Choice
 from ..targets.judge import Plan, Stop, Validation
 from ..targets.judge.run import open_and_validate
-from ._devices import device_options, exec_option, lazy_option, require_map
+from ..targets.routes import Route
+from ._devices import require_map, route_options, software_options
+from ._help import HeadedCommand
 from ._starter import NoMapError
 from ._verdict import PARAMETERS, CaseName, Request, tally_progress, verdict_options
-from ._verilog import verilog_option, waveform_option
 
 _NOT_REPLAYED = (*PARAMETERS, "full", "skip", "waveform")
 
 
-@click.command("validate")
-@device_options
-@exec_option
-@lazy_option
-@verilog_option
-@waveform_option
+@click.command("validate", cls=HeadedCommand)
+@route_options
+@software_options
 @click.option("--seed", default=kat.DEFAULT_SEED, show_default=True, help="For the random cases.")
 @click.option(
     "--count",
@@ -38,7 +35,7 @@ _NOT_REPLAYED = (*PARAMETERS, "full", "skip", "waveform")
 )
 @verdict_options
 def validate_command(
-    choice: Choice,
+    route: Route,
     request: Request,
     seed: str,
     count: int,
@@ -47,18 +44,18 @@ def validate_command(
 ) -> None:
     """Check a device against the model: our firmware for a target, simulated, or your own."""
     plan = request.plan(seed=seed, count=count, full=full, skipped=frozenset(skip))
-    request.conclude(_run(choice, plan), _replay_command(click.get_current_context()))
+    request.conclude(_run(route, plan), _replay_command(click.get_current_context()))
 
 
-def _run(choice: Choice, plan: Plan) -> Validation:
+def _run(route: Route, plan: Plan) -> Validation:
     try:
-        require_map(choice)  # before the progress bar, which would take over its output
+        require_map(route)  # before the progress bar, which would take over its output
     except NoMapError as error:
         return Validation(None, plan, stop=Stop(str(error), error.exit_code))
     with tally_progress() as progress:
-        validation = open_and_validate(choice.open(names=plan.names), plan, progress)
-    if image := choice.image:
-        validation.firmware = f"profile {image.profile}, built with {image.compiler}"
+        validation = open_and_validate(route.open(names=plan.names), plan, progress)
+    if image := route.firmware:
+        validation.firmware = image.description
     return validation
 
 

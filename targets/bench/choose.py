@@ -1,21 +1,23 @@
 """Choosing and running the benchmark that suits a device."""
 
-from ..connect import Choice
-from ..toolchain.boards import CPUS
+from ..routes import Route, Simulated, SimulatedFpga
+from ..toolchain.build import Build
 from . import fpga, host, report
 from .report import Summary
 from .run import Plan, bench_device, bench_library
 
 
-def bench(choice: Choice, plan: Plan) -> Summary:
+def bench(route: Route, plan: Plan) -> Summary:
     """Our own targets are measured from inside, unless the options ask for them as devices."""
-    way_in = choice.port or choice.jtag or choice.bus or choice.openocd
-    as_device = plan.functions or plan.timing or way_in
-    if choice.target == "fpga" and not as_device:
-        return fpga.summary(plan)
-    if choice.target == "host" and not (as_device or choice.variant or choice.simulator):
-        return host.summary(plan)
-    if choice.target in CPUS and choice.simulator is None and "mailbox" not in choice.variant:
-        return report.summary(bench_library(choice.target, plan, **choice.variant), plan)
-    with choice.open(stack=True) as device:
-        return report.summary([bench_device(device, plan, choice.image)], plan)
+    as_device = plan.functions or plan.timing
+    match route:
+        case SimulatedFpga(jtag=False) if not as_device:
+            return fpga.summary(plan)
+        case Simulated(build) if route.allows_direct_calls:
+            return report.summary(bench_library(build, plan), plan)
+        case Simulated(build, None) if not (as_device or build.cpu) and build == Build(
+            build.target
+        ):
+            return host.summary(plan)
+    with route.open(stack=True) as device:
+        return report.summary([bench_device(device, plan, route.firmware)], plan)

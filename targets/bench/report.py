@@ -12,7 +12,7 @@ from pymukummer.plumbing.text import one_line
 
 from ..device import Identity
 from ..reports.phrases import device_facts
-from ..toolchain.build import Image
+from ..toolchain.build import SWITCHES, Image
 from .page import bench_page
 from .run import Plan, Run, side_by_side
 from .tables import cost_tables, profile_table, timing_table
@@ -50,15 +50,7 @@ def setting(identity: Identity, firmware: Image | None, plan: Plan) -> dict[str,
     found = device_facts(identity)
     del found["Reduction"]
     if firmware:
-        found["Firmware"] = f"built with {firmware.compiler}"
-        if not firmware.assembly:
-            found["Firmware"] += ", no assembly"
-        if firmware.countermeasures:
-            found["Firmware"] += ", countermeasures on"
-        if firmware.randomise_steps:
-            found["Firmware"] += ", at every ladder step"
-        if firmware.hardened:
-            found["Firmware"] += ", hardened"
+        found["Firmware"] = firmware.settings
     return found | {"Seed": one_line(plan.seed)}
 
 
@@ -122,7 +114,6 @@ def as_html(runs: Sequence[Run], plan: Plan) -> str:
 def _run_json(run: Run) -> dict[str, Any]:
     benchmark, firmware = run.benchmark, run.firmware
     identity = benchmark.identity
-    switches = "profile", "compiler", "assembly", "countermeasures", "randomise_steps", "hardened"
 
     def as_dict(record: Any) -> dict[str, Any]:
         """A count of instructions must not be called cycles."""
@@ -137,7 +128,10 @@ def _run_json(run: Run) -> dict[str, Any]:
         "cpu": run.cpu,
         "simulated": identity.simulator is not None,
         "simulator": identity.simulator,
-        **{name: getattr(firmware, name, None) for name in switches},
+        "profile": firmware and firmware.profile,
+        "compiler": firmware and firmware.compiler,
+        "assembly": firmware and not firmware.build.portable,
+        **{name: firmware and getattr(firmware.build, name) for name in SWITCHES},
         "unit": run.unit,
         **as_dict(benchmark.figures),
         "limit": run.limit and asdict(run.limit),

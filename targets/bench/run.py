@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from pymukummer import schemes
 from pymukummer.analysis.published import (
@@ -18,7 +17,7 @@ from pymukummer.operations import select
 
 from ..device import Device
 from ..diagnosis.timing import Timing
-from ..toolchain.build import PROFILES, Image, build
+from ..toolchain.build import Build, Image
 from .library import Library, libraries
 from .limits import LIMITS
 from .measure import Benchmark, UnmeasurableError, measure
@@ -81,9 +80,10 @@ def _both_schemes(image: Image, plan: Plan) -> Run:
     return Run(benchmark, [timing for run in runs for timing in run.timings], image)
 
 
-def bench_library(cpu: str, plan: Plan, **variant: Any) -> list[Run]:
-    """Our library, as `build` would make it from `variant`; in each profile if none is given."""
-    profiles = [variant["profile"]] if "profile" in variant else PROFILES
+def bench_library(build: Build, plan: Plan) -> list[Run]:
+    """Our library, in the build's profile or, if it names none, in each."""
+    builds = build.in_each_profile()
+    profiles = [each.profile for each in builds]
     has_prepared = plan.names is None or PREPARED in plan.names
     if plan.names and has_prepared:
         if "fast" not in profiles:
@@ -91,17 +91,14 @@ def bench_library(cpu: str, plan: Plan, **variant: Any) -> list[Run]:
         # It is always shown beside the verification that it replaces.
         plan = replace(plan, names=[*({*plan.names, "verify"} - {PREPARED})])
     runs = []
-    for profile in profiles:
-        image = build(cpu, **{**variant, "profile": profile})
+    for each in builds:
+        image = each.compile()
+        profile = image.profile
         run = _both_schemes(image, plan)
         benchmark = replace(run.benchmark, figures=replace(run.benchmark.figures, label=profile))
         if has_prepared and profile == "fast":
             benchmark = with_prepared(benchmark, image, plan.seed, profile=plan.functions)
-        limit = (
-            LIMITS[cpu, profile]
-            if image.assembly and not (image.countermeasures or image.hardened)
-            else None
-        )
+        limit = None if build.switches else LIMITS[build.target, profile]
         runs.append(replace(run, benchmark=benchmark, limit=limit))
     return runs
 

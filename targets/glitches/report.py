@@ -13,11 +13,11 @@ from pymukummer.plumbing.text import counted, listed, one_line
 from ..bench.library import libraries
 from ..bench.report import JSON_VERSION, Summary, setting
 from ..bench.run import Plan
-from ..connect import Choice
 from ..devices.elf import ElfDevice
 from ..reports import page
+from ..routes import Elf, Route, Simulated
 from ..toolchain.boards import CPUS
-from ..toolchain.build import PROFILES, Image, build
+from ..toolchain.build import PROFILES, Image
 from .campaign import Campaign, Escape, Outcome
 from .subjects import USUAL, subjects
 
@@ -30,10 +30,10 @@ _LIMITS = (
 
 
 def summary(
-    choice: Choice, plan: Plan, sample: int, progress: Callable[[str, int, int], object]
+    route: Route, plan: Plan, sample: int, progress: Callable[[str, int, int], object]
 ) -> Summary:
     campaigns: dict[str, Campaign] = {}
-    for device, image, names in _devices(choice, plan):
+    for device, image, names in _devices(route, plan):
         facts = setting(device.identity, image, plan)
         for subject in subjects(device, names, image):
             title = f"{subject.name} ({image.profile})" if image else subject.name
@@ -82,18 +82,16 @@ def summary(
 
 
 def _devices(
-    choice: Choice, plan: Plan
+    route: Route, plan: Plan
 ) -> Iterator[tuple[ElfDevice, Image | None, Sequence[str] | None]]:
-    if choice.target in CPUS and choice.simulator is None and "mailbox" not in choice.variant:
+    if isinstance(route, Simulated) and route.allows_direct_calls:
         needs_tables = any("prepared" in name for name in plan.names or ())
-        usual = ["fast"] if needs_tables else PROFILES
-        for profile in [choice.variant["profile"]] if "profile" in choice.variant else usual:
-            image = build(choice.target, **{**choice.variant, "profile": profile})
+        for build in route.build.in_each_profile(["fast"] if needs_tables else PROFILES):
+            image = build.compile()
             for device, names in libraries(image, plan.names or USUAL):
                 yield device, image, names
-    elif choice.emulated:
-        with choice.open() as opened:
-            assert isinstance(opened, ElfDevice)
+    elif isinstance(route, Elf):
+        with route.open() as opened:
             yield opened, None, plan.names
     else:
         raise InputError(f"--faults needs an emulator: give {', '.join(CPUS)}, or --elf and --map")

@@ -42,6 +42,7 @@ class Served:
     port: str  # for a mailbox: an OpenOCD configuration, or on QEMU a GDB server's HOST:PORT
     simulator: str
     process: "subprocess.Popen[bytes]"
+    speaks_gdb: bool = False
 
 
 def serve(image: Image, simulator: str | None = None) -> AbstractContextManager[Served]:
@@ -55,10 +56,10 @@ def serve(image: Image, simulator: str | None = None) -> AbstractContextManager[
     if simulator == "qemu":
         qemu = tools.find("qemu-system-arm", "qemu-system-arm")
         command: list[str | Path] = [qemu, "-M", board.name, "-kernel", image.elf]
-        if image.mailbox:
+        if image.build.mailbox:
             return _on_gdb_port(command)
         return on_pty([*command, *_QEMU_OPTIONS.split()], "QEMU")
-    return serve_flash(board, image.flash_image(), mailbox=image.mailbox)
+    return serve_flash(board, image.flash_image(), mailbox=image.build.mailbox)
 
 
 @contextmanager
@@ -106,7 +107,7 @@ def _on_gdb_port(qemu: Sequence[str | Path]) -> Iterator[Served]:
         options = _QEMU_GDB_OPTIONS.format(descriptor).split()
         with tools.started([*qemu, *options], pass_fds=[descriptor]) as process:
             listener.close()
-            yield Served(address, "QEMU", process)
+            yield Served(address, "QEMU", process, speaks_gdb=True)
 
 
 def _listener() -> socket.socket:

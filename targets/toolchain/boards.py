@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pymukummer.errors import InputError
 
-from ..cpus import Cpu, cpu_named
+from .. import cpus
 from .executable import Executable
 
 
@@ -34,9 +34,9 @@ class Board:
     programmer: tuple[str, ...] = ()  # the program that flashes it, and how it names the board
 
     @property
-    def cpu(self) -> Cpu | None:
+    def cpu(self) -> cpus.Cpu | None:
         """None for this computer."""
-        return None if self.target == "host" else cpu_named(self.target)
+        return cpus.CPUS.get(self.target)
 
 
 # The first board of each target is its default.

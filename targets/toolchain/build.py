@@ -2,39 +2,140 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from pymukummer.errors import InputError
 from pymukummer.plumbing.files import write
 from pymukummer.schemes import MUKUMMER, SCHEMES, Scheme
 
 from .. import tools
+from ..cpus import Cpu, cpu_named
 from . import amalgamation
 from .amalgamation import ASSEMBLY_FILE, C_FILE, amalgamate, read_sources
-from .boards import Board, find_board
+from .boards import CPUS, Board, find_board
 from .compilers import SECONDS, Compiler, find_compiler, host_compiler
 from .executable import intel_hex, read_executable
 
 FIRMWARE = Path(__file__).parents[1] / "firmware"
-PROFILES = ("small", "fast")
+_PROFILE_FLAGS = {"small": (), "fast": ("-DMK_FAST",)}
+PROFILES = tuple(_PROFILE_FLAGS)
 
 _C_FLAGS = ("-std=c99", "-Wall", "-Wextra", "-g", "-ffunction-sections", "-fdata-sections")
 _BENCH_RANDOM = "boards/bench_random.c"
 
 
+class Switch(NamedTuple):
+    """An option of a build that is either on or off."""
+
+    macro: str  # which the C is compiled with when it is on
+    words: str  # for reports
+    help: str
+    name: str = ""  # of its field in `Build`
+
+    @property
+    def flag(self) -> str:
+        return f"--{self.name.replace('_', '-')}"
+
+
+def _switch(macro: str, words: str, help: str) -> bool:
+    return field(default=False, metadata={"switch": Switch(macro, words, help)})
+
+
+@dataclass(frozen=True)
+class Build:
+    """One way to build our firmware. Its options, macros, file names and words come from here."""
+
+    target: str
+    board: str | None = None  # None for the target's first
+    profile: str | None = None  # None for the small one or, where a command can show both, each
+    compiler: str | None = None  # None for gcc, or for zig if gcc is absent
+    portable: bool = _switch("MK_PORTABLE", "no assembly", "Use no assembly.")
+    countermeasures: bool = _switch(
+        "MK_COUNTERMEASURES", "countermeasures on", "Randomise scalars and points."
+    )
+    randomise_steps: bool = _switch(
+        "MK_RANDOMISE_STEPS",
+        "randomised at every ladder step",
+        "As --countermeasures, and randomise again at each ladder step.",
+    )
+    hardened: bool = _switch("MK_HARDENED", "hardened", "Compute twice, against a glitch.")
+    mailbox: bool = _switch(
+        "HARNESS_MAILBOX", "with the mailbox", "Answer a Cortex-M's debug probe, not the UART."
+    )
+
+    def __post_init__(self) -> None:
+        if self.profile not in (None, *PROFILES):
+            raise InputError(
+                f"no profile is named {self.profile!r}; there are {', '.join(PROFILES)}"
+            )
+        if self.randomise_steps:
+            object.__setattr__(self, "countermeasures", True)
+
+    @property
+    def cpu(self) -> Cpu | None:
+        """None for this computer."""
+        return find_board(self.target).cpu
+
+    @property
+    def switches(self) -> list[Switch]:
+        """Those that are on."""
+        return [switch for name, switch in SWITCHES.items() if getattr(self, name)]
+
+    @property
+    def arguments(self) -> list[str]:
+        """The options that ask for this build on the command line, after its target."""
+        values = {name: getattr(self, name) for name in BUILD_OPTIONS if name not in SWITCHES}
+        chosen = (f"--{name}={value}" for name, value in values.items() if value)
+        return [*chosen, *(switch.flag for switch in self.switches)]
+
+    def in_each_profile(self, profiles: Sequence[str] = PROFILES) -> list["Build"]:
+        """This build if it names its profile, or else one for each of `profiles`."""
+        return [self] if self.profile else [replace(self, profile=name) for name in profiles]
+
+    def compile(self, sources: Path = FIRMWARE, flags: Sequence[str] = ()) -> "Image":
+        """The firmware, from the cache if these sources have been built this way before."""
+        return _compiled(self.in_each_profile()[0], sources, flags)
+
+
+BUILD_OPTIONS = tuple(each.name for each in fields(Build)[1:])
+SWITCHES: dict[str, Switch] = {
+    each.name: each.metadata["switch"]._replace(name=each.name)
+    for each in fields(Build)
+    if each.metadata
+}
+
+
 @dataclass(frozen=True)
 class Image:
+    """Firmware that has been compiled."""
+
+    build: Build
     board: Board
     elf: Path
-    compiler: str
-    profile: str = "small"
-    assembly: bool = True
-    countermeasures: bool = False
+    compiler: str  # with its version
     warnings: str = ""  # whatever the compiler printed
-    mailbox: bool = False  # it answers through a debug probe, not its UART
-    hardened: bool = False
-    randomise_steps: bool = False
+
+    @property
+    def profile(self) -> str:
+        return self.build.profile or PROFILES[0]
+
+    @property
+    def settings(self) -> str:
+        """The build in words, but for its profile."""
+        return ", ".join([f"built with {self.compiler}", *(s.words for s in self.build.switches)])
+
+    @property
+    def description(self) -> str:
+        return f"profile {self.profile}, {self.settings}"
+
+    @property
+    def stem(self) -> str:
+        """A name for its files that no other build has."""
+        switches = (switch.flag.removeprefix("--") for switch in self.build.switches)
+        parts = "mukummer", self.board.name, self.profile, self.build.compiler, *switches
+        return "-".join(filter(None, parts))
 
     def library_of(self, scheme: Scheme) -> Path:
         """An ELF of all that the scheme's header declares and needs, with no harness."""
@@ -53,10 +154,7 @@ class Image:
     def save(self, folder: Path) -> list[Path]:
         """Write the ELF and, for a microcontroller, the HEX."""
         folder.mkdir(parents=True, exist_ok=True)
-        elf = (
-            folder
-            / f"mukummer-{self.board.name}-{self.profile}{'-mailbox' if self.mailbox else ''}.elf"
-        )
+        elf = folder / f"{self.stem}.elf"
         write(elf, self.elf.read_bytes(), mode=0o666 if self.board.cpu else 0o777)
         if self.board.cpu is None:
             return [elf]
@@ -65,42 +163,25 @@ class Image:
 
 
 def build(
-    target: str,
-    *,
-    board: str | None = None,
-    profile: str = "small",
-    compiler: str | None = None,
-    assembly: bool = True,
-    countermeasures: bool = False,
-    randomise_steps: bool = False,
-    hardened: bool = False,
-    mailbox: bool = False,
-    sources: Path = FIRMWARE,
-    flags: Sequence[str] = (),
+    target: str, *, sources: Path = FIRMWARE, flags: Sequence[str] = (), **options: Any
 ) -> Image:
-    """The firmware, from the cache if these sources have been built this way before."""
-    chosen = find_board(target, board)
-    if profile not in PROFILES:
-        raise InputError(f"no profile is named {profile!r}; there are {', '.join(PROFILES)}")
-    cpu = chosen.cpu
-    if mailbox and not (cpu and cpu.has_debug_port):
-        raise InputError(f"the mailbox is for a debug probe: it needs m0 or m4, not {target}")
-    cc = find_compiler(cpu, compiler, chosen.chip) if cpu else host_compiler(compiler)
-    countermeasures |= randomise_steps
-    switches = {
-        "-DMK_FAST": profile == "fast",
-        "-DMK_COUNTERMEASURES": countermeasures,
-        "-DMK_RANDOMISE_STEPS": randomise_steps,
-        "-DMK_HARDENED": hardened,
-        "-DMK_PORTABLE": not assembly,
-        "-DHARNESS_MAILBOX": mailbox,
-    }
+    """Compile the `Build` that has these options."""
+    return Build(target, **options).compile(sources, flags)
+
+
+def _compiled(recipe: Build, sources: Path, flags: Sequence[str]) -> Image:
+    target, chosen, cpu = recipe.target, find_board(recipe.target, recipe.board), recipe.cpu
+    if recipe.mailbox and not (cpu and cpu.has_debug_port):
+        able = " or ".join(name for name in CPUS if cpu_named(name).has_debug_port)
+        raise InputError(f"the mailbox is for a debug probe: it needs {able}, not {target}")
+    cc = find_compiler(cpu, recipe.compiler, chosen.chip) if cpu else host_compiler(recipe.compiler)
     options = [
         *_C_FLAGS,
         *(cpu.toolchain.flags if cpu else ["-O2"]),
         *("-Ilibrary", "-Iharness"),
         *(f'-DBOARD_NAME="{chosen.title}"', f"-DBOARD_CLOCK_HZ={chosen.clock_hz}UL"),
-        *(switch for switch, is_on in switches.items() if is_on),
+        *_PROFILE_FLAGS[str(recipe.profile)],
+        *(f"-D{switch.macro}" for switch in recipe.switches),
         *flags,
     ]
 
@@ -132,18 +213,7 @@ def build(
         f"firmware-{chosen.name}", [Path(__file__), Path(amalgamation.__file__), *key], make
     )
     elf, warnings = folder / "firmware.elf", (folder / "warnings").read_text()
-    return Image(
-        chosen,
-        elf,
-        cc.name,
-        profile,
-        assembly,
-        countermeasures,
-        warnings,
-        mailbox,
-        hardened,
-        randomise_steps,
-    )
+    return Image(recipe, chosen, elf, cc.name, warnings)
 
 
 def _units(sources: Path, folders: list[str]) -> list[str]:

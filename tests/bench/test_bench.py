@@ -14,7 +14,7 @@ from pymukummer.targets.bench.limits import LIMITS
 from pymukummer.targets.device import Identity, Reply
 from pymukummer.targets.devices.harness.uart import connect_simulated
 from pymukummer.targets.sim import serve
-from pymukummer.targets.toolchain.build import build
+from pymukummer.targets.toolchain.build import Build, build
 from tools.generate.benchmarks import PAGE, section
 
 from support import cli, need
@@ -74,7 +74,7 @@ def test_the_manual_has_the_current_figures(cpu):
 def test_on_chip_timers_agree_with_the_emulator(cpu):
     need(COMPILERS[cpu])
     plan = Plan(["dh_exchange", "sign"])
-    (direct,) = bench_library(cpu, plan, profile="fast")
+    (direct,) = bench_library(Build(cpu, profile="fast"), plan)
     linked = over_a_link(direct.firmware, plan)
     ours, theirs = (run.benchmark.figures.operations for run in (direct, linked))
     # The difference is the harness's dispatch and, for sign, a copy of the public key.

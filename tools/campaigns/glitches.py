@@ -56,7 +56,7 @@ def measure(cpu: str, profile: str, kind: str, name: str, sample: str) -> None:
     print("|", " | ".join(cells), "|", flush=True)
     for comment in campaign.accepted_anyway:
         print("accepted with no skip:", comment, file=sys.stderr)
-    for escape in campaign.escapes if image.hardened else ():
+    for escape in campaign.escapes if image.build.hardened else ():
         print("got out:", escape.place, escape.attempt, file=sys.stderr)
 
 

@@ -7,7 +7,7 @@ from pymukummer.analysis.published import PREPARED, QDSA, SCHEME
 from pymukummer.plumbing.tables import Table
 from pymukummer.targets.bench.run import Plan, bench_library, side_by_side
 from pymukummer.targets.bench.tables import cost_tables
-from pymukummer.targets.toolchain.build import build
+from pymukummer.targets.toolchain.build import Build, build
 
 from ..checkout import ROOT
 
@@ -15,7 +15,7 @@ PAGE = ROOT / "docs/evidence/benchmarks.md"
 
 
 def section(cpu: str) -> str:
-    runs = bench_library(cpu, Plan((*SCHEME, PREPARED, *QDSA)))
+    runs = bench_library(Build(cpu), Plan((*SCHEME, PREPARED, *QDSA)))
     tables = cost_tables(side_by_side(runs))
     return "\n\n".join([f"Built with {build(cpu).compiler}.", *map(Table.markdown, tables)]) + "\n"
 

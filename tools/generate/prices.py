@@ -6,6 +6,7 @@ from pathlib import Path
 from pymukummer.analysis.predict import OUR_PRICES
 from pymukummer.targets.bench.limits import LIMITS
 from pymukummer.targets.bench.run import Plan, bench_library
+from pymukummer.targets.toolchain.build import Build
 
 from ..checkout import ROOT
 
@@ -14,7 +15,7 @@ CPUS = tuple(dict.fromkeys(cpu for cpu, _ in LIMITS))
 
 
 def measured(cpu: str) -> dict[str, int | None]:
-    (run,) = bench_library(cpu, Plan(ROUTINES), profile="small")
+    (run,) = bench_library(Build(cpu, profile="small"), Plan(ROUTINES))
     return {name: run.benchmark.figures.cost(name).cycles for name in ROUTINES}
 
 

@@ -60,6 +60,7 @@ class _Trait(IntFlag):
     ALIASED = 4
     MISALIGNED = 8
     LONG_MESSAGES = 16  # bit 16 of the longest message's length
+    HEDGED = 32
 
 
 class StoppedError(LinkError):
@@ -129,6 +130,7 @@ class HarnessDevice:
             lazy=_Trait.LAZY in self._traits,
             cpu=_CPUS.get(name),
             longer_messages="raise HARNESS_MAX_MESSAGE",
+            hedged=_Trait.HEDGED in self._traits,
         )
         self._arm_watchdog()
         self.overhead_cycles = self._measure(Code.NOTHING)[0]

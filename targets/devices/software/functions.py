@@ -41,7 +41,9 @@ def reply_from(operation: Operation, answer: object) -> Reply:
 class Functions:
     retries = 0
 
-    def __init__(self, functions: Mapping[str, Callable[..., object]], lazy: bool) -> None:
+    def __init__(
+        self, functions: Mapping[str, Callable[..., object]], lazy: bool, hedged: bool = False
+    ) -> None:
         self._calls = {row.name: _caller(row, functions[row.name]) for row in select(functions)}
         self.identity = Identity(
             "Python functions",
@@ -49,6 +51,7 @@ class Functions:
             frozenset(functions),
             MAX_MESSAGE,
             lazy=lazy,
+            hedged=hedged,
         )
 
     def run(

@@ -40,11 +40,11 @@ def words_of(command: str) -> list[str]:
 
 @contextmanager
 def started(
-    command: str, names: Sequence[str] | None, timeout: float, lazy: bool
+    command: str, names: Sequence[str] | None, timeout: float, lazy: bool, hedged: bool = False
 ) -> Iterator["Program"]:
     """`names` are the operations to ask it about, or None for all."""
     with ExitStack() as running:
-        yield Program(command, running, names, timeout, lazy)
+        yield Program(command, running, names, timeout, lazy, hedged)
 
 
 class Program:
@@ -57,6 +57,7 @@ class Program:
         names: Sequence[str] | None,
         timeout: float,
         lazy: bool,
+        hedged: bool,
     ) -> None:
         self._words, self._running, self._timeout = words_of(command), running, timeout
         self._start()
@@ -65,7 +66,7 @@ class Program:
         }
         offered = frozenset(o.name for o in OPERATIONS.values() if o.name in asked and self._has(o))
         self.identity = Identity(
-            command, "its standard input and output", offered, MAX_MESSAGE, lazy=lazy
+            command, "its standard input and output", offered, MAX_MESSAGE, lazy=lazy, hedged=hedged
         )
         # Those answers were not graded, and a fault may show only in a program's first calls.
         self._lines.end_input()

@@ -118,5 +118,7 @@ SIMULATORS: dict[str, type[Simulator]] = {"icarus": Icarus, "verilator": Verilat
 
 def chosen(name: str | None, sources: Sequence[Path], work: Path) -> Simulator:
     """Unless one is named, Icarus if it is installed: it starts at once, and knows X and Z."""
+    if name not in (None, *SIMULATORS):
+        raise InputError(f"Verilog runs on {' or '.join(SIMULATORS)}, not {name}")
     has_only_verilator = shutil.which("verilator") and not shutil.which("iverilog")
     return SIMULATORS[name or ("verilator" if has_only_verilator else "icarus")](sources, work)

@@ -19,6 +19,7 @@ from ..interface import NAME
 from ..tools import verilator, verilog
 
 _TOTALS = struct.Struct("2Q")  # as native/bus.cpp keeps them
+_LADDER = OPERATIONS["ladder"]
 
 
 class Cycles(NamedTuple):
@@ -31,7 +32,8 @@ def design() -> str:
 
 
 def _runs_a_ladder(operation: Operation) -> bool:
-    return any(name == "ladder" or _runs_a_ladder(OPERATIONS[name]) for name in operation.calls)
+    called = [OPERATIONS[name] for name in operation.calls]
+    return _LADDER in called or any(map(_runs_a_ladder, called))
 
 
 class OverBus:

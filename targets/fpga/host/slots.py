@@ -7,7 +7,7 @@ from dataclasses import replace
 from pymukummer.encoding import ELEMENT_SIZE, integer, le
 from pymukummer.errors import LinkError
 from pymukummer.kat import Placement
-from pymukummer.operations import Operation
+from pymukummer.operations import OPERATIONS, Operation
 
 from ...device import ORDINARY, Device, Identity, Problem, ProblemKind, Reply
 from ...devices.harness.commands import Status, Transport
@@ -18,9 +18,8 @@ from ..microcode.isa import WIDTH
 # withheld.
 Pair = Callable[[Operation, bytes, bytes, bool], bytes | None]
 
-
-class _NoCheckedPairError(Exception):
-    """The UART of the first release cannot check a pair."""
+# Its output is its input, so a sweep of the input tries each bit of the core's comparison.
+_IDENTITY = OPERATIONS["field_reduce"]
 
 
 class BothSlots:
@@ -52,11 +51,7 @@ class BothSlots:
         problems = list(self._beside_another(operation, inputs, noise[0], noise[2:]))
         if reply.outputs is None:
             problems.append("the core withheld its result: its slots disagree on one input")
-        try:
-            problems += self._beside_a_near_miss(operation, inputs, noise[1])
-        except _NoCheckedPairError:
-            remark = "This build of the core cannot have its fault check tested over the UART."
-            reply = replace(reply, remarks=(*reply.remarks, remark))
+        problems += self._beside_a_near_miss(operation, inputs, noise[1])
         broken = (Problem(ProblemKind.BROKEN_RULE, text) for text in problems)
         return replace(reply, problems=(*reply.problems, *broken))
 
@@ -79,9 +74,9 @@ class BothSlots:
     def _beside_a_near_miss(
         self, operation: Operation, inputs: tuple[bytes, ...], choice: int
     ) -> Iterator[str]:
-        """One input bit differs. In field_reduce of 0, every bit takes a turn."""
+        """The slots' inputs differ in one bit. For the identity at 0, every bit takes a turn."""
         first, *others = inputs
-        is_sweep = operation.name == "field_reduce" and not any(first)
+        is_sweep = operation is _IDENTITY and not any(first)
         for bit in range(WIDTH) if is_sweep else [choice % WIDTH]:
             near = le(integer(first) ^ 1 << bit, len(first)), *others
             differs = operation.expect(*near).outputs != operation.expect(*inputs).outputs
@@ -105,10 +100,11 @@ def pair_over(transport: Transport, timeout: float) -> Pair:
     def pair(operation: Operation, first: bytes, second: bytes, check: bool) -> bytes | None:
         command = SECOND_SLOT_CHECKED if check else SECOND_SLOT
         staged = transport.exchange(command, 0, second, timeout)
-        if check and staged == bytes([Status.UNKNOWN]):
-            raise _NoCheckedPairError
         if staged != bytes([Status.DONE]):
-            raise LinkError(f"the device is not our FPGA core: it has no command {command:02x}")
+            raise LinkError(
+                f"the device has no command {command:02x}, so it is not the core that"
+                " `pymukummer build fpga` exports. Load that one"
+            )
         answer = transport.exchange(operation.opcode, 0, first, timeout)
         status, outputs = answer[0], answer[1 + FIGURES_SIZE :]
         if status == Status.REFUSED:

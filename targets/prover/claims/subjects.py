@@ -1,6 +1,6 @@
 """The claims that are made of anyone's ELF, and of our own firmware."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from pymukummer.operations.draw import Inputs
 from ...devices.elf.emulated import OUR_MAP, ElfDevice
 from ...devices.elf.mapfile import read_function
 from ...sim.machine import Machine
-from ...toolchain.build import PROFILES, build
+from ...toolchain.build import Build
 from .deciding import Arithmetic, Claim, ConstantTime, vector_inputs
 from .functions import is_provable
 from .invariants import LADDERS, SQUARES
@@ -51,14 +51,9 @@ def subject_of(elf: Path, map_file: Path, names: Sequence[str] | None = None) ->
     )
 
 
-def firmware_subjects(
-    target: str, variant: Mapping[str, Any], names: Sequence[str] | None = None
-) -> list[Subject]:
-    """Our firmware, in the profile that `variant` gives to `build`, or else in each."""
-    variants = [{"profile": profile, **variant} for profile in PROFILES]
-    images = [
-        build(target, **options) for options in variants[: 1 if "profile" in variant else None]
-    ]
+def firmware_subjects(build: Build, names: Sequence[str] | None = None) -> list[Subject]:
+    """Our firmware, in the build's profile or, if it names none, in each."""
+    images = [each.compile() for each in build.in_each_profile()]
     claims = [firmware_claims(image.elf) for image in images]
     pick({name: None for each in claims for name in each}, names)  # refuses a name that none has
     note = (
@@ -66,19 +61,13 @@ def firmware_subjects(
     )
     return [
         Subject(
-            f"Our firmware for the {image.board.title}: {image.profile}, from {image.compiler}",
-            ("--target", target, *_options({**variant, "profile": image.profile})),
+            f"Our firmware for the {image.board.title}: {image.description}",
+            ("--target", build.target, *image.build.arguments),
             [claim for name, claim in each.items() if names is None or name in names],
             () if _LADDER_STEPS.name in each else (note,),
         )
         for image, each in zip(images, claims, strict=True)
     ]
-
-
-def _options(variant: Mapping[str, Any]) -> Iterator[str]:
-    for name, value in variant.items():
-        option = "--portable" if name == "assembly" else f"--{name.replace('_', '-')}"
-        yield option if isinstance(value, bool) else f"{option}={value}"
 
 
 def _mapped_claims(device: ElfDevice) -> dict[str, Claim]:

@@ -98,7 +98,7 @@ def test_firmware_gets_the_board_that_it_was_built_for(target, options):
     need("avr-gcc", "arm-none-eabi-gcc")
     ours = build(target, **options)
     theirs = users_image(ours.elf)
-    assert (theirs.board, theirs.mailbox) == (ours.board, ours.mailbox)
+    assert (theirs.board, theirs.build.mailbox) == (ours.board, ours.build.mailbox)
 
 
 def test_firmware_that_fits_no_board_is_refused(compiled):

@@ -55,7 +55,7 @@ def test_a_hang_on_a_board_that_cannot_be_reset_names_the_case(faulty):
     [
         ("", "Choose one device"),
         ("host --port loop://", "Choose one device"),
-        ("--port loop:// --profile fast", "Build and simulator options"),
+        ("--port loop:// --profile fast", "--profile does not go with --port"),
         ("--port nonsense://x", "cannot use"),
         ("host --ops field_mull", "no operation is named"),
         ("host --ops ,", "no operation was named"),

@@ -28,7 +28,7 @@ def test_with_countermeasures(target, profile, compiler):
     ("target", "compiler"), [("avr", "gcc"), ("m0", "gcc"), ("m0", "clang"), ("m4", "gcc")]
 )
 def test_without_assembly(target, compiler):
-    firmware = image(target, profile="fast", compiler=compiler, assembly=False)
+    firmware = image(target, profile="fast", compiler=compiler, portable=True)
     assert not leaks(firmware, ["sign", "dh_exchange"], SECRETS[-2:])
 
 

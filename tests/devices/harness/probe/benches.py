@@ -11,9 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pymukummer.targets import tools
-from pymukummer.targets.connect import Choice
 from pymukummer.targets.devices.harness import gdb_probe, openocd_probe
 from pymukummer.targets.devices.harness.mailbox import Firmware
+from pymukummer.targets.routes import Gdb, OpenOcd
 from pymukummer.targets.sim import serve
 
 ROUTES = ("mem_ap", "cortex_m", "qemu", "openocd's gdb server")
@@ -32,8 +32,8 @@ class Bench:
 
     def device(self, timeout=10):
         if self.option == "--gdb":
-            return Choice(gdb=self.value, elf=self.elf, timeout=timeout).open()
-        return Choice(openocd=Path(self.value), elf=self.elf, timeout=timeout).open()
+            return Gdb(self.value, self.elf, timeout=timeout).open()
+        return OpenOcd(Path(self.value), self.elf, timeout=timeout).open()
 
     def probe(self):
         if self.option == "--gdb":

@@ -6,7 +6,7 @@ import pytest
 
 from pymukummer.targets import tools
 from pymukummer.targets.toolchain.boards import BOARDS
-from pymukummer.targets.toolchain.build import FIRMWARE, Image
+from pymukummer.targets.toolchain.build import FIRMWARE, Build, Image
 from pymukummer.targets.toolchain.kit import write_kit
 
 from support import need
@@ -40,6 +40,6 @@ def project(tmp_path_factory):
         tools.run(
             ["arm-none-eabi-gcc", *flags.split(), *sources_and_runtime, "-o", elf], 120, cwd=kit
         )
-        return Image(BOARDS["microbit"], elf, "gcc", mailbox=True)
+        return Image(Build("m0", mailbox=True), BOARDS["microbit"], elf, "gcc")
 
     return built
