@@ -7,7 +7,7 @@ from pymukummer.proofs import biquadratic
 from pymukummer.targets.devices.elf.emulated import OUR_MAP
 
 from ..checkout import ROOT
-from . import benchmarks, counts, harness, library, listings, prices, schedule
+from . import benchmarks, counts, harness, library, listings, prices, reference, schedule
 
 GENERATORS = {
     "library": library.files,
@@ -18,6 +18,7 @@ GENERATORS = {
     "examples": lambda: {ROOT / "examples/mukummer.toml": OUR_MAP.read_text("utf-8")},
     "counts": counts.files,
     "prices": prices.files,
+    "reference": reference.files,
     "benchmarks": benchmarks.files,
 }
 
