@@ -98,6 +98,7 @@ class JacobianPoint:
 
     @classmethod
     def identity(cls, surface: Surface = GAUDRY_SCHOST) -> "JacobianPoint":
+        """The zero of the group."""
         return cls(*cantor.IDENTITY, surface)
 
     @classmethod
@@ -114,6 +115,7 @@ class JacobianPoint:
     def from_coordinates(
         cls, u1: int, u0: int, v1: int, v0: int, surface: Surface = GAUDRY_SCHOST
     ) -> "JacobianPoint":
+        """The point of degree 2 with u = X² + u1·X + u0 and v = v1·X + v0."""
         return cls((u0, u1, 1), (v0, v1), surface)
 
     @classmethod
@@ -129,6 +131,7 @@ class JacobianPoint:
 
     @property
     def degree(self) -> int:
+        """The degree of u: 2 for nearly every point, and 0 for the identity."""
         return self._divisor.degree
 
     @property
@@ -225,6 +228,7 @@ class KummerPoint:
 
     @classmethod
     def identity(cls, surface: Surface = GAUDRY_SCHOST) -> "KummerPoint":
+        """The image of the group's zero, whose coordinates are the theta constants."""
         return cls._of(surface, surface.theta)
 
     @classmethod
@@ -259,6 +263,7 @@ class KummerPoint:
         return tuple(JacobianPoint(*D, self.surface) for G, D in self._above() if G is J)
 
     def double(self) -> "KummerPoint":
+        """±2P, from this ±P."""
         return self._of(self.surface, kummer.xdbl(self.surface.field, self.coordinates))
 
     def add(self, other: "KummerPoint", difference: "KummerPoint") -> "KummerPoint":

@@ -119,14 +119,17 @@ class Curve:
 
     @property
     def p(self) -> int:
+        """The prime modulus."""
         return self._jacobian.ring.p
 
     @property
     def f(self) -> tuple[int, ...]:
+        """The coefficients of f, the constant one first."""
         return self._jacobian.f
 
     @property
     def genus(self) -> int:
+        """The genus: 1, 2 or 3."""
         return self._jacobian.genus
 
     @property
@@ -136,6 +139,7 @@ class Curve:
 
     @property
     def identity(self) -> "Point":
+        """The zero of the group."""
         return Point(self, *IDENTITY)
 
     def point(self, x: int, y: int) -> "Point":
@@ -147,6 +151,7 @@ class Curve:
 
     def random_point(self, rng: Random | None = None) -> "Point":
         # A sum of only g points would always have a u that splits into linear factors.
+        """A sum of 2g - 1 random points of the curve."""
         below = (rng or SystemRandom()).randrange
         return Point(self, *draw_divisor(self._jacobian, below, 2 * self.genus - 1))
 

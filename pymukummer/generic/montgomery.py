@@ -122,6 +122,7 @@ class MontgomeryField:
         self._minus_inverse = -pow(self.p, -1, self._base) % self._base
 
     def element(self, value: int) -> Reduced:
+        """The integer as a reduced value, in Montgomery's form."""
         return Reduced(self, (index(value) << self.width) % self.p)
 
     def value(self, x: Reduced) -> int:

@@ -33,6 +33,8 @@ _SECONDS_PER_TERM = 2e-6  # sympy takes roughly this long to multiply two terms.
 
 @dataclass(frozen=True)
 class Counterexample:
+    """Real points at which a formula's results differ from ours."""
+
     points: tuple[JacobianPoint, JacobianPoint]  # the P and Q that the inputs come from
     inputs: _Values  # the formula's arguments after F
     expected: _Values  # our results, with a bit as a vector of one

@@ -47,7 +47,10 @@ def python() -> str:
 def _page(title: str, lead: str, headings: list[str], parts: list[str]) -> str:
     links = (f"[{name}](#{name.replace(' ', '-').replace('.', '')})" for name in headings)
     return (
-        "\n\n".join([f"# {title}", f"<!-- {NOTICE} -->", lead, " ·\n".join(links), *parts]) + "\n"
+        "\n\n".join(
+            [f"# {title}", f"<!-- {NOTICE} -->", lead, " ·\n".join(links), *filter(None, parts)]
+        )
+        + "\n"
     )
 
 
@@ -110,7 +113,8 @@ def _signature(function: object) -> str:
     """The signature as the source spells it, which is the same under every Python."""
     (node,) = ast.parse(textwrap.dedent(inspect.getsource(function))).body
     arguments = re.sub(r"^(self|cls)\b(, )?(/(, )?)?", "", ast.unparse(node.args))
-    return f"({arguments}) -> {ast.unparse(node.returns)}"
+    spaced = re.sub(r"(?<=\S)=(?=\S)", " = ", arguments)
+    return f"({spaced}) -> " + ast.unparse(node.returns).replace("'", "")
 
 
 def _code(text: str) -> str:
@@ -120,5 +124,7 @@ def _code(text: str) -> str:
 def _prose(value: object) -> str:
     """The docstring as Markdown, with examples fenced and the manual's pages linked."""
     text = inspect.cleandoc(value.__doc__ or "")
+    if text.startswith(f"{getattr(value, '__name__', '')}("):
+        return ""  # A dataclass with no docstring has its signature there instead.
     text = re.sub(r"(?m)^>>>.*(\n.+)*", lambda example: _code(example[0]), text)
     return re.sub(r"docs/([\w/-]+\.md)", r"[\1](../\1)", text)

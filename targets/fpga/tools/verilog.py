@@ -62,10 +62,11 @@ def _converted(stem: str, settings: str, circuit: str, *arguments: object) -> st
         text = print_module(design, f"mukummer_{stem}", ABOUT_PINS)
         (work / "design.v").write_text(header + text, "utf-8")
 
-    link = _HERE.parent / "link"
+    link = _HERE.parent / "devices" / "harness"
     sources = [
         *_PACKAGE.glob("*.py"),
         *_PACKAGE.glob("operations/*.py"),
+        *_PACKAGE.glob("schemes/**/*.py"),
         *_HERE.rglob("*.py"),
         link / "commands.py",
         link / "frames.py",
