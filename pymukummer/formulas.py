@@ -1,7 +1,7 @@
 """Count a formula of your own, predict its cycles, and prove that it does what one of ours does.
 
 A formula is a straight-line function `f(F, *arguments)`, written as ours are: see
-docs/guide/mathematics.md. `like` is the one of ours whose arguments and results it has.
+docs/reference/mathematics.md. `like` is the one of ours whose arguments and results it has.
 """
 
 from collections import Counter

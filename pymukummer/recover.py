@@ -26,12 +26,15 @@ def _times_column(F: Field, P: Kummer, j: int) -> Element:
 
 def fast2gen_partial(F: Field, P: Kummer) -> Vector:
     """Algorithm 11, corrected: the first three coordinates of the row vector P times L."""
-    return tuple(_times_column(F, P, j) for j in range(3))
+    k1, k2, k3 = (_times_column(F, P, j) for j in range(3))
+    return k1, k2, k3
 
 
 def fast2gen_full(F: Field, P: Kummer) -> Vector:
     """Algorithm 10, corrected: ±P on the general Kummer surface."""
-    return *fast2gen_partial(F, P), _times_column(F, P, 3)
+    k1, k2, k3 = fast2gen_partial(F, P)
+    k4 = _times_column(F, P, 3)
+    return k1, k2, k3, k4
 
 
 def side(F: Field, P: Kummer) -> tuple[Kummer, Bit, Bit]:

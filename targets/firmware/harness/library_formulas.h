@@ -176,14 +176,14 @@ static const uint8_t mk_formula_xadd[] MK_FLASH = {
 #define MK_FAST2GEN_PARTIAL_SLOTS 7
 static const uint8_t mk_formula_fast2gen_partial[] MK_FLASH = {
     MK_STEP(MK_LOAD, 4, MK_K_L21, 0),           /* L21 */
-    MK_STEP(MK_MUL, 4, 1, 4),                   /* t1 = xP[1] * L21 */
+    MK_STEP(MK_MUL, 4, 1, 4),                   /* t1 = xP[1] * L21; in fast2gen_partial */
     MK_STEP(MK_ADD, 4, 0, 4),                   /* t2 = xP[0] + t1 */
     MK_STEP(MK_LOAD, 5, MK_K_L31, 0),           /* L31 */
     MK_STEP(MK_MUL, 5, 2, 5),                   /* t3 = xP[2] * L31 */
     MK_STEP(MK_ADD, 4, 4, 5),                   /* t4 = t2 + t3 */
     MK_STEP(MK_LOAD, 5, MK_K_L41, 0),           /* L41 */
     MK_STEP(MK_MUL, 5, 3, 5),                   /* t5 = xP[3] * L41 */
-    MK_STEP(MK_ADD, 4, 4, 5),                   /* t6 = t4 + t5 */
+    MK_STEP(MK_ADD, 4, 4, 5),                   /* k1 = t4 + t5 */
     MK_STEP(MK_LOAD, 5, MK_K_L12, 0),           /* L12 */
     MK_STEP(MK_MUL, 5, 0, 5),                   /* t7 = xP[0] * L12 */
     MK_STEP(MK_LOAD, 6, MK_K_L13, 0),           /* L13 */
@@ -202,26 +202,26 @@ static const uint8_t mk_formula_fast2gen_partial[] MK_FLASH = {
     MK_STEP(MK_ADD, 0, 0, 2),                   /* t16 = t12 + t15 */
     MK_STEP(MK_LOAD, 2, MK_K_L42, 0),           /* L42 */
     MK_STEP(MK_MUL, 2, 3, 2),                   /* t17 = xP[3] * L42 */
-    MK_STEP(MK_ADD, 1, 1, 2),                   /* t18 = t14 + t17 */
+    MK_STEP(MK_ADD, 1, 1, 2),                   /* k2 = t14 + t17 */
     MK_STEP(MK_LOAD, 2, MK_K_L43, 0),           /* L43 */
     MK_STEP(MK_MUL, 2, 3, 2),                   /* t19 = xP[3] * L43 */
-    MK_STEP(MK_ADD, 2, 0, 2),                   /* t20 = t16 + t19 */
-    MK_STEP(MK_COPY, 0, 4, 0),                  /* t6 */
-    MK_STEP(MK_END, 0, 0, 0),                   /* return t6, t18, t20 */
+    MK_STEP(MK_ADD, 2, 0, 2),                   /* k3 = t16 + t19 */
+    MK_STEP(MK_COPY, 0, 4, 0),                  /* k1 */
+    MK_STEP(MK_END, 0, 0, 0),                   /* return k1, k2, k3 */
 };
 
 /* xP[4] -> gP[4] */
 #define MK_FAST2GEN_FULL_SLOTS 8
 static const uint8_t mk_formula_fast2gen_full[] MK_FLASH = {
     MK_STEP(MK_LOAD, 4, MK_K_L21, 0),           /* L21 */
-    MK_STEP(MK_MUL, 4, 1, 4),                   /* t1 = xP[1] * L21 */
+    MK_STEP(MK_MUL, 4, 1, 4),                   /* t1 = xP[1] * L21; in fast2gen_partial */
     MK_STEP(MK_ADD, 4, 0, 4),                   /* t2 = xP[0] + t1 */
     MK_STEP(MK_LOAD, 5, MK_K_L31, 0),           /* L31 */
     MK_STEP(MK_MUL, 5, 2, 5),                   /* t3 = xP[2] * L31 */
     MK_STEP(MK_ADD, 4, 4, 5),                   /* t4 = t2 + t3 */
     MK_STEP(MK_LOAD, 5, MK_K_L41, 0),           /* L41 */
     MK_STEP(MK_MUL, 5, 3, 5),                   /* t5 = xP[3] * L41 */
-    MK_STEP(MK_ADD, 4, 4, 5),                   /* t6 = t4 + t5 */
+    MK_STEP(MK_ADD, 4, 4, 5),                   /* k1 = t4 + t5 */
     MK_STEP(MK_LOAD, 5, MK_K_L12, 0),           /* L12 */
     MK_STEP(MK_MUL, 5, 0, 5),                   /* t7 = xP[0] * L12 */
     MK_STEP(MK_LOAD, 6, MK_K_L22, 0),           /* L22 */
@@ -232,32 +232,32 @@ static const uint8_t mk_formula_fast2gen_full[] MK_FLASH = {
     MK_STEP(MK_ADD, 5, 5, 6),                   /* t11 = t9 + t10 */
     MK_STEP(MK_LOAD, 6, MK_K_L42, 0),           /* L42 */
     MK_STEP(MK_MUL, 6, 3, 6),                   /* t12 = xP[3] * L42 */
-    MK_STEP(MK_ADD, 5, 5, 6),                   /* t13 = t11 + t12 */
+    MK_STEP(MK_ADD, 5, 5, 6),                   /* k2 = t11 + t12 */
     MK_STEP(MK_LOAD, 6, MK_K_L13, 0),           /* L13 */
     MK_STEP(MK_MUL, 6, 0, 6),                   /* t14 = xP[0] * L13 */
     MK_STEP(MK_LOAD, 7, MK_K_L14, 0),           /* L14 */
-    MK_STEP(MK_MUL, 0, 0, 7),                   /* t15 = xP[0] * L14 */
+    MK_STEP(MK_MUL, 0, 0, 7),                   /* t15 = xP[0] * L14; in fast2gen_full */
     MK_STEP(MK_LOAD, 7, MK_K_L23, 0),           /* L23 */
-    MK_STEP(MK_MUL, 7, 1, 7),                   /* t16 = xP[1] * L23 */
+    MK_STEP(MK_MUL, 7, 1, 7),                   /* t16 = xP[1] * L23; in fast2gen_partial */
     MK_STEP(MK_ADD, 6, 6, 7),                   /* t17 = t14 + t16 */
     MK_STEP(MK_LOAD, 7, MK_K_L24, 0),           /* L24 */
-    MK_STEP(MK_MUL, 1, 1, 7),                   /* t18 = xP[1] * L24 */
+    MK_STEP(MK_MUL, 1, 1, 7),                   /* t18 = xP[1] * L24; in fast2gen_full */
     MK_STEP(MK_ADD, 0, 0, 1),                   /* t19 = t15 + t18 */
     MK_STEP(MK_LOAD, 1, MK_K_L33, 0),           /* L33 */
-    MK_STEP(MK_MUL, 1, 2, 1),                   /* t20 = xP[2] * L33 */
+    MK_STEP(MK_MUL, 1, 2, 1),                   /* t20 = xP[2] * L33; in fast2gen_partial */
     MK_STEP(MK_ADD, 1, 6, 1),                   /* t21 = t17 + t20 */
     MK_STEP(MK_LOAD, 6, MK_K_L34, 0),           /* L34 */
-    MK_STEP(MK_MUL, 2, 2, 6),                   /* t22 = xP[2] * L34 */
+    MK_STEP(MK_MUL, 2, 2, 6),                   /* t22 = xP[2] * L34; in fast2gen_full */
     MK_STEP(MK_ADD, 0, 0, 2),                   /* t23 = t19 + t22 */
     MK_STEP(MK_LOAD, 2, MK_K_L43, 0),           /* L43 */
-    MK_STEP(MK_MUL, 2, 3, 2),                   /* t24 = xP[3] * L43 */
-    MK_STEP(MK_ADD, 2, 1, 2),                   /* t25 = t21 + t24 */
+    MK_STEP(MK_MUL, 2, 3, 2),                   /* t24 = xP[3] * L43; in fast2gen_partial */
+    MK_STEP(MK_ADD, 2, 1, 2),                   /* k3 = t21 + t24 */
     MK_STEP(MK_LOAD, 1, MK_K_L44, 0),           /* L44 */
-    MK_STEP(MK_MUL, 1, 3, 1),                   /* t26 = xP[3] * L44 */
-    MK_STEP(MK_ADD, 3, 0, 1),                   /* t27 = t23 + t26 */
-    MK_STEP(MK_COPY, 0, 4, 0),                  /* t6 */
-    MK_STEP(MK_COPY, 1, 5, 0),                  /* t13 */
-    MK_STEP(MK_END, 0, 0, 0),                   /* return t6, t13, t25, t27 */
+    MK_STEP(MK_MUL, 1, 3, 1),                   /* t26 = xP[3] * L44; in fast2gen_full */
+    MK_STEP(MK_ADD, 3, 0, 1),                   /* k4 = t23 + t26 */
+    MK_STEP(MK_COPY, 0, 4, 0),                  /* k1 */
+    MK_STEP(MK_COPY, 1, 5, 0),                  /* k2 */
+    MK_STEP(MK_END, 0, 0, 0),                   /* return k1, k2, k3, k4 */
 };
 
 /* P[4], gP[3], gQ[4], gS[3], gD[3] -> R[4], bit ok */
@@ -453,14 +453,14 @@ static const uint8_t mk_formula_recover[] MK_FLASH = {
     MK_STEP(MK_MUL, 1, 1, 18),                  /* xD_2 = V1_2_5 * V2_2_2 */
     MK_STEP(MK_MUL, 0, 0, 19),                  /* xD_3 = V1_3_5 * V2_3_2 */
     MK_STEP(MK_LOAD, 18, MK_K_L21, 0),          /* L21 */
-    MK_STEP(MK_MUL, 18, 17, 18),                /* t47 = xD_1 * L21; in general_coordinates */
+    MK_STEP(MK_MUL, 18, 17, 18),                /* t47 = xD_1 * L21; in fast2gen_partial */
     MK_STEP(MK_ADD, 18, 16, 18),                /* t48 = xD_0 + t47 */
     MK_STEP(MK_LOAD, 19, MK_K_L31, 0),          /* L31 */
     MK_STEP(MK_MUL, 19, 1, 19),                 /* t49 = xD_2 * L31 */
     MK_STEP(MK_ADD, 18, 18, 19),                /* t50 = t48 + t49 */
     MK_STEP(MK_LOAD, 19, MK_K_L41, 0),          /* L41 */
     MK_STEP(MK_MUL, 19, 0, 19),                 /* t51 = xD_3 * L41 */
-    MK_STEP(MK_ADD, 18, 18, 19),                /* gD_0 = t50 + t51 */
+    MK_STEP(MK_ADD, 18, 18, 19),                /* k1 = t50 + t51 */
     MK_STEP(MK_LOAD, 19, MK_K_L12, 0),          /* L12 */
     MK_STEP(MK_MUL, 19, 16, 19),                /* t53 = xD_0 * L12 */
     MK_STEP(MK_LOAD, 20, MK_K_L13, 0),          /* L13 */
@@ -479,10 +479,10 @@ static const uint8_t mk_formula_recover[] MK_FLASH = {
     MK_STEP(MK_ADD, 1, 16, 1),                  /* t62 = t58 + t61 */
     MK_STEP(MK_LOAD, 16, MK_K_L42, 0),          /* L42 */
     MK_STEP(MK_MUL, 16, 0, 16),                 /* t63 = xD_3 * L42 */
-    MK_STEP(MK_ADD, 16, 17, 16),                /* gD_1 = t60 + t63 */
+    MK_STEP(MK_ADD, 16, 17, 16),                /* k2 = t60 + t63 */
     MK_STEP(MK_LOAD, 17, MK_K_L43, 0),          /* L43 */
     MK_STEP(MK_MUL, 0, 0, 17),                  /* t65 = xD_3 * L43 */
-    MK_STEP(MK_ADD, 0, 1, 0),                   /* gD_2 = t62 + t65 */
+    MK_STEP(MK_ADD, 0, 1, 0),                   /* k3 = t62 + t65 */
     MK_STEP(MK_LOAD, 1, MK_K_L21, 0),           /* L21 */
     MK_STEP(MK_MUL, 1, 13, 1),                  /* t67 = xS[1] * L21 */
     MK_STEP(MK_ADD, 1, 12, 1),                  /* t68 = xS[0] + t67 */
@@ -491,7 +491,7 @@ static const uint8_t mk_formula_recover[] MK_FLASH = {
     MK_STEP(MK_ADD, 1, 1, 17),                  /* t70 = t68 + t69 */
     MK_STEP(MK_LOAD, 17, MK_K_L41, 0),          /* L41 */
     MK_STEP(MK_MUL, 17, 15, 17),                /* t71 = xS[3] * L41 */
-    MK_STEP(MK_ADD, 1, 1, 17),                  /* gS_0 = t70 + t71 */
+    MK_STEP(MK_ADD, 1, 1, 17),                  /* k1_2 = t70 + t71 */
     MK_STEP(MK_LOAD, 17, MK_K_L12, 0),          /* L12 */
     MK_STEP(MK_MUL, 17, 12, 17),                /* t73 = xS[0] * L12 */
     MK_STEP(MK_LOAD, 19, MK_K_L13, 0),          /* L13 */
@@ -510,10 +510,10 @@ static const uint8_t mk_formula_recover[] MK_FLASH = {
     MK_STEP(MK_ADD, 12, 12, 14),                /* t82 = t78 + t81 */
     MK_STEP(MK_LOAD, 14, MK_K_L42, 0),          /* L42 */
     MK_STEP(MK_MUL, 14, 15, 14),                /* t83 = xS[3] * L42 */
-    MK_STEP(MK_ADD, 13, 13, 14),                /* gS_1 = t80 + t83 */
+    MK_STEP(MK_ADD, 13, 13, 14),                /* k2_2 = t80 + t83 */
     MK_STEP(MK_LOAD, 14, MK_K_L43, 0),          /* L43 */
     MK_STEP(MK_MUL, 14, 15, 14),                /* t85 = xS[3] * L43 */
-    MK_STEP(MK_ADD, 12, 12, 14),                /* gS_2 = t82 + t85 */
+    MK_STEP(MK_ADD, 12, 12, 14),                /* k3_2 = t82 + t85 */
     MK_STEP(MK_LOAD, 14, MK_K_L21, 0),          /* L21 */
     MK_STEP(MK_MUL, 14, 5, 14),                 /* t87 = xP[1] * L21 */
     MK_STEP(MK_ADD, 14, 4, 14),                 /* t88 = xP[0] + t87 */
@@ -522,7 +522,7 @@ static const uint8_t mk_formula_recover[] MK_FLASH = {
     MK_STEP(MK_ADD, 14, 14, 15),                /* t90 = t88 + t89 */
     MK_STEP(MK_LOAD, 15, MK_K_L41, 0),          /* L41 */
     MK_STEP(MK_MUL, 15, 7, 15),                 /* t91 = xP[3] * L41 */
-    MK_STEP(MK_ADD, 14, 14, 15),                /* gP_0 = t90 + t91 */
+    MK_STEP(MK_ADD, 14, 14, 15),                /* k1_3 = t90 + t91 */
     MK_STEP(MK_LOAD, 15, MK_K_L12, 0),          /* L12 */
     MK_STEP(MK_MUL, 15, 4, 15),                 /* t93 = xP[0] * L12 */
     MK_STEP(MK_LOAD, 17, MK_K_L13, 0),          /* L13 */
@@ -541,10 +541,10 @@ static const uint8_t mk_formula_recover[] MK_FLASH = {
     MK_STEP(MK_ADD, 4, 4, 6),                   /* t102 = t98 + t101 */
     MK_STEP(MK_LOAD, 6, MK_K_L42, 0),           /* L42 */
     MK_STEP(MK_MUL, 6, 7, 6),                   /* t103 = xP[3] * L42 */
-    MK_STEP(MK_ADD, 5, 5, 6),                   /* gP_1 = t100 + t103 */
+    MK_STEP(MK_ADD, 5, 5, 6),                   /* k2_3 = t100 + t103 */
     MK_STEP(MK_LOAD, 6, MK_K_L43, 0),           /* L43 */
     MK_STEP(MK_MUL, 6, 7, 6),                   /* t105 = xP[3] * L43 */
-    MK_STEP(MK_ADD, 4, 4, 6),                   /* gP_2 = t102 + t105 */
+    MK_STEP(MK_ADD, 4, 4, 6),                   /* k3_3 = t102 + t105 */
     MK_STEP(MK_LOAD, 6, MK_K_L21, 0),           /* L21 */
     MK_STEP(MK_MUL, 6, 9, 6),                   /* t107 = xQ[1] * L21 */
     MK_STEP(MK_ADD, 6, 8, 6),                   /* t108 = xQ[0] + t107 */
@@ -553,7 +553,7 @@ static const uint8_t mk_formula_recover[] MK_FLASH = {
     MK_STEP(MK_ADD, 6, 6, 7),                   /* t110 = t108 + t109 */
     MK_STEP(MK_LOAD, 7, MK_K_L41, 0),           /* L41 */
     MK_STEP(MK_MUL, 7, 11, 7),                  /* t111 = xQ[3] * L41 */
-    MK_STEP(MK_ADD, 6, 6, 7),                   /* gQ_0 = t110 + t111 */
+    MK_STEP(MK_ADD, 6, 6, 7),                   /* k1_4 = t110 + t111 */
     MK_STEP(MK_LOAD, 7, MK_K_L12, 0),           /* L12 */
     MK_STEP(MK_MUL, 7, 8, 7),                   /* t113 = xQ[0] * L12 */
     MK_STEP(MK_LOAD, 15, MK_K_L22, 0),          /* L22 */
@@ -564,90 +564,90 @@ static const uint8_t mk_formula_recover[] MK_FLASH = {
     MK_STEP(MK_ADD, 7, 7, 15),                  /* t117 = t115 + t116 */
     MK_STEP(MK_LOAD, 15, MK_K_L42, 0),          /* L42 */
     MK_STEP(MK_MUL, 15, 11, 15),                /* t118 = xQ[3] * L42 */
-    MK_STEP(MK_ADD, 7, 7, 15),                  /* gQ_1 = t117 + t118 */
+    MK_STEP(MK_ADD, 7, 7, 15),                  /* k2_4 = t117 + t118 */
     MK_STEP(MK_LOAD, 15, MK_K_L13, 0),          /* L13 */
     MK_STEP(MK_MUL, 15, 8, 15),                 /* t120 = xQ[0] * L13 */
     MK_STEP(MK_LOAD, 17, MK_K_L14, 0),          /* L14 */
-    MK_STEP(MK_MUL, 8, 8, 17),                  /* t121 = xQ[0] * L14 */
+    MK_STEP(MK_MUL, 8, 8, 17),                  /* t121 = xQ[0] * L14; in fast2gen_full */
     MK_STEP(MK_LOAD, 17, MK_K_L23, 0),          /* L23 */
-    MK_STEP(MK_MUL, 17, 9, 17),                 /* t122 = xQ[1] * L23 */
+    MK_STEP(MK_MUL, 17, 9, 17),                 /* t122 = xQ[1] * L23; in fast2gen_partial */
     MK_STEP(MK_ADD, 15, 15, 17),                /* t123 = t120 + t122 */
     MK_STEP(MK_LOAD, 17, MK_K_L24, 0),          /* L24 */
-    MK_STEP(MK_MUL, 9, 9, 17),                  /* t124 = xQ[1] * L24 */
+    MK_STEP(MK_MUL, 9, 9, 17),                  /* t124 = xQ[1] * L24; in fast2gen_full */
     MK_STEP(MK_ADD, 8, 8, 9),                   /* t125 = t121 + t124 */
     MK_STEP(MK_LOAD, 9, MK_K_L33, 0),           /* L33 */
-    MK_STEP(MK_MUL, 9, 10, 9),                  /* t126 = xQ[2] * L33 */
+    MK_STEP(MK_MUL, 9, 10, 9),                  /* t126 = xQ[2] * L33; in fast2gen_partial */
     MK_STEP(MK_ADD, 9, 15, 9),                  /* t127 = t123 + t126 */
     MK_STEP(MK_LOAD, 15, MK_K_L34, 0),          /* L34 */
-    MK_STEP(MK_MUL, 10, 10, 15),                /* t128 = xQ[2] * L34 */
+    MK_STEP(MK_MUL, 10, 10, 15),                /* t128 = xQ[2] * L34; in fast2gen_full */
     MK_STEP(MK_ADD, 8, 8, 10),                  /* t129 = t125 + t128 */
     MK_STEP(MK_LOAD, 10, MK_K_L43, 0),          /* L43 */
-    MK_STEP(MK_MUL, 10, 11, 10),                /* t130 = xQ[3] * L43 */
-    MK_STEP(MK_ADD, 9, 9, 10),                  /* gQ_2 = t127 + t130 */
+    MK_STEP(MK_MUL, 10, 11, 10),                /* t130 = xQ[3] * L43; in fast2gen_partial */
+    MK_STEP(MK_ADD, 9, 9, 10),                  /* k3_4 = t127 + t130 */
     MK_STEP(MK_LOAD, 10, MK_K_L44, 0),          /* L44 */
-    MK_STEP(MK_MUL, 10, 11, 10),                /* t132 = xQ[3] * L44 */
-    MK_STEP(MK_ADD, 8, 8, 10),                  /* gQ_3 = t129 + t132 */
-    MK_STEP(MK_MUL, 10, 5, 6),                  /* t134 = gP_1 * gQ_0; in recover_projective */
-    MK_STEP(MK_MUL, 11, 14, 7),                 /* t135 = gP_0 * gQ_1 */
+    MK_STEP(MK_MUL, 10, 11, 10),                /* t132 = xQ[3] * L44; in fast2gen_full */
+    MK_STEP(MK_ADD, 8, 8, 10),                  /* k4 = t129 + t132 */
+    MK_STEP(MK_MUL, 10, 5, 6),                  /* t134 = k2_3 * k1_4; in recover_projective */
+    MK_STEP(MK_MUL, 11, 14, 7),                 /* t135 = k1_3 * k2_4 */
     MK_STEP(MK_SUB, 10, 10, 11),                /* Z1 = t134 - t135 */
-    MK_STEP(MK_MUL, 11, 14, 9),                 /* t137 = gP_0 * gQ_2 */
-    MK_STEP(MK_MUL, 15, 4, 6),                  /* t138 = gP_2 * gQ_0 */
+    MK_STEP(MK_MUL, 11, 14, 9),                 /* t137 = k1_3 * k3_4 */
+    MK_STEP(MK_MUL, 15, 4, 6),                  /* t138 = k3_3 * k1_4 */
     MK_STEP(MK_SUB, 11, 11, 15),                /* Z2 = t137 - t138 */
-    MK_STEP(MK_MUL, 4, 10, 4),                  /* T1 = Z1 * gP_2 */
-    MK_STEP(MK_MUL, 15, 11, 5),                 /* t141 = Z2 * gP_1 */
+    MK_STEP(MK_MUL, 4, 10, 4),                  /* T1 = Z1 * k3_3 */
+    MK_STEP(MK_MUL, 15, 11, 5),                 /* t141 = Z2 * k2_3 */
     MK_STEP(MK_ADD, 15, 15, 4),                 /* mZ3 = t141 + T1 */
-    MK_STEP(MK_MUL, 5, 10, 5),                  /* t143 = Z1 * gP_1 */
+    MK_STEP(MK_MUL, 5, 10, 5),                  /* t143 = Z1 * k2_3 */
     MK_STEP(MK_SQR, 17, 11, 1),                 /* Z2_squared = Z2^2 */
-    MK_STEP(MK_MUL, 19, 11, 14),                /* Z2_xP = Z2 * gP_0 */
+    MK_STEP(MK_MUL, 19, 11, 14),                /* Z2_xP = Z2 * k1_3 */
     MK_STEP(MK_ADD, 5, 5, 19),                  /* T4 = t143 + Z2_xP */
-    MK_STEP(MK_MUL, 20, 17, 14),                /* t147 = Z2_squared * gP_0 */
+    MK_STEP(MK_MUL, 20, 17, 14),                /* t147 = Z2_squared * k1_3 */
     MK_STEP(MK_LOAD, 21, MK_K_F2, 0),           /* f2 */
     MK_STEP(MK_MUL, 17, 21, 17),                /* t148 = f2 * Z2_squared */
     MK_STEP(MK_MUL, 21, 15, 10),                /* t149 = mZ3 * Z1 */
     MK_STEP(MK_ADD, 20, 20, 21),                /* D = t147 + t149 */
-    MK_STEP(MK_MUL, 8, 8, 20),                  /* t151 = gQ_3 * D */
+    MK_STEP(MK_MUL, 8, 8, 20),                  /* t151 = k4 * D */
     MK_STEP(MK_MUL, 21, 10, 11),                /* T2 = Z1 * Z2 */
-    MK_STEP(MK_MUL, 22, 14, 6),                 /* T3 = gP_0 * gQ_0 */
+    MK_STEP(MK_MUL, 22, 14, 6),                 /* T3 = k1_3 * k1_4 */
     MK_STEP(MK_LOAD, 23, MK_K_F1, 0),           /* f1 */
     MK_STEP(MK_MUL, 23, 23, 21),                /* t154 = f1 * T2 */
     MK_STEP(MK_SUB, 17, 17, 23),                /* t155 = t148 - t154 */
     MK_STEP(MK_MUL, 17, 22, 17),                /* t156 = T3 * t155 */
     MK_STEP(MK_ADD, 8, 17, 8),                  /* t157 = t156 + t151 */
     MK_STEP(MK_MUL, 8, 22, 8),                  /* E = T3 * t157 */
-    MK_STEP(MK_MUL, 17, 15, 6),                 /* mZ3_xQ = mZ3 * gQ_0 */
+    MK_STEP(MK_MUL, 17, 15, 6),                 /* mZ3_xQ = mZ3 * k1_4 */
     MK_STEP(MK_LOAD, 23, MK_K_F3, 0),           /* f3 */
     MK_STEP(MK_MUL, 23, 23, 19),                /* t160 = f3 * Z2_xP */
-    MK_STEP(MK_MUL, 19, 19, 9),                 /* t161 = Z2_xP * gQ_2 */
+    MK_STEP(MK_MUL, 19, 19, 9),                 /* t161 = Z2_xP * k3_4 */
     MK_STEP(MK_LOAD, 24, MK_K_F4, 0),           /* f4 */
     MK_STEP(MK_MUL, 24, 24, 15),                /* t162 = f4 * mZ3 */
     MK_STEP(MK_ADD, 23, 23, 24),                /* t163 = t160 + t162 */
-    MK_STEP(MK_MUL, 23, 6, 23),                 /* t164 = gQ_0 * t163 */
-    MK_STEP(MK_MUL, 15, 15, 7),                 /* t165 = mZ3 * gQ_1 */
+    MK_STEP(MK_MUL, 23, 6, 23),                 /* t164 = k1_4 * t163 */
+    MK_STEP(MK_MUL, 15, 15, 7),                 /* t165 = mZ3 * k2_4 */
     MK_STEP(MK_ADD, 15, 23, 15),                /* t166 = t164 + t165 */
     MK_STEP(MK_SUB, 15, 15, 19),                /* t167 = t166 - t161 */
     MK_STEP(MK_MUL, 15, 17, 15),                /* t168 = mZ3_xQ * t167 */
     MK_STEP(MK_ADD, 8, 8, 15),                  /* E_2 = E + t168 */
     MK_STEP(MK_MUL, 15, 11, 2),                 /* t170 = Z2 * P[2] */
     MK_STEP(MK_MUL, 2, 4, 2),                   /* t171 = T1 * P[2] */
-    MK_STEP(MK_MUL, 4, 4, 6),                   /* t172 = T1 * gQ_0 */
+    MK_STEP(MK_MUL, 4, 4, 6),                   /* t172 = T1 * k1_4 */
     MK_STEP(MK_ADD, 4, 4, 21),                  /* C6 = t172 + T2 */
     MK_STEP(MK_MUL, 17, 10, 3),                 /* t174 = Z1 * P[3] */
     MK_STEP(MK_SUB, 15, 15, 17),                /* t175 = t170 - t174 */
-    MK_STEP(MK_MUL, 15, 14, 15),                /* X1 = gP_0 * t175 */
+    MK_STEP(MK_MUL, 15, 14, 15),                /* X1 = k1_3 * t175 */
     MK_STEP(MK_MUL, 3, 5, 3),                   /* t177 = T4 * P[3] */
     MK_STEP(MK_ADD, 2, 2, 3),                   /* X2 = t171 + t177 */
-    MK_STEP(MK_MUL, 3, 5, 6),                   /* t179 = T4 * gQ_0 */
+    MK_STEP(MK_MUL, 3, 5, 6),                   /* t179 = T4 * k1_4 */
     MK_STEP(MK_SQR, 5, 10, 1),                  /* t180 = Z1^2 */
     MK_STEP(MK_SUB, 3, 5, 3),                   /* C5 = t180 - t179 */
-    MK_STEP(MK_MUL, 5, 0, 1),                   /* zS_xD = gD_2 * gS_0 */
-    MK_STEP(MK_MUL, 0, 0, 13),                  /* t183 = gD_2 * gS_1 */
-    MK_STEP(MK_MUL, 13, 18, 13),                /* xS_yD = gD_0 * gS_1 */
-    MK_STEP(MK_MUL, 17, 18, 12),                /* xS_zD = gD_0 * gS_2 */
-    MK_STEP(MK_MUL, 12, 16, 12),                /* t186 = gD_1 * gS_2 */
+    MK_STEP(MK_MUL, 5, 0, 1),                   /* zS_xD = k3 * k1_2 */
+    MK_STEP(MK_MUL, 0, 0, 13),                  /* t183 = k3 * k2_2 */
+    MK_STEP(MK_MUL, 13, 18, 13),                /* xS_yD = k1 * k2_2 */
+    MK_STEP(MK_MUL, 17, 18, 12),                /* xS_zD = k1 * k3_2 */
+    MK_STEP(MK_MUL, 12, 16, 12),                /* t186 = k2 * k3_2 */
     MK_STEP(MK_SUB, 0, 0, 12),                  /* t187 = t183 - t186 */
-    MK_STEP(MK_MUL, 12, 16, 1),                 /* yS_xD = gD_1 * gS_0 */
+    MK_STEP(MK_MUL, 12, 16, 1),                 /* yS_xD = k2 * k1_2 */
     MK_STEP(MK_MUL, 0, 15, 0),                  /* t189 = X1 * t187 */
-    MK_STEP(MK_MUL, 1, 18, 1),                  /* T6 = gD_0 * gS_0 */
+    MK_STEP(MK_MUL, 1, 18, 1),                  /* T6 = k1 * k1_2 */
     MK_STEP(MK_SUB, 16, 5, 17),                 /* T5 = zS_xD - xS_zD */
     MK_STEP(MK_ADD, 5, 5, 17),                  /* t192 = zS_xD + xS_zD */
     MK_STEP(MK_MUL, 5, 15, 5),                  /* t193 = X1 * t192 */
@@ -679,19 +679,19 @@ static const uint8_t mk_formula_recover[] MK_FLASH = {
     MK_STEP(MK_NEG, 1, 1, 0),                   /* t219 = -T6 */
     MK_STEP(MK_SQR, 4, 22, 1),                  /* t220 = T3^2 */
     MK_STEP(MK_MUL, 2, 2, 4),                   /* t221 = t218 * t220 */
-    MK_STEP(MK_MUL, 2, 2, 14),                  /* t222 = t221 * gP_0 */
+    MK_STEP(MK_MUL, 2, 2, 14),                  /* t222 = t221 * k1_3 */
     MK_STEP(MK_ADD, 2, 2, 2),                   /* t223 = t222 + t222 */
-    MK_STEP(MK_SQR, 4, 14, 1),                  /* t224 = gP_0^2 */
+    MK_STEP(MK_SQR, 4, 14, 1),                  /* t224 = k1_3^2 */
     MK_STEP(MK_MUL, 4, 8, 4),                   /* t225 = E_2 * t224 */
     MK_STEP(MK_ADD, 4, 4, 5),                   /* t226 = t225 + t212 */
     MK_STEP(MK_MUL, 1, 1, 4),                   /* E_3 = t219 * t226 */
     MK_STEP(MK_MUL, 3, 1, 3),                   /* X9 = E_3 * X7 */
     MK_STEP(MK_MUL, 0, 1, 0),                   /* X10 = E_3 * X8 */
     MK_STEP(MK_NEG, 1, 2, 0),                   /* G_3 = -t223 */
-    MK_STEP(MK_MUL, 2, 1, 7),                   /* t231 = G_3 * gQ_1 */
+    MK_STEP(MK_MUL, 2, 1, 7),                   /* t231 = G_3 * k2_4 */
     MK_STEP(MK_NEG, 2, 2, 0),                   /* numerators_0 = -t231 */
-    MK_STEP(MK_MUL, 4, 1, 9),                   /* numerators_1 = G_3 * gQ_2 */
-    MK_STEP(MK_MUL, 1, 1, 6),                   /* denominator = G_3 * gQ_0 */
+    MK_STEP(MK_MUL, 4, 1, 9),                   /* numerators_1 = G_3 * k3_4 */
+    MK_STEP(MK_MUL, 1, 1, 6),                   /* denominator = G_3 * k1_4 */
     MK_STEP(MK_SQR, 5, 1, 1),                   /* x2 = denominator^2; in chain_start */
     MK_STEP(MK_MUL, 5, 5, 1),                   /* ones_2 = x2 * denominator */
     MK_STEP(MK_SQR, 6, 5, 2),                   /* t237 = ones_2^(2^2) */

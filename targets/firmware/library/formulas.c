@@ -334,14 +334,14 @@ const uint8_t mk_formula_recover_wrapped[] MK_FLASH = {
     MK_STEP(MK_MUL, 15, 15, 18),                /* xD_2 = V1_2_5 * V2_2_2 */
     MK_STEP(MK_MUL, 6, 6, 19),                  /* xD_3 = V1_3_5 * V2_3_2 */
     MK_STEP(MK_LOAD, 18, MK_K_L21, 0),          /* L21 */
-    MK_STEP(MK_MUL, 18, 17, 18),                /* t51 = xD_1 * L21; in general_coordinates */
+    MK_STEP(MK_MUL, 18, 17, 18),                /* t51 = xD_1 * L21; in fast2gen_partial */
     MK_STEP(MK_ADD, 18, 16, 18),                /* t52 = xD_0 + t51 */
     MK_STEP(MK_LOAD, 19, MK_K_L31, 0),          /* L31 */
     MK_STEP(MK_MUL, 19, 15, 19),                /* t53 = xD_2 * L31 */
     MK_STEP(MK_ADD, 18, 18, 19),                /* t54 = t52 + t53 */
     MK_STEP(MK_LOAD, 19, MK_K_L41, 0),          /* L41 */
     MK_STEP(MK_MUL, 19, 6, 19),                 /* t55 = xD_3 * L41 */
-    MK_STEP(MK_ADD, 18, 18, 19),                /* gD_0 = t54 + t55 */
+    MK_STEP(MK_ADD, 18, 18, 19),                /* k1 = t54 + t55 */
     MK_STEP(MK_LOAD, 19, MK_K_L12, 0),          /* L12 */
     MK_STEP(MK_MUL, 19, 16, 19),                /* t57 = xD_0 * L12 */
     MK_STEP(MK_LOAD, 20, MK_K_L13, 0),          /* L13 */
@@ -360,10 +360,10 @@ const uint8_t mk_formula_recover_wrapped[] MK_FLASH = {
     MK_STEP(MK_ADD, 15, 16, 15),                /* t66 = t62 + t65 */
     MK_STEP(MK_LOAD, 16, MK_K_L42, 0),          /* L42 */
     MK_STEP(MK_MUL, 16, 6, 16),                 /* t67 = xD_3 * L42 */
-    MK_STEP(MK_ADD, 16, 17, 16),                /* gD_1 = t64 + t67 */
+    MK_STEP(MK_ADD, 16, 17, 16),                /* k2 = t64 + t67 */
     MK_STEP(MK_LOAD, 17, MK_K_L43, 0),          /* L43 */
     MK_STEP(MK_MUL, 6, 6, 17),                  /* t69 = xD_3 * L43 */
-    MK_STEP(MK_ADD, 6, 15, 6),                  /* gD_2 = t66 + t69 */
+    MK_STEP(MK_ADD, 6, 15, 6),                  /* k3 = t66 + t69 */
     MK_STEP(MK_LOAD, 15, MK_K_L21, 0),          /* L21 */
     MK_STEP(MK_MUL, 15, 12, 15),                /* t71 = xS[1] * L21 */
     MK_STEP(MK_ADD, 15, 11, 15),                /* t72 = xS[0] + t71 */
@@ -372,7 +372,7 @@ const uint8_t mk_formula_recover_wrapped[] MK_FLASH = {
     MK_STEP(MK_ADD, 15, 15, 17),                /* t74 = t72 + t73 */
     MK_STEP(MK_LOAD, 17, MK_K_L41, 0),          /* L41 */
     MK_STEP(MK_MUL, 17, 14, 17),                /* t75 = xS[3] * L41 */
-    MK_STEP(MK_ADD, 15, 15, 17),                /* gS_0 = t74 + t75 */
+    MK_STEP(MK_ADD, 15, 15, 17),                /* k1_2 = t74 + t75 */
     MK_STEP(MK_LOAD, 17, MK_K_L12, 0),          /* L12 */
     MK_STEP(MK_MUL, 17, 11, 17),                /* t77 = xS[0] * L12 */
     MK_STEP(MK_LOAD, 19, MK_K_L13, 0),          /* L13 */
@@ -391,10 +391,10 @@ const uint8_t mk_formula_recover_wrapped[] MK_FLASH = {
     MK_STEP(MK_ADD, 11, 11, 13),                /* t86 = t82 + t85 */
     MK_STEP(MK_LOAD, 13, MK_K_L42, 0),          /* L42 */
     MK_STEP(MK_MUL, 13, 14, 13),                /* t87 = xS[3] * L42 */
-    MK_STEP(MK_ADD, 12, 12, 13),                /* gS_1 = t84 + t87 */
+    MK_STEP(MK_ADD, 12, 12, 13),                /* k2_2 = t84 + t87 */
     MK_STEP(MK_LOAD, 13, MK_K_L43, 0),          /* L43 */
     MK_STEP(MK_MUL, 13, 14, 13),                /* t89 = xS[3] * L43 */
-    MK_STEP(MK_ADD, 11, 11, 13),                /* gS_2 = t86 + t89 */
+    MK_STEP(MK_ADD, 11, 11, 13),                /* k3_2 = t86 + t89 */
     MK_STEP(MK_LOAD, 13, MK_K_L21, 0),          /* L21 */
     MK_STEP(MK_MUL, 13, 0, 13),                 /* t91 = T1 * L21 */
     MK_STEP(MK_ADD, 13, 5, 13),                 /* t92 = xP_0 + t91 */
@@ -403,7 +403,7 @@ const uint8_t mk_formula_recover_wrapped[] MK_FLASH = {
     MK_STEP(MK_ADD, 13, 13, 14),                /* t94 = t92 + t93 */
     MK_STEP(MK_LOAD, 14, MK_K_L41, 0),          /* L41 */
     MK_STEP(MK_MUL, 14, 1, 14),                 /* t95 = T3 * L41 */
-    MK_STEP(MK_ADD, 13, 13, 14),                /* gP_0 = t94 + t95 */
+    MK_STEP(MK_ADD, 13, 13, 14),                /* k1_3 = t94 + t95 */
     MK_STEP(MK_LOAD, 14, MK_K_L12, 0),          /* L12 */
     MK_STEP(MK_MUL, 14, 5, 14),                 /* t97 = xP_0 * L12 */
     MK_STEP(MK_LOAD, 17, MK_K_L13, 0),          /* L13 */
@@ -422,10 +422,10 @@ const uint8_t mk_formula_recover_wrapped[] MK_FLASH = {
     MK_STEP(MK_ADD, 0, 0, 4),                   /* t106 = t102 + t105 */
     MK_STEP(MK_LOAD, 4, MK_K_L42, 0),           /* L42 */
     MK_STEP(MK_MUL, 4, 1, 4),                   /* t107 = T3 * L42 */
-    MK_STEP(MK_ADD, 4, 5, 4),                   /* gP_1 = t104 + t107 */
+    MK_STEP(MK_ADD, 4, 5, 4),                   /* k2_3 = t104 + t107 */
     MK_STEP(MK_LOAD, 5, MK_K_L43, 0),           /* L43 */
     MK_STEP(MK_MUL, 1, 1, 5),                   /* t109 = T3 * L43 */
-    MK_STEP(MK_ADD, 0, 0, 1),                   /* gP_2 = t106 + t109 */
+    MK_STEP(MK_ADD, 0, 0, 1),                   /* k3_3 = t106 + t109 */
     MK_STEP(MK_LOAD, 1, MK_K_L21, 0),           /* L21 */
     MK_STEP(MK_MUL, 1, 8, 1),                   /* t111 = xQ[1] * L21 */
     MK_STEP(MK_ADD, 1, 7, 1),                   /* t112 = xQ[0] + t111 */
@@ -434,7 +434,7 @@ const uint8_t mk_formula_recover_wrapped[] MK_FLASH = {
     MK_STEP(MK_ADD, 1, 1, 5),                   /* t114 = t112 + t113 */
     MK_STEP(MK_LOAD, 5, MK_K_L41, 0),           /* L41 */
     MK_STEP(MK_MUL, 5, 10, 5),                  /* t115 = xQ[3] * L41 */
-    MK_STEP(MK_ADD, 1, 1, 5),                   /* gQ_0 = t114 + t115 */
+    MK_STEP(MK_ADD, 1, 1, 5),                   /* k1_4 = t114 + t115 */
     MK_STEP(MK_LOAD, 5, MK_K_L12, 0),           /* L12 */
     MK_STEP(MK_MUL, 5, 7, 5),                   /* t117 = xQ[0] * L12 */
     MK_STEP(MK_LOAD, 14, MK_K_L22, 0),          /* L22 */
@@ -445,90 +445,90 @@ const uint8_t mk_formula_recover_wrapped[] MK_FLASH = {
     MK_STEP(MK_ADD, 5, 5, 14),                  /* t121 = t119 + t120 */
     MK_STEP(MK_LOAD, 14, MK_K_L42, 0),          /* L42 */
     MK_STEP(MK_MUL, 14, 10, 14),                /* t122 = xQ[3] * L42 */
-    MK_STEP(MK_ADD, 5, 5, 14),                  /* gQ_1 = t121 + t122 */
+    MK_STEP(MK_ADD, 5, 5, 14),                  /* k2_4 = t121 + t122 */
     MK_STEP(MK_LOAD, 14, MK_K_L13, 0),          /* L13 */
     MK_STEP(MK_MUL, 14, 7, 14),                 /* t124 = xQ[0] * L13 */
     MK_STEP(MK_LOAD, 17, MK_K_L14, 0),          /* L14 */
-    MK_STEP(MK_MUL, 7, 7, 17),                  /* t125 = xQ[0] * L14 */
+    MK_STEP(MK_MUL, 7, 7, 17),                  /* t125 = xQ[0] * L14; in fast2gen_full */
     MK_STEP(MK_LOAD, 17, MK_K_L23, 0),          /* L23 */
-    MK_STEP(MK_MUL, 17, 8, 17),                 /* t126 = xQ[1] * L23 */
+    MK_STEP(MK_MUL, 17, 8, 17),                 /* t126 = xQ[1] * L23; in fast2gen_partial */
     MK_STEP(MK_ADD, 14, 14, 17),                /* t127 = t124 + t126 */
     MK_STEP(MK_LOAD, 17, MK_K_L24, 0),          /* L24 */
-    MK_STEP(MK_MUL, 8, 8, 17),                  /* t128 = xQ[1] * L24 */
+    MK_STEP(MK_MUL, 8, 8, 17),                  /* t128 = xQ[1] * L24; in fast2gen_full */
     MK_STEP(MK_ADD, 7, 7, 8),                   /* t129 = t125 + t128 */
     MK_STEP(MK_LOAD, 8, MK_K_L33, 0),           /* L33 */
-    MK_STEP(MK_MUL, 8, 9, 8),                   /* t130 = xQ[2] * L33 */
+    MK_STEP(MK_MUL, 8, 9, 8),                   /* t130 = xQ[2] * L33; in fast2gen_partial */
     MK_STEP(MK_ADD, 8, 14, 8),                  /* t131 = t127 + t130 */
     MK_STEP(MK_LOAD, 14, MK_K_L34, 0),          /* L34 */
-    MK_STEP(MK_MUL, 9, 9, 14),                  /* t132 = xQ[2] * L34 */
+    MK_STEP(MK_MUL, 9, 9, 14),                  /* t132 = xQ[2] * L34; in fast2gen_full */
     MK_STEP(MK_ADD, 7, 7, 9),                   /* t133 = t129 + t132 */
     MK_STEP(MK_LOAD, 9, MK_K_L43, 0),           /* L43 */
-    MK_STEP(MK_MUL, 9, 10, 9),                  /* t134 = xQ[3] * L43 */
-    MK_STEP(MK_ADD, 8, 8, 9),                   /* gQ_2 = t131 + t134 */
+    MK_STEP(MK_MUL, 9, 10, 9),                  /* t134 = xQ[3] * L43; in fast2gen_partial */
+    MK_STEP(MK_ADD, 8, 8, 9),                   /* k3_4 = t131 + t134 */
     MK_STEP(MK_LOAD, 9, MK_K_L44, 0),           /* L44 */
-    MK_STEP(MK_MUL, 9, 10, 9),                  /* t136 = xQ[3] * L44 */
-    MK_STEP(MK_ADD, 7, 7, 9),                   /* gQ_3 = t133 + t136 */
-    MK_STEP(MK_MUL, 9, 4, 1),                   /* t138 = gP_1 * gQ_0; in recover_projective */
-    MK_STEP(MK_MUL, 10, 13, 5),                 /* t139 = gP_0 * gQ_1 */
+    MK_STEP(MK_MUL, 9, 10, 9),                  /* t136 = xQ[3] * L44; in fast2gen_full */
+    MK_STEP(MK_ADD, 7, 7, 9),                   /* k4 = t133 + t136 */
+    MK_STEP(MK_MUL, 9, 4, 1),                   /* t138 = k2_3 * k1_4; in recover_projective */
+    MK_STEP(MK_MUL, 10, 13, 5),                 /* t139 = k1_3 * k2_4 */
     MK_STEP(MK_SUB, 9, 9, 10),                  /* Z1 = t138 - t139 */
-    MK_STEP(MK_MUL, 10, 13, 8),                 /* t141 = gP_0 * gQ_2 */
-    MK_STEP(MK_MUL, 14, 0, 1),                  /* t142 = gP_2 * gQ_0 */
+    MK_STEP(MK_MUL, 10, 13, 8),                 /* t141 = k1_3 * k3_4 */
+    MK_STEP(MK_MUL, 14, 0, 1),                  /* t142 = k3_3 * k1_4 */
     MK_STEP(MK_SUB, 10, 10, 14),                /* Z2 = t141 - t142 */
-    MK_STEP(MK_MUL, 0, 9, 0),                   /* T1_2 = Z1 * gP_2 */
-    MK_STEP(MK_MUL, 14, 10, 4),                 /* t145 = Z2 * gP_1 */
+    MK_STEP(MK_MUL, 0, 9, 0),                   /* T1_2 = Z1 * k3_3 */
+    MK_STEP(MK_MUL, 14, 10, 4),                 /* t145 = Z2 * k2_3 */
     MK_STEP(MK_ADD, 14, 14, 0),                 /* mZ3 = t145 + T1_2 */
-    MK_STEP(MK_MUL, 4, 9, 4),                   /* t147 = Z1 * gP_1 */
+    MK_STEP(MK_MUL, 4, 9, 4),                   /* t147 = Z1 * k2_3 */
     MK_STEP(MK_SQR, 17, 10, 1),                 /* Z2_squared = Z2^2 */
-    MK_STEP(MK_MUL, 19, 10, 13),                /* Z2_xP = Z2 * gP_0 */
+    MK_STEP(MK_MUL, 19, 10, 13),                /* Z2_xP = Z2 * k1_3 */
     MK_STEP(MK_ADD, 4, 4, 19),                  /* T4 = t147 + Z2_xP */
-    MK_STEP(MK_MUL, 20, 17, 13),                /* t151 = Z2_squared * gP_0 */
+    MK_STEP(MK_MUL, 20, 17, 13),                /* t151 = Z2_squared * k1_3 */
     MK_STEP(MK_LOAD, 21, MK_K_F2, 0),           /* f2 */
     MK_STEP(MK_MUL, 17, 21, 17),                /* t152 = f2 * Z2_squared */
     MK_STEP(MK_MUL, 21, 14, 9),                 /* t153 = mZ3 * Z1 */
     MK_STEP(MK_ADD, 20, 20, 21),                /* D = t151 + t153 */
-    MK_STEP(MK_MUL, 7, 7, 20),                  /* t155 = gQ_3 * D */
+    MK_STEP(MK_MUL, 7, 7, 20),                  /* t155 = k4 * D */
     MK_STEP(MK_MUL, 21, 9, 10),                 /* T2_2 = Z1 * Z2 */
-    MK_STEP(MK_MUL, 22, 13, 1),                 /* T3_2 = gP_0 * gQ_0 */
+    MK_STEP(MK_MUL, 22, 13, 1),                 /* T3_2 = k1_3 * k1_4 */
     MK_STEP(MK_LOAD, 23, MK_K_F1, 0),           /* f1 */
     MK_STEP(MK_MUL, 23, 23, 21),                /* t158 = f1 * T2_2 */
     MK_STEP(MK_SUB, 17, 17, 23),                /* t159 = t152 - t158 */
     MK_STEP(MK_MUL, 17, 22, 17),                /* t160 = T3_2 * t159 */
     MK_STEP(MK_ADD, 7, 17, 7),                  /* t161 = t160 + t155 */
     MK_STEP(MK_MUL, 7, 22, 7),                  /* E = T3_2 * t161 */
-    MK_STEP(MK_MUL, 17, 14, 1),                 /* mZ3_xQ = mZ3 * gQ_0 */
+    MK_STEP(MK_MUL, 17, 14, 1),                 /* mZ3_xQ = mZ3 * k1_4 */
     MK_STEP(MK_LOAD, 23, MK_K_F3, 0),           /* f3 */
     MK_STEP(MK_MUL, 23, 23, 19),                /* t164 = f3 * Z2_xP */
-    MK_STEP(MK_MUL, 19, 19, 8),                 /* t165 = Z2_xP * gQ_2 */
+    MK_STEP(MK_MUL, 19, 19, 8),                 /* t165 = Z2_xP * k3_4 */
     MK_STEP(MK_LOAD, 24, MK_K_F4, 0),           /* f4 */
     MK_STEP(MK_MUL, 24, 24, 14),                /* t166 = f4 * mZ3 */
     MK_STEP(MK_ADD, 23, 23, 24),                /* t167 = t164 + t166 */
-    MK_STEP(MK_MUL, 23, 1, 23),                 /* t168 = gQ_0 * t167 */
-    MK_STEP(MK_MUL, 14, 14, 5),                 /* t169 = mZ3 * gQ_1 */
+    MK_STEP(MK_MUL, 23, 1, 23),                 /* t168 = k1_4 * t167 */
+    MK_STEP(MK_MUL, 14, 14, 5),                 /* t169 = mZ3 * k2_4 */
     MK_STEP(MK_ADD, 14, 23, 14),                /* t170 = t168 + t169 */
     MK_STEP(MK_SUB, 14, 14, 19),                /* t171 = t170 - t165 */
     MK_STEP(MK_MUL, 14, 17, 14),                /* t172 = mZ3_xQ * t171 */
     MK_STEP(MK_ADD, 7, 7, 14),                  /* E_2 = E + t172 */
     MK_STEP(MK_MUL, 14, 10, 2),                 /* t174 = Z2 * P[2] */
     MK_STEP(MK_MUL, 2, 0, 2),                   /* t175 = T1_2 * P[2] */
-    MK_STEP(MK_MUL, 0, 0, 1),                   /* t176 = T1_2 * gQ_0 */
+    MK_STEP(MK_MUL, 0, 0, 1),                   /* t176 = T1_2 * k1_4 */
     MK_STEP(MK_ADD, 0, 0, 21),                  /* C6 = t176 + T2_2 */
     MK_STEP(MK_MUL, 17, 9, 3),                  /* t178 = Z1 * P[3] */
     MK_STEP(MK_SUB, 14, 14, 17),                /* t179 = t174 - t178 */
-    MK_STEP(MK_MUL, 14, 13, 14),                /* X1 = gP_0 * t179 */
+    MK_STEP(MK_MUL, 14, 13, 14),                /* X1 = k1_3 * t179 */
     MK_STEP(MK_MUL, 3, 4, 3),                   /* t181 = T4 * P[3] */
     MK_STEP(MK_ADD, 2, 2, 3),                   /* X2 = t175 + t181 */
-    MK_STEP(MK_MUL, 3, 4, 1),                   /* t183 = T4 * gQ_0 */
+    MK_STEP(MK_MUL, 3, 4, 1),                   /* t183 = T4 * k1_4 */
     MK_STEP(MK_SQR, 4, 9, 1),                   /* t184 = Z1^2 */
     MK_STEP(MK_SUB, 3, 4, 3),                   /* C5 = t184 - t183 */
-    MK_STEP(MK_MUL, 4, 6, 15),                  /* zS_xD = gD_2 * gS_0 */
-    MK_STEP(MK_MUL, 6, 6, 12),                  /* t187 = gD_2 * gS_1 */
-    MK_STEP(MK_MUL, 12, 18, 12),                /* xS_yD = gD_0 * gS_1 */
-    MK_STEP(MK_MUL, 17, 18, 11),                /* xS_zD = gD_0 * gS_2 */
-    MK_STEP(MK_MUL, 11, 16, 11),                /* t190 = gD_1 * gS_2 */
+    MK_STEP(MK_MUL, 4, 6, 15),                  /* zS_xD = k3 * k1_2 */
+    MK_STEP(MK_MUL, 6, 6, 12),                  /* t187 = k3 * k2_2 */
+    MK_STEP(MK_MUL, 12, 18, 12),                /* xS_yD = k1 * k2_2 */
+    MK_STEP(MK_MUL, 17, 18, 11),                /* xS_zD = k1 * k3_2 */
+    MK_STEP(MK_MUL, 11, 16, 11),                /* t190 = k2 * k3_2 */
     MK_STEP(MK_SUB, 6, 6, 11),                  /* t191 = t187 - t190 */
-    MK_STEP(MK_MUL, 11, 16, 15),                /* yS_xD = gD_1 * gS_0 */
+    MK_STEP(MK_MUL, 11, 16, 15),                /* yS_xD = k2 * k1_2 */
     MK_STEP(MK_MUL, 6, 14, 6),                  /* t193 = X1 * t191 */
-    MK_STEP(MK_MUL, 15, 18, 15),                /* T6 = gD_0 * gS_0 */
+    MK_STEP(MK_MUL, 15, 18, 15),                /* T6 = k1 * k1_2 */
     MK_STEP(MK_SUB, 16, 4, 17),                 /* T5 = zS_xD - xS_zD */
     MK_STEP(MK_ADD, 4, 4, 17),                  /* t196 = zS_xD + xS_zD */
     MK_STEP(MK_MUL, 4, 14, 4),                  /* t197 = X1 * t196 */
@@ -560,19 +560,19 @@ const uint8_t mk_formula_recover_wrapped[] MK_FLASH = {
     MK_STEP(MK_NEG, 4, 15, 0),                  /* t223 = -T6 */
     MK_STEP(MK_SQR, 9, 22, 1),                  /* t224 = T3_2^2 */
     MK_STEP(MK_MUL, 2, 2, 9),                   /* t225 = t222 * t224 */
-    MK_STEP(MK_MUL, 2, 2, 13),                  /* t226 = t225 * gP_0 */
+    MK_STEP(MK_MUL, 2, 2, 13),                  /* t226 = t225 * k1_3 */
     MK_STEP(MK_ADD, 2, 2, 2),                   /* t227 = t226 + t226 */
-    MK_STEP(MK_SQR, 9, 13, 1),                  /* t228 = gP_0^2 */
+    MK_STEP(MK_SQR, 9, 13, 1),                  /* t228 = k1_3^2 */
     MK_STEP(MK_MUL, 7, 7, 9),                   /* t229 = E_2 * t228 */
     MK_STEP(MK_ADD, 6, 7, 6),                   /* t230 = t229 + t216 */
     MK_STEP(MK_MUL, 4, 4, 6),                   /* E_3 = t223 * t230 */
     MK_STEP(MK_MUL, 3, 4, 3),                   /* X9 = E_3 * X7 */
     MK_STEP(MK_MUL, 0, 4, 0),                   /* X10 = E_3 * X8 */
     MK_STEP(MK_NEG, 2, 2, 0),                   /* G_3 = -t227 */
-    MK_STEP(MK_MUL, 4, 2, 5),                   /* t235 = G_3 * gQ_1 */
+    MK_STEP(MK_MUL, 4, 2, 5),                   /* t235 = G_3 * k2_4 */
     MK_STEP(MK_NEG, 4, 4, 0),                   /* numerators_0 = -t235 */
-    MK_STEP(MK_MUL, 5, 2, 8),                   /* numerators_1 = G_3 * gQ_2 */
-    MK_STEP(MK_MUL, 1, 2, 1),                   /* denominator = G_3 * gQ_0 */
+    MK_STEP(MK_MUL, 5, 2, 8),                   /* numerators_1 = G_3 * k3_4 */
+    MK_STEP(MK_MUL, 1, 2, 1),                   /* denominator = G_3 * k1_4 */
     MK_STEP(MK_SQR, 2, 1, 1),                   /* x2 = denominator^2; in chain_start */
     MK_STEP(MK_MUL, 2, 2, 1),                   /* ones_2 = x2 * denominator */
     MK_STEP(MK_SQR, 6, 2, 2),                   /* t241 = ones_2^(2^2) */
@@ -1190,14 +1190,14 @@ const uint8_t mk_formula_recover_projective[] MK_FLASH = {
     MK_STEP(MK_MUL, 15, 15, 18),                /* xD_2 = V1_2_5 * V2_2_2 */
     MK_STEP(MK_MUL, 6, 6, 19),                  /* xD_3 = V1_3_5 * V2_3_2 */
     MK_STEP(MK_LOAD, 18, MK_K_L21, 0),          /* L21 */
-    MK_STEP(MK_MUL, 18, 17, 18),                /* t51 = xD_1 * L21; in general_coordinates */
+    MK_STEP(MK_MUL, 18, 17, 18),                /* t51 = xD_1 * L21; in fast2gen_partial */
     MK_STEP(MK_ADD, 18, 16, 18),                /* t52 = xD_0 + t51 */
     MK_STEP(MK_LOAD, 19, MK_K_L31, 0),          /* L31 */
     MK_STEP(MK_MUL, 19, 15, 19),                /* t53 = xD_2 * L31 */
     MK_STEP(MK_ADD, 18, 18, 19),                /* t54 = t52 + t53 */
     MK_STEP(MK_LOAD, 19, MK_K_L41, 0),          /* L41 */
     MK_STEP(MK_MUL, 19, 6, 19),                 /* t55 = xD_3 * L41 */
-    MK_STEP(MK_ADD, 18, 18, 19),                /* gD_0 = t54 + t55 */
+    MK_STEP(MK_ADD, 18, 18, 19),                /* k1 = t54 + t55 */
     MK_STEP(MK_LOAD, 19, MK_K_L12, 0),          /* L12 */
     MK_STEP(MK_MUL, 19, 16, 19),                /* t57 = xD_0 * L12 */
     MK_STEP(MK_LOAD, 20, MK_K_L13, 0),          /* L13 */
@@ -1216,10 +1216,10 @@ const uint8_t mk_formula_recover_projective[] MK_FLASH = {
     MK_STEP(MK_ADD, 15, 16, 15),                /* t66 = t62 + t65 */
     MK_STEP(MK_LOAD, 16, MK_K_L42, 0),          /* L42 */
     MK_STEP(MK_MUL, 16, 6, 16),                 /* t67 = xD_3 * L42 */
-    MK_STEP(MK_ADD, 16, 17, 16),                /* gD_1 = t64 + t67 */
+    MK_STEP(MK_ADD, 16, 17, 16),                /* k2 = t64 + t67 */
     MK_STEP(MK_LOAD, 17, MK_K_L43, 0),          /* L43 */
     MK_STEP(MK_MUL, 6, 6, 17),                  /* t69 = xD_3 * L43 */
-    MK_STEP(MK_ADD, 6, 15, 6),                  /* gD_2 = t66 + t69 */
+    MK_STEP(MK_ADD, 6, 15, 6),                  /* k3 = t66 + t69 */
     MK_STEP(MK_LOAD, 15, MK_K_L21, 0),          /* L21 */
     MK_STEP(MK_MUL, 15, 12, 15),                /* t71 = xS[1] * L21 */
     MK_STEP(MK_ADD, 15, 11, 15),                /* t72 = xS[0] + t71 */
@@ -1228,7 +1228,7 @@ const uint8_t mk_formula_recover_projective[] MK_FLASH = {
     MK_STEP(MK_ADD, 15, 15, 17),                /* t74 = t72 + t73 */
     MK_STEP(MK_LOAD, 17, MK_K_L41, 0),          /* L41 */
     MK_STEP(MK_MUL, 17, 14, 17),                /* t75 = xS[3] * L41 */
-    MK_STEP(MK_ADD, 15, 15, 17),                /* gS_0 = t74 + t75 */
+    MK_STEP(MK_ADD, 15, 15, 17),                /* k1_2 = t74 + t75 */
     MK_STEP(MK_LOAD, 17, MK_K_L12, 0),          /* L12 */
     MK_STEP(MK_MUL, 17, 11, 17),                /* t77 = xS[0] * L12 */
     MK_STEP(MK_LOAD, 19, MK_K_L13, 0),          /* L13 */
@@ -1247,10 +1247,10 @@ const uint8_t mk_formula_recover_projective[] MK_FLASH = {
     MK_STEP(MK_ADD, 11, 11, 13),                /* t86 = t82 + t85 */
     MK_STEP(MK_LOAD, 13, MK_K_L42, 0),          /* L42 */
     MK_STEP(MK_MUL, 13, 14, 13),                /* t87 = xS[3] * L42 */
-    MK_STEP(MK_ADD, 12, 12, 13),                /* gS_1 = t84 + t87 */
+    MK_STEP(MK_ADD, 12, 12, 13),                /* k2_2 = t84 + t87 */
     MK_STEP(MK_LOAD, 13, MK_K_L43, 0),          /* L43 */
     MK_STEP(MK_MUL, 13, 14, 13),                /* t89 = xS[3] * L43 */
-    MK_STEP(MK_ADD, 11, 11, 13),                /* gS_2 = t86 + t89 */
+    MK_STEP(MK_ADD, 11, 11, 13),                /* k3_2 = t86 + t89 */
     MK_STEP(MK_LOAD, 13, MK_K_L21, 0),          /* L21 */
     MK_STEP(MK_MUL, 13, 0, 13),                 /* t91 = T1 * L21 */
     MK_STEP(MK_ADD, 13, 5, 13),                 /* t92 = xP_0 + t91 */
@@ -1259,7 +1259,7 @@ const uint8_t mk_formula_recover_projective[] MK_FLASH = {
     MK_STEP(MK_ADD, 13, 13, 14),                /* t94 = t92 + t93 */
     MK_STEP(MK_LOAD, 14, MK_K_L41, 0),          /* L41 */
     MK_STEP(MK_MUL, 14, 1, 14),                 /* t95 = T3 * L41 */
-    MK_STEP(MK_ADD, 13, 13, 14),                /* gP_0 = t94 + t95 */
+    MK_STEP(MK_ADD, 13, 13, 14),                /* k1_3 = t94 + t95 */
     MK_STEP(MK_LOAD, 14, MK_K_L12, 0),          /* L12 */
     MK_STEP(MK_MUL, 14, 5, 14),                 /* t97 = xP_0 * L12 */
     MK_STEP(MK_LOAD, 17, MK_K_L13, 0),          /* L13 */
@@ -1278,10 +1278,10 @@ const uint8_t mk_formula_recover_projective[] MK_FLASH = {
     MK_STEP(MK_ADD, 0, 0, 4),                   /* t106 = t102 + t105 */
     MK_STEP(MK_LOAD, 4, MK_K_L42, 0),           /* L42 */
     MK_STEP(MK_MUL, 4, 1, 4),                   /* t107 = T3 * L42 */
-    MK_STEP(MK_ADD, 4, 5, 4),                   /* gP_1 = t104 + t107 */
+    MK_STEP(MK_ADD, 4, 5, 4),                   /* k2_3 = t104 + t107 */
     MK_STEP(MK_LOAD, 5, MK_K_L43, 0),           /* L43 */
     MK_STEP(MK_MUL, 1, 1, 5),                   /* t109 = T3 * L43 */
-    MK_STEP(MK_ADD, 0, 0, 1),                   /* gP_2 = t106 + t109 */
+    MK_STEP(MK_ADD, 0, 0, 1),                   /* k3_3 = t106 + t109 */
     MK_STEP(MK_LOAD, 1, MK_K_L21, 0),           /* L21 */
     MK_STEP(MK_MUL, 1, 8, 1),                   /* t111 = xQ[1] * L21 */
     MK_STEP(MK_ADD, 1, 7, 1),                   /* t112 = xQ[0] + t111 */
@@ -1290,7 +1290,7 @@ const uint8_t mk_formula_recover_projective[] MK_FLASH = {
     MK_STEP(MK_ADD, 1, 1, 5),                   /* t114 = t112 + t113 */
     MK_STEP(MK_LOAD, 5, MK_K_L41, 0),           /* L41 */
     MK_STEP(MK_MUL, 5, 10, 5),                  /* t115 = xQ[3] * L41 */
-    MK_STEP(MK_ADD, 1, 1, 5),                   /* gQ_0 = t114 + t115 */
+    MK_STEP(MK_ADD, 1, 1, 5),                   /* k1_4 = t114 + t115 */
     MK_STEP(MK_LOAD, 5, MK_K_L12, 0),           /* L12 */
     MK_STEP(MK_MUL, 5, 7, 5),                   /* t117 = xQ[0] * L12 */
     MK_STEP(MK_LOAD, 14, MK_K_L22, 0),          /* L22 */
@@ -1301,90 +1301,90 @@ const uint8_t mk_formula_recover_projective[] MK_FLASH = {
     MK_STEP(MK_ADD, 5, 5, 14),                  /* t121 = t119 + t120 */
     MK_STEP(MK_LOAD, 14, MK_K_L42, 0),          /* L42 */
     MK_STEP(MK_MUL, 14, 10, 14),                /* t122 = xQ[3] * L42 */
-    MK_STEP(MK_ADD, 5, 5, 14),                  /* gQ_1 = t121 + t122 */
+    MK_STEP(MK_ADD, 5, 5, 14),                  /* k2_4 = t121 + t122 */
     MK_STEP(MK_LOAD, 14, MK_K_L13, 0),          /* L13 */
     MK_STEP(MK_MUL, 14, 7, 14),                 /* t124 = xQ[0] * L13 */
     MK_STEP(MK_LOAD, 17, MK_K_L14, 0),          /* L14 */
-    MK_STEP(MK_MUL, 7, 7, 17),                  /* t125 = xQ[0] * L14 */
+    MK_STEP(MK_MUL, 7, 7, 17),                  /* t125 = xQ[0] * L14; in fast2gen_full */
     MK_STEP(MK_LOAD, 17, MK_K_L23, 0),          /* L23 */
-    MK_STEP(MK_MUL, 17, 8, 17),                 /* t126 = xQ[1] * L23 */
+    MK_STEP(MK_MUL, 17, 8, 17),                 /* t126 = xQ[1] * L23; in fast2gen_partial */
     MK_STEP(MK_ADD, 14, 14, 17),                /* t127 = t124 + t126 */
     MK_STEP(MK_LOAD, 17, MK_K_L24, 0),          /* L24 */
-    MK_STEP(MK_MUL, 8, 8, 17),                  /* t128 = xQ[1] * L24 */
+    MK_STEP(MK_MUL, 8, 8, 17),                  /* t128 = xQ[1] * L24; in fast2gen_full */
     MK_STEP(MK_ADD, 7, 7, 8),                   /* t129 = t125 + t128 */
     MK_STEP(MK_LOAD, 8, MK_K_L33, 0),           /* L33 */
-    MK_STEP(MK_MUL, 8, 9, 8),                   /* t130 = xQ[2] * L33 */
+    MK_STEP(MK_MUL, 8, 9, 8),                   /* t130 = xQ[2] * L33; in fast2gen_partial */
     MK_STEP(MK_ADD, 8, 14, 8),                  /* t131 = t127 + t130 */
     MK_STEP(MK_LOAD, 14, MK_K_L34, 0),          /* L34 */
-    MK_STEP(MK_MUL, 9, 9, 14),                  /* t132 = xQ[2] * L34 */
+    MK_STEP(MK_MUL, 9, 9, 14),                  /* t132 = xQ[2] * L34; in fast2gen_full */
     MK_STEP(MK_ADD, 7, 7, 9),                   /* t133 = t129 + t132 */
     MK_STEP(MK_LOAD, 9, MK_K_L43, 0),           /* L43 */
-    MK_STEP(MK_MUL, 9, 10, 9),                  /* t134 = xQ[3] * L43 */
-    MK_STEP(MK_ADD, 8, 8, 9),                   /* gQ_2 = t131 + t134 */
+    MK_STEP(MK_MUL, 9, 10, 9),                  /* t134 = xQ[3] * L43; in fast2gen_partial */
+    MK_STEP(MK_ADD, 8, 8, 9),                   /* k3_4 = t131 + t134 */
     MK_STEP(MK_LOAD, 9, MK_K_L44, 0),           /* L44 */
-    MK_STEP(MK_MUL, 9, 10, 9),                  /* t136 = xQ[3] * L44 */
-    MK_STEP(MK_ADD, 7, 7, 9),                   /* gQ_3 = t133 + t136 */
-    MK_STEP(MK_MUL, 9, 4, 1),                   /* t138 = gP_1 * gQ_0; in recover_projective */
-    MK_STEP(MK_MUL, 10, 13, 5),                 /* t139 = gP_0 * gQ_1 */
+    MK_STEP(MK_MUL, 9, 10, 9),                  /* t136 = xQ[3] * L44; in fast2gen_full */
+    MK_STEP(MK_ADD, 7, 7, 9),                   /* k4 = t133 + t136 */
+    MK_STEP(MK_MUL, 9, 4, 1),                   /* t138 = k2_3 * k1_4; in recover_projective */
+    MK_STEP(MK_MUL, 10, 13, 5),                 /* t139 = k1_3 * k2_4 */
     MK_STEP(MK_SUB, 9, 9, 10),                  /* Z1 = t138 - t139 */
-    MK_STEP(MK_MUL, 10, 13, 8),                 /* t141 = gP_0 * gQ_2 */
-    MK_STEP(MK_MUL, 14, 0, 1),                  /* t142 = gP_2 * gQ_0 */
+    MK_STEP(MK_MUL, 10, 13, 8),                 /* t141 = k1_3 * k3_4 */
+    MK_STEP(MK_MUL, 14, 0, 1),                  /* t142 = k3_3 * k1_4 */
     MK_STEP(MK_SUB, 10, 10, 14),                /* Z2 = t141 - t142 */
-    MK_STEP(MK_MUL, 0, 9, 0),                   /* T1_2 = Z1 * gP_2 */
-    MK_STEP(MK_MUL, 14, 10, 4),                 /* t145 = Z2 * gP_1 */
+    MK_STEP(MK_MUL, 0, 9, 0),                   /* T1_2 = Z1 * k3_3 */
+    MK_STEP(MK_MUL, 14, 10, 4),                 /* t145 = Z2 * k2_3 */
     MK_STEP(MK_ADD, 14, 14, 0),                 /* mZ3 = t145 + T1_2 */
-    MK_STEP(MK_MUL, 4, 9, 4),                   /* t147 = Z1 * gP_1 */
+    MK_STEP(MK_MUL, 4, 9, 4),                   /* t147 = Z1 * k2_3 */
     MK_STEP(MK_SQR, 17, 10, 1),                 /* Z2_squared = Z2^2 */
-    MK_STEP(MK_MUL, 19, 10, 13),                /* Z2_xP = Z2 * gP_0 */
+    MK_STEP(MK_MUL, 19, 10, 13),                /* Z2_xP = Z2 * k1_3 */
     MK_STEP(MK_ADD, 4, 4, 19),                  /* T4 = t147 + Z2_xP */
-    MK_STEP(MK_MUL, 20, 17, 13),                /* t151 = Z2_squared * gP_0 */
+    MK_STEP(MK_MUL, 20, 17, 13),                /* t151 = Z2_squared * k1_3 */
     MK_STEP(MK_LOAD, 21, MK_K_F2, 0),           /* f2 */
     MK_STEP(MK_MUL, 17, 21, 17),                /* t152 = f2 * Z2_squared */
     MK_STEP(MK_MUL, 21, 14, 9),                 /* t153 = mZ3 * Z1 */
     MK_STEP(MK_ADD, 20, 20, 21),                /* D = t151 + t153 */
-    MK_STEP(MK_MUL, 7, 7, 20),                  /* t155 = gQ_3 * D */
+    MK_STEP(MK_MUL, 7, 7, 20),                  /* t155 = k4 * D */
     MK_STEP(MK_MUL, 21, 9, 10),                 /* T2_2 = Z1 * Z2 */
-    MK_STEP(MK_MUL, 22, 13, 1),                 /* T3_2 = gP_0 * gQ_0 */
+    MK_STEP(MK_MUL, 22, 13, 1),                 /* T3_2 = k1_3 * k1_4 */
     MK_STEP(MK_LOAD, 23, MK_K_F1, 0),           /* f1 */
     MK_STEP(MK_MUL, 23, 23, 21),                /* t158 = f1 * T2_2 */
     MK_STEP(MK_SUB, 17, 17, 23),                /* t159 = t152 - t158 */
     MK_STEP(MK_MUL, 17, 22, 17),                /* t160 = T3_2 * t159 */
     MK_STEP(MK_ADD, 7, 17, 7),                  /* t161 = t160 + t155 */
     MK_STEP(MK_MUL, 7, 22, 7),                  /* E = T3_2 * t161 */
-    MK_STEP(MK_MUL, 17, 14, 1),                 /* mZ3_xQ = mZ3 * gQ_0 */
+    MK_STEP(MK_MUL, 17, 14, 1),                 /* mZ3_xQ = mZ3 * k1_4 */
     MK_STEP(MK_LOAD, 23, MK_K_F3, 0),           /* f3 */
     MK_STEP(MK_MUL, 23, 23, 19),                /* t164 = f3 * Z2_xP */
-    MK_STEP(MK_MUL, 19, 19, 8),                 /* t165 = Z2_xP * gQ_2 */
+    MK_STEP(MK_MUL, 19, 19, 8),                 /* t165 = Z2_xP * k3_4 */
     MK_STEP(MK_LOAD, 24, MK_K_F4, 0),           /* f4 */
     MK_STEP(MK_MUL, 24, 24, 14),                /* t166 = f4 * mZ3 */
     MK_STEP(MK_ADD, 23, 23, 24),                /* t167 = t164 + t166 */
-    MK_STEP(MK_MUL, 23, 1, 23),                 /* t168 = gQ_0 * t167 */
-    MK_STEP(MK_MUL, 14, 14, 5),                 /* t169 = mZ3 * gQ_1 */
+    MK_STEP(MK_MUL, 23, 1, 23),                 /* t168 = k1_4 * t167 */
+    MK_STEP(MK_MUL, 14, 14, 5),                 /* t169 = mZ3 * k2_4 */
     MK_STEP(MK_ADD, 14, 23, 14),                /* t170 = t168 + t169 */
     MK_STEP(MK_SUB, 14, 14, 19),                /* t171 = t170 - t165 */
     MK_STEP(MK_MUL, 14, 17, 14),                /* t172 = mZ3_xQ * t171 */
     MK_STEP(MK_ADD, 7, 7, 14),                  /* E_2 = E + t172 */
     MK_STEP(MK_MUL, 14, 10, 2),                 /* t174 = Z2 * P[2] */
     MK_STEP(MK_MUL, 2, 0, 2),                   /* t175 = T1_2 * P[2] */
-    MK_STEP(MK_MUL, 0, 0, 1),                   /* t176 = T1_2 * gQ_0 */
+    MK_STEP(MK_MUL, 0, 0, 1),                   /* t176 = T1_2 * k1_4 */
     MK_STEP(MK_ADD, 0, 0, 21),                  /* C6 = t176 + T2_2 */
     MK_STEP(MK_MUL, 17, 9, 3),                  /* t178 = Z1 * P[3] */
     MK_STEP(MK_SUB, 14, 14, 17),                /* t179 = t174 - t178 */
-    MK_STEP(MK_MUL, 14, 13, 14),                /* X1 = gP_0 * t179 */
+    MK_STEP(MK_MUL, 14, 13, 14),                /* X1 = k1_3 * t179 */
     MK_STEP(MK_MUL, 3, 4, 3),                   /* t181 = T4 * P[3] */
     MK_STEP(MK_ADD, 2, 2, 3),                   /* X2 = t175 + t181 */
-    MK_STEP(MK_MUL, 3, 4, 1),                   /* t183 = T4 * gQ_0 */
+    MK_STEP(MK_MUL, 3, 4, 1),                   /* t183 = T4 * k1_4 */
     MK_STEP(MK_SQR, 4, 9, 1),                   /* t184 = Z1^2 */
     MK_STEP(MK_SUB, 3, 4, 3),                   /* C5 = t184 - t183 */
-    MK_STEP(MK_MUL, 4, 6, 15),                  /* zS_xD = gD_2 * gS_0 */
-    MK_STEP(MK_MUL, 6, 6, 12),                  /* t187 = gD_2 * gS_1 */
-    MK_STEP(MK_MUL, 12, 18, 12),                /* xS_yD = gD_0 * gS_1 */
-    MK_STEP(MK_MUL, 17, 18, 11),                /* xS_zD = gD_0 * gS_2 */
-    MK_STEP(MK_MUL, 11, 16, 11),                /* t190 = gD_1 * gS_2 */
+    MK_STEP(MK_MUL, 4, 6, 15),                  /* zS_xD = k3 * k1_2 */
+    MK_STEP(MK_MUL, 6, 6, 12),                  /* t187 = k3 * k2_2 */
+    MK_STEP(MK_MUL, 12, 18, 12),                /* xS_yD = k1 * k2_2 */
+    MK_STEP(MK_MUL, 17, 18, 11),                /* xS_zD = k1 * k3_2 */
+    MK_STEP(MK_MUL, 11, 16, 11),                /* t190 = k2 * k3_2 */
     MK_STEP(MK_SUB, 6, 6, 11),                  /* t191 = t187 - t190 */
-    MK_STEP(MK_MUL, 11, 16, 15),                /* yS_xD = gD_1 * gS_0 */
+    MK_STEP(MK_MUL, 11, 16, 15),                /* yS_xD = k2 * k1_2 */
     MK_STEP(MK_MUL, 6, 14, 6),                  /* t193 = X1 * t191 */
-    MK_STEP(MK_MUL, 15, 18, 15),                /* T6 = gD_0 * gS_0 */
+    MK_STEP(MK_MUL, 15, 18, 15),                /* T6 = k1 * k1_2 */
     MK_STEP(MK_SUB, 16, 4, 17),                 /* T5 = zS_xD - xS_zD */
     MK_STEP(MK_ADD, 4, 4, 17),                  /* t196 = zS_xD + xS_zD */
     MK_STEP(MK_MUL, 4, 14, 4),                  /* t197 = X1 * t196 */
@@ -1416,19 +1416,19 @@ const uint8_t mk_formula_recover_projective[] MK_FLASH = {
     MK_STEP(MK_NEG, 4, 15, 0),                  /* t223 = -T6 */
     MK_STEP(MK_SQR, 9, 22, 1),                  /* t224 = T3_2^2 */
     MK_STEP(MK_MUL, 2, 2, 9),                   /* t225 = t222 * t224 */
-    MK_STEP(MK_MUL, 2, 2, 13),                  /* t226 = t225 * gP_0 */
+    MK_STEP(MK_MUL, 2, 2, 13),                  /* t226 = t225 * k1_3 */
     MK_STEP(MK_ADD, 2, 2, 2),                   /* t227 = t226 + t226 */
-    MK_STEP(MK_SQR, 9, 13, 1),                  /* t228 = gP_0^2 */
+    MK_STEP(MK_SQR, 9, 13, 1),                  /* t228 = k1_3^2 */
     MK_STEP(MK_MUL, 7, 7, 9),                   /* t229 = E_2 * t228 */
     MK_STEP(MK_ADD, 6, 7, 6),                   /* t230 = t229 + t216 */
     MK_STEP(MK_MUL, 4, 4, 6),                   /* E_3 = t223 * t230 */
     MK_STEP(MK_MUL, 3, 4, 3),                   /* X9 = E_3 * X7 */
     MK_STEP(MK_MUL, 0, 4, 0),                   /* X10 = E_3 * X8 */
     MK_STEP(MK_NEG, 2, 2, 0),                   /* G_3 = -t227 */
-    MK_STEP(MK_MUL, 4, 2, 5),                   /* t235 = G_3 * gQ_1 */
+    MK_STEP(MK_MUL, 4, 2, 5),                   /* t235 = G_3 * k2_4 */
     MK_STEP(MK_NEG, 4, 4, 0),                   /* t236 = -t235 */
-    MK_STEP(MK_MUL, 5, 2, 8),                   /* t237 = G_3 * gQ_2 */
-    MK_STEP(MK_MUL, 1, 2, 1),                   /* t238 = G_3 * gQ_0 */
+    MK_STEP(MK_MUL, 5, 2, 8),                   /* t237 = G_3 * k3_4 */
+    MK_STEP(MK_MUL, 1, 2, 1),                   /* t238 = G_3 * k1_4 */
     MK_STEP(MK_COPY, 2, 3, 0),                  /* X9 */
     MK_STEP(MK_COPY, 3, 0, 0),                  /* X10 */
     MK_STEP(MK_COPY, 0, 4, 0),                  /* t236 */
@@ -1748,7 +1748,7 @@ const uint8_t mk_formula_comb_join[] MK_FLASH = {
 /* xP[4] -> x2P[4], bit on_curve, bit on_twist */
 const uint8_t mk_formula_side[] MK_FLASH = {
     MK_STEP(MK_LOAD, 4, MK_K_L21, 0),           /* L21 */
-    MK_STEP(MK_MUL, 4, 1, 4),                   /* t1 = xP[1] * L21; in side */
+    MK_STEP(MK_MUL, 4, 1, 4),                   /* t1 = xP[1] * L21; in fast2gen_partial */
     MK_STEP(MK_ADD, 4, 0, 4),                   /* t2 = xP[0] + t1 */
     MK_STEP(MK_LOAD, 5, MK_K_L31, 0),           /* L31 */
     MK_STEP(MK_MUL, 5, 2, 5),                   /* t3 = xP[2] * L31 */
@@ -1779,7 +1779,7 @@ const uint8_t mk_formula_side[] MK_FLASH = {
     MK_STEP(MK_MUL, 7, 3, 7),                   /* t19 = xP[3] * L43 */
     MK_STEP(MK_ADD, 6, 6, 7),                   /* k3 = t18 + t19 */
     MK_STEP(MK_LOAD, 7, MK_K_L14, 0),           /* L14 */
-    MK_STEP(MK_MUL, 7, 0, 7),                   /* t21 = xP[0] * L14 */
+    MK_STEP(MK_MUL, 7, 0, 7),                   /* t21 = xP[0] * L14; in fast2gen_full */
     MK_STEP(MK_LOAD, 8, MK_K_L24, 0),           /* L24 */
     MK_STEP(MK_MUL, 8, 1, 8),                   /* t22 = xP[1] * L24 */
     MK_STEP(MK_ADD, 7, 7, 8),                   /* t23 = t21 + t22 */
@@ -1790,7 +1790,7 @@ const uint8_t mk_formula_side[] MK_FLASH = {
     MK_STEP(MK_MUL, 8, 3, 8),                   /* t26 = xP[3] * L44 */
     MK_STEP(MK_ADD, 7, 7, 8),                   /* k4 = t25 + t26 */
     MK_STEP(MK_LOAD, 8, MK_K_F2, 0),            /* f2 */
-    MK_STEP(MK_MUL, 8, 8, 4),                   /* t28 = f2 * k1 */
+    MK_STEP(MK_MUL, 8, 8, 4),                   /* t28 = f2 * k1; in side */
     MK_STEP(MK_ADD, 7, 7, 8),                   /* t29 = k4 + t28 */
     MK_STEP(MK_LOAD, 8, MK_K_F3, 0),            /* f3 */
     MK_STEP(MK_MUL, 8, 8, 5),                   /* t30 = f3 * k2 */

@@ -1,31 +1,26 @@
 """The manual's examples and links. Pages on one component have their examples run beside it."""
 
-import os
 import re
 import shlex
 import sys
-from pathlib import Path
 
 import click
 import pytest
+from manual import walking
 
 from pymukummer import _native, dh
 from pymukummer.cli import main
 from pymukummer.errors import InputError
 from pymukummer.targets import remote, tools
+from tools.generate import reference
 
 from support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-PATH = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.S | re.M)
-
-
-def shell(script, folder):
-    return tools.run(["sh", "-ec", script], 500, cwd=folder, env=os.environ | {"PATH": PATH})
+    return walking.blocks(page.read_text(), language)
 
 
 @pytest.mark.parametrize("name", ["README.md", "docs/reference/keys.md"])
@@ -38,16 +33,15 @@ def test_python_examples_run(name, tmp_path):
 
 @pytest.mark.parametrize("name", ["docs/reference/keys.md", "docs/reference/formats.md"])
 def test_shell_examples_run(name, tmp_path):
-    shell("".join(blocks(ROOT / name, "sh")), tmp_path)
+    done = walking.shell("".join(blocks(ROOT / name, "sh")), tmp_path)
+    assert done.returncode == 0, done.stdout
     assert list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("name", ["README.md", "docs/reference/keys.md"])
 def test_transcripts_show_what_is_printed(name):
     (transcript,) = blocks(ROOT / name, "console")
-    command, *shown = transcript.splitlines()
-    printed = [line.split() for line in shell(command.removeprefix("$ "), ROOT).splitlines()]
-    assert [line for line in shown if line.strip() != "..." and line.split() not in printed] == []
+    walking.follow_transcript(transcript, ROOT)
 
 
 def parse(words):
@@ -69,6 +63,11 @@ def test_commands_and_links_exist(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text().lower(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+def test_the_generated_references_are_current():
+    stale = [path.name for path, text in reference.files().items() if path.read_text() != text]
+    assert stale == [], "run make generate-reference"
 
 
 def test_a_wrong_option_in_a_page_is_seen():
