@@ -106,7 +106,9 @@ def _core(
 
 M0 = _core("m0", "v6m", _is_m0, _AAPCS, ("m0",), is_timed=True)
 # The time of the M3's long multiplications depends on their operands, so it takes the M0's code.
-M3 = _core("m3", "v7m", _is_m3, _AAPCS, ("m0",))
+M3 = replace(
+    _core("m3", "v7m", _is_m3, _AAPCS, ("m0",)), variable_time=("umull", "umlal", "smull", "smlal")
+)
 # These fall back on the M0's code if r9 is reserved, and the M33 if it has no DSP extension.
 M4 = _core("m4", "v7em", _is_m4, _AAPCS_WITH_FPU, ("m0", "m4"), is_timed=True)
 M7 = _core("m7", "v7em", _is_m7, _AAPCS_WITH_FPU, ("m0", "m4"))

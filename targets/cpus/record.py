@@ -65,3 +65,5 @@ class Cpu:
     convention: Convention
     emulator: Emulator
     has_debug_port: bool = False  # through which a probe can reach the harness's mailbox
+    # The instructions whose time depends on their operands, apart from divisions.
+    variable_time: tuple[str, ...] = ()
