@@ -74,8 +74,8 @@ static inline void begin(struct core *core, uint32_t pc)
     begin_instruction(call, pc);
     if (call->fault)
         return;
+    cycles = instruction_cycles(code_at(core, pc), core->last);
     core->last = code_at(core, pc);
-    cycles = instruction_cycles(core->last);
     charge(call, cycles);
     if (cycles == NOT_ON_THIS_CORE)
         call->fault = LACKED;

@@ -80,10 +80,13 @@ static struct block decode(uint32_t address, uint32_t size)
     struct block block = {size, 0, 0, NULL, 0};
 
     for (uint32_t end = address + size; address < end;) {
-        block.last = &flash[(address - flash_start) / 2];
-        if (instruction_cycles(block.last) == NOT_ON_THIS_CORE && !block.illegal)
+        const uint16_t *code = &flash[(address - flash_start) / 2];
+        const unsigned cost = instruction_cycles(code, block.last);
+
+        if (cost == NOT_ON_THIS_CORE && !block.illegal)
             block.illegal = address;
-        block.cycles += instruction_cycles(block.last);
+        block.cycles += cost;
+        block.last = code;
         block.branches = is_conditional_branch(block.last);
         address += is_wide(block.last) ? 4 : 2;
     }

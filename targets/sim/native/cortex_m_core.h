@@ -1,9 +1,10 @@
 /* A Cortex-M on Unicorn. The CPU's record defines CORE_TITLE, Unicorn's CORE_MODEL, CORE_REGISTERS
  * (r0 to r12, and then any s0 to s31) and CORE_TIMING. That names a header which defines:
  *
- *   instruction_cycles(code)   for any instruction but a conditional branch that is taken,
- *                              or NOT_ON_THIS_CORE for one that Unicorn runs and the core lacks
- *   TAKEN_BRANCH_EXTRA         what taking a conditional branch adds
+ *   instruction_cycles(code, before)   the cycles of any instruction but a conditional branch that
+ *                                      is taken, after the instruction `before` or NULL; or
+ *                                      NOT_ON_THIS_CORE if Unicorn runs it and the core lacks it
+ *   TAKEN_BRANCH_EXTRA                 what taking a conditional branch adds
  */
 #include "unicorn_core.h"
 

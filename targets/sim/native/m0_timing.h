@@ -1,10 +1,11 @@
 /* The Cortex-M0's cycles, from its reference manual: no wait states, a one-cycle multiplier. */
 enum { TAKEN_BRANCH_EXTRA = 2 };
 
-static inline unsigned instruction_cycles(const uint16_t *code)
+static inline unsigned instruction_cycles(const uint16_t *code, const uint16_t *before)
 {
     const unsigned op = code[0], listed = __builtin_popcount(op & 0xFF), lr_or_pc = op >> 8 & 1;
 
+    (void)before;
     if (is_wide(code)) /* BL, MRS, MSR and the barriers: Unicorn refuses the others itself */
         return 4;
     if (op >= 0xE000 || (op & 0xFF00) == 0x4700 || (op & 0xFD87) == 0x4487) /* B, BX; MOV, ADD PC */
