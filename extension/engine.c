@@ -18,6 +18,7 @@
 #include "formulas.c"
 #include "group.c"
 #include "interpreter.c"
+#include "keccak_constants.c"
 #include "prepare.c"
 #include "prepared.c"
 #include "qdsa/qdsa.c"

@@ -118,8 +118,27 @@ typedef union {
 #define MK_TURBOSHAKE_ROUNDS 12
 
 /* Keccak-p[1600, rounds]: the last `rounds` of Keccak-f's 24. `rounds` is public, and is one of the
- * two numbers above. */
-void mk_keccak_permute(mk_keccak_state *state, uint8_t rounds);
+ * two numbers above. It returns how many rounds it ran, by a count that is apart from its loop's,
+ * so that the caller can tell if a glitch cut the loop short. */
+uint8_t mk_keccak_permute(mk_keccak_state *state, uint8_t rounds);
+
+/* Iota's 24 round constants (FIPS 202 section 3.2.5). The smallest back ends compute their own. */
+const uint64_t *mk_keccak_constants(void);
+
+/* The portable Keccak is straight-line code only where the compiler can be told to unroll it, and
+ * shifts 64 bits by a constant without a call into its runtime. */
+#if MK_LIMB_BITS > 8 && __SIZEOF_INT__ >= 4 && !defined(MK_TINY) && defined(__OPTIMIZE__) && \
+    (defined(__clang__) || __GNUC__ >= 8)
+#define MK_UNROLLED_KECCAK
+#endif
+
+/* The bytes of the permutation's frame that MK_STACK_MARGIN does not cover. */
+#if MK_KECCAK == MK_BY_AVR || \
+    (MK_KECCAK == MK_BY_PORTABLE && defined(MK_UNROLLED_KECCAK) && defined(__clang__))
+#define MK_KECCAK_STACK sizeof(mk_keccak_state)
+#else
+#define MK_KECCAK_STACK 0
+#endif
 
 /* --- lookup --- */
 

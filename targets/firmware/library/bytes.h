@@ -12,25 +12,22 @@ static inline mk_limb mk_mask(uint8_t bit)
     return mask;
 }
 
-/* For short loops: on the M4, a turn would cost as much as the work in it. */
-#if MK_BEST == MK_BY_M4 && defined(MK_FAST) && (defined(__clang__) || __GNUC__ >= 8)
-#define MK_UNROLLED_ON_M4 _Pragma("GCC unroll 8")
+#define MK_INLINE static inline __attribute__((always_inline))
+
+/* Unrolls the next loop even under -Os, so that small arrays stay in registers. */
+#if defined(__clang__)
+#define MK_UNROLLED _Pragma("unroll")
+#elif __GNUC__ >= 8
+#define MK_UNROLLED _Pragma("GCC unroll 25")
 #else
-#define MK_UNROLLED_ON_M4
+#define MK_UNROLLED
 #endif
 
-/* Without a multiplier, the compiler's own routine would branch on the bits of a secret. */
-#if defined(__AVR__) && !defined(__AVR_HAVE_MUL__)
-#define MK_NO_MULTIPLIER
-static inline uint16_t mk_byte_product(uint8_t a, uint8_t b)
-{
-    uint16_t product = 0, shifted = a;
-    for (uint8_t i = 0; i < 8; i++, b >>= 1, shifted <<= 1) {
-        uint8_t mask = mk_mask(b & 1);
-        product += shifted & ((uint16_t)mask << 8 | mask);
-    }
-    return product;
-}
+/* For short loops: on the M4, a turn would cost as much as the work in it. */
+#if MK_BEST == MK_BY_M4 && defined(MK_FAST)
+#define MK_UNROLLED_ON_M4 MK_UNROLLED
+#else
+#define MK_UNROLLED_ON_M4
 #endif
 
 /* It copies the lowest byte first, so the two may overlap if `to` is not above `from`. */
@@ -57,8 +54,19 @@ void mk_load(void *to, mk_flash_address from, uint8_t size);
 #define mk_load_element(r, from) mk_load(r, from, sizeof(mk_fe))
 #else
 #define mk_load mk_copy
-#define mk_load_element(r, from) (*(r) = *(const mk_fe *)(const void *)(from))
+#define mk_load_element(r, from) mk_copy_element(r, (const mk_fe *)(const void *)(from))
 #endif
+
+/* Under -Os, the compilers of most 32-bit CPUs would make a call of memcpy out of an assignment. */
+MK_INLINE void mk_copy_element(mk_fe *r, const mk_fe *a)
+{
+#if MK_LIMB_BITS == 32 && !defined(MK_CORTEX_M)
+    mk_limb a0 = a->limb[0], a1 = a->limb[1], a2 = a->limb[2], a3 = a->limb[3];
+    r->limb[0] = a0, r->limb[1] = a1, r->limb[2] = a2, r->limb[3] = a3;
+#else
+    *r = *a;
+#endif
+}
 
 /* Copy if the bit is set; otherwise leave zeros. */
 void mk_copy_or_clear(void *to, const void *from, size_t size, uint8_t bit);

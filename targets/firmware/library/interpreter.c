@@ -85,7 +85,7 @@ uint8_t mk_interpret(mk_fe *slot, mk_flash_address program, uint8_t bits)
             mk_load_element(slot + r, MK_FLASH_ADDRESS(mk_constants) + a * sizeof(mk_fe));
             break;
         case MK_COPY:
-            slot[r] = slot[a];
+            mk_copy_element(slot + r, slot + a);
             break;
         case MK_COPY_IF:
             copy_if(slot + r, slot + a, get_bit(bits, b));

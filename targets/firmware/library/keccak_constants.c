@@ -1,9 +1,9 @@
 #include "backend.h"
 
-#if MK_KECCAK == MK_BY_M0 || MK_KECCAK == MK_BY_M4
+#if MK_KECCAK != MK_BY_AVR && (MK_KECCAK != MK_BY_PORTABLE || defined(MK_UNROLLED_KECCAK))
 
-/* Iota's round constants (FIPS 202 section 3.2.5), for the ARM assembly. Only the compiler knows how
- * this build forms an address: position-independent and execute-only code each have their way. */
+/* The ARM assembly calls this too, because only the compiler knows how this build forms an address:
+ * position-independent and execute-only code each have their way. */
 __attribute__((used)) const uint64_t *mk_keccak_constants(void)
 {
     static const uint64_t constants[24] = {

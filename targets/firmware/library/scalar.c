@@ -1,13 +1,13 @@
 #include "scalar.h"
 
-#include "bytes.h"
+#include "backend/multiplier.h"
 #include "formulas.h"
 
 /* A digit is as wide as the CPU can multiply to full length in one instruction. */
 #if MK_LIMB_BITS == 8
 typedef uint8_t digit;
 typedef uint16_t two_digits;
-#elif MK_LIMB_BITS == 32 && MK_BEST != MK_BY_M4
+#elif MK_LIMB_BITS == 32 && (MK_MULTIPLIER_BITS < 32 || defined(MK_CARRIES_BY_LOGIC))
 typedef uint16_t digit;
 typedef uint32_t two_digits;
 #else
@@ -39,8 +39,8 @@ static inline __attribute__((always_inline)) digit product_digit(digit a, digit 
             : [a] "r"(a), [b] "r"(b));
     return c;
 #else
-#ifdef MK_NO_MULTIPLIER
-    two_digits sum = mk_byte_product(a, b) + c + *carry;
+#if !MK_MULTIPLIER_BITS && MK_LIMB_BITS < 64
+    two_digits sum = (two_digits)(mk_multiply_short(a, b) + c + *carry);
 #else
     two_digits sum = (two_digits)((two_digits)a * b + c + *carry);
 #endif

@@ -10,7 +10,7 @@
 
 #define MK_PREFIX_BYTES 32 /* at the start of mk_key.expanded */
 
-#define MK_HASH_STACK (sizeof(mk_shake) + 4 * MK_SCALAR_BYTES)
+#define MK_HASH_STACK (sizeof(mk_shake) + MK_KECCAK_STACK + 4 * MK_SCALAR_BYTES)
 #define MK_COMMIT_STACK (MK_MULTIPLY_BASE_SLOTS * sizeof(mk_fe) + MK_BASE_STACK)
 #define MK_SIGN_STACK (MK_MAX(MK_HASH_STACK, MK_COMMIT_STACK) + 2 * MK_SCALAR_BYTES)
 

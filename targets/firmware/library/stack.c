@@ -32,7 +32,7 @@ MK_NOINLINE void mk_push_zeros(size_t size)
                        "memory");
 }
 
-#elif !defined(MK_CORTEX_M)
+#elif !defined(MK_CORTEX_M) && !defined(MK_RV32)
 
 #if MK_LIMB_BITS == 64 && defined(__SSE2__)
 typedef mk_limb widest_store __attribute__((vector_size(16)));

@@ -15,6 +15,10 @@
 
 #define MK_NOINLINE __attribute__((noinline))
 
+#if defined(__riscv) && __riscv_xlen == 32
+#define MK_RV32
+#endif
+
 /* Frames are small and steady only when the compiler optimises for size, and adds no checks. */
 #if defined(__OPTIMIZE_SIZE__) && !defined(__NO_INLINE__) && !defined(__SSP__) && \
     !defined(__SSP_STRONG__) && !defined(__SSP_ALL__)
@@ -28,15 +32,18 @@
 #ifndef MK_STACK_MARGIN
 #if defined(__AVR__)
 #define MK_STACK_MARGIN (MK_SMALL_FRAMES ? 180 : 640)
-#elif defined(MK_CORTEX_M)
+#elif defined(MK_CORTEX_M) && MK_BEST != MK_BY_PORTABLE
 #define MK_STACK_MARGIN (MK_SMALL_FRAMES ? 336 : 1024)
+#elif defined(MK_CORTEX_M) || defined(MK_RV32)
+#define MK_STACK_MARGIN (MK_SMALL_FRAMES ? 480 : 1024)
 #else
 #define MK_STACK_MARGIN 4096
 #endif
 #endif
 
 /* Clears the stack below the caller's frame, after a call whose arrays took at most `size` bytes at
- * any one time. On AVR and Cortex-M it also clears the registers that a call need not preserve. */
+ * any one time. On AVR, Cortex-M and RV32 it also clears the registers that a call need not
+ * preserve. */
 #define mk_wipe_stack(size) mk_push_zeros((size) + MK_STACK_MARGIN)
 
 /* A hardened build saves and restores the stack pointer twice. One skip would otherwise leave it
@@ -65,6 +72,31 @@ static inline __attribute__((always_inline)) void mk_push_zeros(size_t size)
                      : "+l"(left)
                      :
                      : "r0", "r1", "r2", "r12", "lr", "cc", "memory");
+}
+#elif defined(MK_RV32)
+static inline __attribute__((always_inline)) void mk_push_zeros(size_t size)
+{
+    register size_t left __asm__("t1") = size;
+    __asm__ volatile(MK_UNSKIPPABLE("mv t0, sp\n\t")
+                     "1:\taddi sp, sp, -16\n\t"
+                     "sw zero, 0(sp)\n\t"
+                     "sw zero, 4(sp)\n\t"
+                     "sw zero, 8(sp)\n\t"
+                     "sw zero, 12(sp)\n\t"
+                     "addi t1, t1, -16\n\t"
+                     "bgtz t1, 1b\n\t"
+                     MK_UNSKIPPABLE("mv sp, t0\n\t")
+                     ".irp name, t2, a0, a1, a2, a3, a4, a5\n\tli \\name, 0\n\t.endr\n\t"
+#ifndef __riscv_32e
+                     ".irp name, a6, a7, t3, t4, t5, t6\n\tli \\name, 0\n\t.endr"
+#endif
+                     : "+r"(left)
+                     :
+                     : "ra", "t0", "t2", "a0", "a1", "a2", "a3", "a4", "a5",
+#ifndef __riscv_32e
+                       "a6", "a7", "t3", "t4", "t5", "t6",
+#endif
+                       "memory");
 }
 #else
 void mk_push_zeros(size_t size);

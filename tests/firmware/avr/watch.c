@@ -1,4 +1,4 @@
-/* Run a function as if an interrupt came after every instruction, and note the addresses it uses. */
+/* Run a function as if an interrupt came wherever one can, and note the addresses it uses. */
 #include "avr_core.h"
 
 #define HANDLER_STACK 40
@@ -30,6 +30,7 @@ uint64_t watch(const uint8_t *flash, uint32_t size, uint32_t entry, uint8_t *dat
     _avr_push_addr(avr, caller);
     avr->pc = entry;
     avr->state = cpu_Running;
+    avr->sreg[S_I] = 1;
 
     for (int n = 0; n < MOST_INSTRUCTIONS && avr->pc < size && avr->state == cpu_Running; n++) {
         const int pair = pointer_of(avr->flash[avr->pc + 1] << 8 | avr->flash[avr->pc]);
@@ -39,7 +40,7 @@ uint64_t watch(const uint8_t *flash, uint32_t size, uint32_t entry, uint8_t *dat
         digest ^= digest >> 29;
         avr->run_cycle_count = 0;
         avr->pc = avr_run_one(avr);
-        for (int i = 0; i < HANDLER_STACK; i++)
+        for (int i = 0; avr->sreg[S_I] && i < HANDLER_STACK; i++)
             avr->data[(uint16_t)(_avr_sp_get(avr) - i)] = (uint8_t)(n + i);
     }
 

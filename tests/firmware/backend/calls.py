@@ -32,6 +32,7 @@ class Backend:
         self.machine.write(self._arena, before)
         call = self.machine.call(routine, *(addresses.get(a, a) for a in arguments)).check()
 
+        self.last_call = call
         after = self.machine.read(self._arena, len(before))
         start = len(GUARD)
         end = start + len(next(iter(buffers.values())))

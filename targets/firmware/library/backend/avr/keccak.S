@@ -1,284 +1,362 @@
-/* Keccak-f[1600] (FIPS 202), in place, with θ's five lanes D on the stack.
+/* The keccak section of backend.h, in the steps of FIPS 202 section 3.2.
  *
- * A round has two passes. One follows π's cycle of 24 lanes, adding D and rotating as it goes. The
- * other takes one byte of every lane at a time, applies χ and ι, and finds the next round's D.
- * The small profile calls one routine for each lane. The fast one unrolls the cycle, so that a lane
- * can be rotated by shifts where they are quicker.
+ * A round has two passes. The first takes the state a column at a time, applies θ, ρ and π, and
+ * writes a second copy in the frame. The second takes one byte of every lane at a time, applies χ,
+ * writes the state back, and sums the next round's parities C.
  *
- *   by lanes                        by bytes
- *   r2-r9    FETCHED  a lane        r2-r6    ROW     five bytes, and r8-r12 their new values
- *   r10-r17  ROTATED  the last one  r13-r17  PARITY  of the five columns
- *   r18      FACTOR   2^(bits)      r18-r22  BEFORE  the parities of the byte before
- *   Y        the state              r24              bytes left
- *   Z        D, byte by byte        r25              rounds left; X is D, and Z the constants
- */
+ *   by columns                          by bytes
+ *   r2-r9     EFFECT   θ's D            r2-r8     FIRST_ROW   and then the parities
+ *   r10-r17   FETCHED  a lane           r10-r16   OTHER_ROW
+ *   r18-r25   TURNED   its rotation     r24       bytes left
+ *   r26       FACTOR   2^(bits)
+ *
+ * Z points into the state, and Y into the frame. A displacement reaches only 63 bytes, so the
+ * assembler keeps track of both pointers, and moves one only when it must. */
 #include "../select.h"
 #if MK_KECCAK == MK_BY_AVR
 
+#include "../keccak_lanes.inc"
 #include "registers.inc"
 
-#define FETCHED 2
-#define ROTATED 10
-#define FACTOR 18
+#define EFFECT 2
+#define FETCHED 10
+#define TURNED 18
+#define FACTOR 26
+#define FIRST_ROW 2
+#define OTHER_ROW 10
 
-#define ROW 2
-#define NEW 8
-#define PARITY 13
-#define BEFORE 18
-#define PAGE r23 /* the third byte of the constants' address */
-#define BYTES r24
-#define ROUNDS r25
+/* The frame begins with the second copy. */
+#define PARITY(x) (KECCAK_STATE+8*((x)%5))
+#define ROUNDS_LEFT (KECCAK_STATE+40)
+#define ROUNDS_RUN (ROUNDS_LEFT+1)
+#define FRAME (ROUNDS_RUN+1)
 
-#define D_SIZE 40
+#define SREG 0x3f
 
     .global MK_AVR_CLASH
 MK_AVR_CLASH:
 
-/* ι's constants, from the shift register of the standard's Algorithm 5. */
+/* ι's constants, from the shift register of the standard's Algorithm 5. Only seven of a constant's
+ * bits can be set. Bits 0, 1, 3 and 7 keep their places here, and 15, 31 and 63 go to 4, 5 and 6. */
     .section .text.mk_round_constants, "a", @progbits
     .set .Lregister, 1
     .rept 24
-    .set .Llow, 0
-    .irp bit, 0,1,3,7,15,31
-    .set .Llow, .Llow | (.Lregister & 1) << \bit
+    .set .Lpacked, 0
+    .irp bit, 0,1,3,7,4,5,6
+    .set .Lpacked, .Lpacked | (.Lregister & 1) << \bit
     .set .Lregister, (.Lregister << 1) ^ (.Lregister >> 7) * 0x171
     .endr
-    .long .Llow, (.Lregister & 1) << 31
-    .set .Lregister, (.Lregister << 1) ^ (.Lregister >> 7) * 0x171
+    .byte .Lpacked
     .endr
 .Lend_of_round_constants:
 
-/* ROTATED = FETCHED, turned by the bits of FACTOR. */
-.macro TURN_BY_PRODUCTS from=FETCHED, to=ROTATED
+/* Points Y or Z at an offset in its memory. */
+.macro AIM pointer, pair, offset
+    .set .Ldistance, \offset - .Lat_\pointer
+    .if .Ldistance > 63 || .Ldistance < -63
+    MOVE \pair, .Ldistance
+    .elseif .Ldistance > 0
+    adiw \pair, .Ldistance
+    .elseif .Ldistance < 0
+    sbiw \pair, -.Ldistance
+    .endif
+    .set .Lat_\pointer, .Lat_\pointer + .Ldistance
+.endm
+
+/* Brings `size` bytes at an offset within reach of Y or Z, and sets .Lnear to their displacement. */
+.macro REACH pointer, pair, offset, size
+    .if \offset < .Lat_\pointer || (\offset + \size) > (.Lat_\pointer + 64)
+    AIM \pointer, \pair, \offset
+    .endif
+    .set .Lnear, \offset - .Lat_\pointer
+.endm
+
+/* Runs a part on the lane at this offset. The fast profile repeats the part, and others call it. */
+.macro ON_LANE pointer, pair, offset, part, argument=0
+#ifdef MK_FAST
+    REACH \pointer, \pair, \offset, 8
+    \part \argument
+#else
+    AIM \pointer, \pair, \offset
+    rcall .L\part\()_\argument
+#endif
+.endm
+
+.macro DEFINE_PART part, arguments:vararg
+    .set .Lnear, 0
+    .irp argument, \arguments
+.L\part\()_\argument:
+    \part \argument
+    ret
+    .endr
+.endm
+
+/* Turns eight registers left by a few bits, or right if that number is negative. */
+.macro SHIFT_LANE lane, bits
+    .if \bits > 0
+    .rept \bits
+    lsl \lane
+    FOR 7, rol \lane+1+BYTE
+    adc \lane, ZERO
+    .endr
+    .else
+    .rept -(\bits)
+    mov r0, \lane
+    lsr r0
+    FOR 8, ror \lane+7-BYTE
+    .endr
+    .endif
+.endm
+
+/* EFFECT = the parity at Y, turned by one bit. */
+.macro TURN_PARITY unused
+    FOR 8, ldd EFFECT+BYTE, Y+.Lnear+BYTE
+    SHIFT_LANE EFFECT, 1
+.endm
+
+.macro ADD_PARITY unused
+    .irp i, 0,1,2,3,4,5,6,7
+    ldd r0, Y+.Lnear+\i
+    eor EFFECT+\i, r0
+    .endr
+.endm
+
+/* Fetches the lane at Z, and adds EFFECT. The ways 0 to 4 then turn it in place by -2 to 2 bits.
+ * The last way multiplies it by FACTOR, into TURNED. */
+#define BY_PRODUCTS 5
+.macro FETCH_LANE way
+    FOR 8, ldd FETCHED+BYTE, Z+.Lnear+BYTE
+    FOR 8, eor FETCHED+BYTE, EFFECT+BYTE
+    .if \way == BY_PRODUCTS
     .irp i, 0,2,4,6
-    mul \from+\i, FACTOR
-    movw \to+\i, r0
+    mul FETCHED+\i, FACTOR
+    movw TURNED+\i, r0
     .endr
     .irp i, 1,3,5,7
-    mul \from+\i, FACTOR
-    or \to+\i, r0
-    or \to+((\i+1)&7), r1
-    .endr
-.endm
-
-.macro ADD_D lane, address
-    .irp i, 0,1,2,3,4,5,6,7
-    ldd r0, \address+5*\i
-    eor \lane+\i, r0
-    .endr
-.endm
-
-/* VISIT fetches the lane at Y, and puts the one before there, turned by whole bytes. Then it adds
- * column .Lx of D to the one fetched, and turns it by the bits of .Loffset that make no whole byte. */
-#ifdef MK_FAST
-
-/* Shifts turn a lane in place, so the two groups of registers change roles: .Lheld is the one that
- * waits to be stored. A turn by 6 or 7 bits is one to the right, and a byte more. */
-.macro VISIT
-    .if .Lt == 1
-    .set .Lheld, ROTATED
-    .endif
-    .set .Lfree, FETCHED + ROTATED - .Lheld
-    .if .Lt < 25
-    FOR 8, ldd .Lfree+BYTE, Y+BYTE
-    .endif
-    .if .Lt > 1
-    FOR 8, std Y+((BYTE+.Lwhole_bytes)&7), .Lheld+BYTE
-    .endif
-    .if .Lt < 25
-    ADD_D .Lfree, Z+.Lx
-    .set .Lwhole_bytes, (.Loffset + 2) >> 3
-    .set .Lbits, .Loffset - 8 * .Lwhole_bytes
-    .if .Lbits > 2
-    ldi FACTOR, 1 << .Lbits
-    TURN_BY_PRODUCTS .Lfree, .Lheld
-    .else
-    .set .Lheld, .Lfree
-    SHIFT_HELD
-    .endif
-    .endif
-.endm
-
-.macro SHIFT_HELD
-    .if .Lbits > 0
-    .rept .Lbits
-    lsl .Lheld
-    FOR 7, rol .Lheld+1+BYTE
-    adc .Lheld, BYTES       /* which is zero between passes */
+    mul FETCHED+\i, FACTOR
+    or TURNED+\i, r0
+    or TURNED+((\i+1)&7), r1
     .endr
     .else
-    .rept -.Lbits
-    mov r0, .Lheld
-    lsr r0
-    FOR 8, ror .Lheld+7-BYTE
-    .endr
+    SHIFT_LANE FETCHED, (\way-2)
     .endif
 .endm
 
+/* Stores a lane at Y, turned by whole bytes. */
+.macro STORE_LANE bytes, lane=TURNED
+    FOR 8, std Y+.Lnear+((BYTE+\bytes)&7), \lane+BYTE
+.endm
+
+/* θ, ρ and π on one lane. A turn by 6 or 7 bits is one to the right, and a byte more. */
+.macro MOVE_LANE x, y
+    find_rotation \x, \y
+    .set .Ltarget, KECCAK_LANE(\y, (2*\x+3*\y)%5)
+#ifdef MK_TINY
+    ldi FACTOR, 1 << (.Lrotation % 8)
+    ON_LANE Z, Z_PAIR, KECCAK_LANE(\x,\y), FETCH_LANE, BY_PRODUCTS
+    .irp bytes, 0,1,2,3,4,5,6,7
+    .if \bytes == .Lrotation / 8
+    ON_LANE Y, Y_PAIR, .Ltarget, STORE_LANE, \bytes
+    .endif
+    .endr
 #else
-
-/* Z is at the column of D. */
-ROUTINE exchange_lanes
-    .irp bytes, 0,1,2,3,4,5,6,7
-.Lexchange_\bytes:
-    FOR 8, ldd FETCHED+BYTE, Y+BYTE
-    FOR 8, std Y+((BYTE+\bytes)&7), ROTATED+BYTE
-    .if \bytes < 7
-    rjmp 1f
+    .set .Lway, (.Lrotation + 2) % 8
+    .set .Lresult, FETCHED
+    .if .Lway >= BY_PRODUCTS
+    ldi FACTOR, 1 << (.Lrotation % 8)
+    .set .Lway, BY_PRODUCTS
+    .set .Lresult, TURNED
+    .endif
+    .irp way, 0,1,2,3,4,5
+    .if \way == .Lway
+    ON_LANE Z, Z_PAIR, KECCAK_LANE(\x,\y), FETCH_LANE, \way
     .endif
     .endr
-1:  ADD_D FETCHED, Z
-    TURN_BY_PRODUCTS
-    ret
-
-.macro VISIT
-    .if .Lx > .Lx_before
-    adiw Z_PAIR, .Lx-.Lx_before
-    .elseif .Lx < .Lx_before
-    sbiw Z_PAIR, .Lx_before-.Lx
-    .endif
-    ldi FACTOR, 1 << (.Loffset & 7)
-    .irp bytes, 0,1,2,3,4,5,6,7
-    .if \bytes == .Lwhole_bytes
-    call .Lexchange_\bytes
-    .endif
-    .endr
-    .set .Lwhole_bytes, (.Loffset >> 3) & 7
-.endm
-
+    REACH Y, Y_PAIR, .Ltarget, 8
+    STORE_LANE ((.Lrotation+2)/8), .Lresult
 #endif
-
-/* θ, ρ and π, by the walk of the standard's Algorithm 2. Y is at the state before and after. */
-.macro BY_LANES
-    .irp i, 0,1,2,3,4,5,6,7
-    ldd r0, Z+5*\i
-    ldd r1, Y+\i
-    eor r0, r1
-    std Y+\i, r0
-    .endr
-
-    /* The first lane is visited twice: the first visit only fetches, and the last only stores. */
-    .set .Lx, 1
-    .set .Ly, 0
-    .set .Lx_before, 0
-    .set .Llane_before, 0
-    .set .Loffset, 0
-    .set .Lwhole_bytes, 0
-    .set .Lt, 0
-    .rept 25
-    MOVE Y_PAIR, 8*(.Lx+5*.Ly-.Llane_before)
-    .set .Lt, .Lt + 1
-    .set .Loffset, .Loffset + .Lt
-    VISIT
-    .set .Lx_before, .Lx
-    .set .Llane_before, .Lx + 5 * .Ly
-    .set .Lx, .Ly
-    .set .Ly, (2 * .Lx_before + 3 * .Ly) % 5
-    .endr
-    sbiw Y_PAIR, 8
 .endm
 
-/* χ and ι unless the T flag is set, then D. Y is at the state before and after. */
+/* Rows 1 and 3 become lanes 1 and 3 of the new rows. They come out complemented, which saves χ
+ * three complements in each row. */
+.macro BY_COLUMNS
+    .irp x, 0,1,2,3,4
+    ON_LANE Y, Y_PAIR, PARITY(\x+1), TURN_PARITY
+    ON_LANE Y, Y_PAIR, PARITY(\x+4), ADD_PARITY
+    MOVE_LANE \x, 0
+    MOVE_LANE \x, 2
+    MOVE_LANE \x, 4
+    FOR 8, com EFFECT+BYTE
+    MOVE_LANE \x, 3
+    MOVE_LANE \x, 1
+    .endr
+.endm
+
+/* χ on one byte of each lane of a row, which are in registers 0 to 3 and 6 of the group `row`. The
+ * results of lanes 0 to 4 are then in registers 5, 3, 6, 4 and 0. */
+.macro CHI_BYTES row
+    movw \row+4, \row
+    and \row+5, \row+2
+    eor \row+5, \row
+    com \row+4
+    or \row+4, \row+6
+    eor \row+4, \row+3
+    or \row, \row+1
+    eor \row, \row+6
+    com \row
+    and \row+6, \row+3
+    eor \row+6, \row+2
+    or \row+3, \row+2
+    eor \row+3, \row+1
+.endm
+
+/* Stores the results of CHI_BYTES in five lanes, from this offset on. */
+.macro STORE_BYTES pointer, pair, offset, row
+    .set .Lplace, \offset
+    .irp result, 5,3,6,4,0
+    REACH \pointer, \pair, .Lplace, 1
+    std \pointer+.Lnear, \row+\result
+    .set .Lplace, .Lplace + 8
+    .endr
+.endm
+
+.macro ROW_OF_BYTES y, row
+    .set .Lplace, KECCAK_LANE(0, \y)
+    .irp input, 0,1,2,3,6
+    REACH Y, Y_PAIR, .Lplace, 1
+    ldd \row+\input, Y+.Lnear
+    .set .Lplace, .Lplace + 8
+    .endr
+    CHI_BYTES \row
+    STORE_BYTES Z, Z_PAIR, KECCAK_LANE(0,\y), \row
+.endm
+
 .macro BY_BYTES
-    FOR 5, clr BEFORE+BYTE
-    ldi BYTES, 8
+    AIM Y, Y_PAIR, 0
+    AIM Z, Z_PAIR, 0
+    ldi r24, 8
 .Lnext_byte:
-    .irp y, 0,1,2,3,4
-    FOR 5, ldd NEW+BYTE, Y+8*BYTE
-    brts 2f
-    movw ROW, NEW
-    movw ROW+2, NEW+2
-    mov ROW+4, NEW+4
-    FOR 5, com ROW+BYTE
-    FOR 5, and ROW+BYTE, NEW+(BYTE+1)%5
-    FOR 5, eor NEW+BYTE, ROW+(BYTE+1)%5
-    FOR 5, std Y+8*BYTE, NEW+BYTE
-2:  .if \y == 0
-    FOR 5, mov PARITY+BYTE, NEW+BYTE
-    .else
-    FOR 5, eor PARITY+BYTE, NEW+BYTE
-    .endif
-    .if \y < 4
-    adiw Y_PAIR, 40
-    .endif
+    ROW_OF_BYTES 0, FIRST_ROW
+    .irp y, 1,2,3,4
+    ROW_OF_BYTES \y, OTHER_ROW
+    .irp result, 5,3,6,4,0
+    eor FIRST_ROW+\result, OTHER_ROW+\result
     .endr
-    MOVE Y_PAIR, -160
-
-    ld r1, Y
-    brts 3f
-    READ_FLASH r0, Z+
-    eor r1, r0
-    eor PARITY, r0
-3:  st Y+, r1
-
-    .irp x, 0,1,2,3,4
-    mov r0, PARITY+(\x+1)%5
-    lsl BEFORE+(\x+1)%5
-    rol r0
-    eor r0, PARITY+(\x+4)%5
-    st X+, r0
     .endr
-    FOR 5, mov BEFORE+BYTE, PARITY+BYTE
-    dec BYTES
-    breq 4f
+    STORE_BYTES Y, Y_PAIR, PARITY(0), FIRST_ROW
+    AIM Y, Y_PAIR, 1
+    AIM Z, Z_PAIR, 1
+    dec r24
+    breq 1f
     rjmp .Lnext_byte
-4:  sbiw Y_PAIR, 8
+1:  .set .Lat_Y, 8
+    .set .Lat_Z, 8
+.endm
 
-    /* The bits that left the top byte enter the bottom one. */
-    sbiw r26, D_SIZE
-    .irp x, 0,1,2,3,4
-    ld r0, X
-    lsl BEFORE+(\x+1)%5
-    clr r1
-    rol r1
-    eor r0, r1
-    st X+, r0
+/* Adds r19 to one byte of lane (0, 0), and of its column's parity. */
+.macro IOTA_BYTE place
+    .irp pointer, Y,Z
+    ldd r0, \pointer+\place
+    eor r0, r19
+    std \pointer+\place, r0
     .endr
-    sbiw r26, 5
+.endm
+
+/* ι, for the round that has r25 rounds left. Y is at C[0], and Z at the state. */
+.macro IOTA
+    movw r20, Z_PAIR
+    ldi r30, lo8(.Lend_of_round_constants)
+    ldi r31, hi8(.Lend_of_round_constants)
+    IF_FAR ldi r18, hh8(.Lend_of_round_constants)
+    sub r30, r25
+    sbci r31, 0
+    IF_FAR sbci r18, 0
+    IF_FAR out RAMPZ, r18
+    READ_FLASH r18, Z
+    DONE_WITH_FLASH
+    movw Z_PAIR, r20
+    mov r19, r18
+    andi r19, 0x8b
+    IOTA_BYTE 0
+    .irp place, 7,3,1
+    lsl r18
+    mov r19, r18
+    andi r19, 0x80
+    IOTA_BYTE \place
+    .endr
+.endm
+
+/* The stack pointer is written in two halves, so interrupts wait meanwhile. */
+.macro Y_TO_STACK
+    in r0, SREG
+    cli
+    out SPL, r28
+    out SPH, r29
+    out SREG, r0
+.endm
+
+/* Pushes the parities of the state at r24, from the last byte down, and leaves Z at the state. */
+.macro PUSH_PARITIES
+    .irp pair, 26,Y_PAIR,Z_PAIR
+    movw \pair, r24
+    .endr
+    adiw Z_PAIR, KECCAK_LANE(0,1)
+    MOVE 26, KECCAK_LANE(0,3)
+    MOVE Y_PAIR, KECCAK_LANE(0,4)
+    ldi r24, 40
+1:  ld r25, -X
+    .irp pointer, Y,Z
+    ld r0, -\pointer
+    eor r25, r0
+    ldd r0, \pointer+40
+    eor r25, r0
+    .endr
+    push r25
+    dec r24
+    brne 1b
+    clr ZERO
 .endm
 
 EXPORT mk_keccak_permute
     ENTER
-    ldi r23, D_SIZE
-1:  push r1
-    dec r23
-    brne 1b
+    push ZERO
+    push r22
+    PUSH_PARITIES
     STACK_TO_Y
-    movw r26, Y_PAIR
-    adiw r26, 1
-    movw Y_PAIR, r24
-    mov ROUNDS, r22
-    ldi r30, lo8(.Lend_of_round_constants)
-    ldi r31, hi8(.Lend_of_round_constants)
-    IF_FAR ldi PAGE, hh8(.Lend_of_round_constants)
-    .rept 3
-    lsl r22
-    .endr
-    sub r30, r22
-    sbci r31, 0
-    IF_FAR sbci PAGE, 0
-    set
+    MOVE Y_PAIR, -KECCAK_STATE
+    Y_TO_STACK
+    .set .Lat_Y, -1
+    .set .Lat_Z, 0
+    AIM Y, Y_PAIR, PARITY(0)
 
 .Lnext_round:
-    IF_FAR out RAMPZ, PAGE
+    BY_COLUMNS
     BY_BYTES
-    IF_FAR in PAGE, RAMPZ
-    DONE_WITH_FLASH
-    clt
-    subi ROUNDS, 1
-    brcc 1f
-    rjmp .Ldone
-1:  movw r20, Z_PAIR
-    movw Z_PAIR, r26
-    BY_LANES
-    movw Z_PAIR, r20
+    AIM Y, Y_PAIR, PARITY(0)
+    AIM Z, Z_PAIR, 0
+    ldd r25, Y+ROUNDS_LEFT-PARITY(0)
+    IOTA
+    ldd r24, Y+ROUNDS_RUN-PARITY(0)
+    inc r24
+    std Y+ROUNDS_RUN-PARITY(0), r24
+    dec r25
+    std Y+ROUNDS_LEFT-PARITY(0), r25
+    breq 1f
     rjmp .Lnext_round
 
-.Ldone:
-    ldi r23, D_SIZE
-1:  pop r0
-    dec r23
-    brne 1b
+1:  AIM Y, Y_PAIR, (FRAME-1)
+    Y_TO_STACK
     LEAVE
+
+#ifndef MK_FAST
+    DEFINE_PART TURN_PARITY, 0
+    DEFINE_PART ADD_PARITY, 0
+    DEFINE_PART FETCH_LANE, BY_PRODUCTS
+#ifdef MK_TINY
+    DEFINE_PART STORE_LANE, 0,1,2,3,4,5,6,7
+#else
+    DEFINE_PART FETCH_LANE, 0,1,2,3,4
+#endif
+#endif
 
 #endif

@@ -16,8 +16,8 @@
  *   tight     16 bytes, of which the top one is at most 129
  *   plain     any 16 bytes
  *
- * Registers go by number, so that macros can count through them. The stack pointer is moved only
- * by PUSH, POP, CALL and RET, and nothing is kept below it: interrupts may stay on.
+ * Registers go by number, so that macros can count through them. Nothing is kept below the stack
+ * pointer, so interrupts may stay on.
  */
 #define HALF 2
 #define LOW 10

@@ -12,11 +12,6 @@
 #define MK_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2")))
 #endif
 
-#define MK_INLINE static inline __attribute__((always_inline))
-
-/* Loops over limbs must vanish, so that the limbs stay in registers. */
-#define MK_UNROLLED _Pragma("GCC unroll 25")
-
 typedef enum { MK_SCALAR, MK_AVX2, MK_IFMA } mk_path;
 
 extern mk_path mk_chosen_path;

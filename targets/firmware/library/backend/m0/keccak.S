@@ -1,215 +1,170 @@
-/* The keccak section of backend.h: Keccak-f[1600] in place, in the steps of FIPS 202 section 3.2.
- * The assembler works out the lane order and the rotations.
+/* The keccak section of backend.h, in the steps of FIPS 202 section 3.2.
  *
- *   r0-r3        two lanes, low word first
+ * A round has two passes. The first takes the state a column at a time, applies theta, rho and pi,
+ * and writes a second copy in the frame. The second applies chi, and writes the state back. In the
+ * second copy, the low words of a row lie together and so do the high ones, so LDM can fetch them.
+ *
+ *   r0, r1       theta's D for this column, low word first
+ *   r2, r3       a lane, or a column's parity C
  *   r4, r5       temporaries
- *   r6, r7       the addresses of lanes 0 and 16, since an offset reaches only 124 bytes
- *   r8-r12, lr   theta's D[0], D[1] and D[2]; the other two are in the frame, and so is
- *                D[0]'s high word if r9 is reserved
+ *   r6, r7       the addresses of lanes 16 and 0, since an offset reaches only 124 bytes
+ *   r8, r10      the last parity
+ *   r11, r12     the first parity
  */
 #include "../select.h"
 #if MK_KECCAK == MK_BY_M0
 
+#include "../keccak_lanes.inc"
 #include "routine.inc"
 
 #define ROUNDS 24
 #define ROW 40
 
-/* The frame. */
-#define D3 0
-#define D4 8
-#define NEXT_CONSTANT 16
-#define END_OF_CONSTANTS 20
-#define D0_HIGH 24
-#define FRAME 28
+/* The frame begins with the second copy. */
+#define NEXT_CONSTANT KECCAK_STATE
+#define END_OF_CONSTANTS (NEXT_CONSTANT+4)
+#define ROUNDS_RUN (END_OF_CONSTANTS+4)
+#define FRAME (ROUNDS_RUN+4)
 
-/* Loads or stores word `half` of lane (x, y). */
-.macro access instruction, register, x, y, half
-  .if \x + 5 * \y < 16
-    \instruction \register, [r6, #8 * (\x + 5 * \y) + 4 * \half]
-  .else
-    \instruction \register, [r7, #8 * (\x + 5 * \y - 16) + 4 * \half]
-  .endif
-.endm
-
-/* (low, high) = C[x], the parity of a column. */
-.macro parity low, high, x
-    access ldr, \low, \x, 0, 0
-    access ldr, \high, \x, 0, 1
-  .irp y, 1, 2, 3, 4
-    access ldr, r4, \x, \y, 0
-    access ldr, r5, \x, \y, 1
-    eors \low, \low, r4
-    eors \high, \high, r5
-  .endr
-.endm
-
-/* C[x - 1] in (low, high) becomes D[x], given C[x + 1]. */
-.macro mix low, high, next_low, next_high
-    adds r4, \next_low, \next_low
-    eors \low, \low, r4
-    movs r4, \next_high
-    adcs r4, r4, r4
-    eors \high, \high, r4
-    lsrs r4, \next_high, #31
-    eors \low, \low, r4
-.endm
-
-/* Takes the columns two apart, so that each D needs only the last two parities. */
-.macro theta_effect
-    parity r0, r1, 0
-    str r0, [sp, #D4]
-    str r1, [sp, #D4 + 4]
-    parity r2, r3, 2
-    mix r0, r1, r2, r3
-    mov r10, r0
-    mov r11, r1
-    parity r0, r1, 4
-    mix r2, r3, r0, r1
-    str r2, [sp, #D3]
-    str r3, [sp, #D3 + 4]
-    parity r2, r3, 1
-    mix r0, r1, r2, r3
-    mov r8, r0
-#ifdef MK_RESERVE_R9
-    str r1, [sp, #D0_HIGH]
-#else
-    mov r9, r1
-#endif
-    parity r0, r1, 3
-    mix r2, r3, r0, r1
-    mov r12, r2
-    mov lr, r3
-    ldr r2, [sp, #D4]
-    ldr r3, [sp, #D4 + 4]
-    mix r0, r1, r2, r3
-    str r0, [sp, #D4]
-    str r1, [sp, #D4 + 4]
-.endm
-
-/* (low, high) = lane (x, y) after theta. */
 .macro load_lane low, high, x, y
-  .if \x == 0
-    mov r4, r8
-#ifdef MK_RESERVE_R9
-    ldr r5, [sp, #D0_HIGH]
-#else
-    mov r5, r9
-#endif
-  .elseif \x == 1
-    mov r4, r10
-    mov r5, r11
-  .elseif \x == 2
-    mov r4, r12
-    mov r5, lr
+    .set .Lplace, KECCAK_LANE(\x, \y)
+  .if .Lplace < 128
+    ldr \low, [r7, #.Lplace]
+    ldr \high, [r7, #.Lplace + 4]
   .else
-    ldr r4, [sp, #D3 + 8 * (\x - 3)]
-    ldr r5, [sp, #D3 + 8 * (\x - 3) + 4]
+    ldr \low, [r6, #.Lplace - 128]
+    ldr \high, [r6, #.Lplace - 124]
   .endif
-    access ldr, \low, \x, \y, 0
-    access ldr, \high, \x, \y, 1
-    eors \low, \low, r4
-    eors \high, \high, r5
 .endm
 
-/* One move along the walk (x, y) -> (y, 2x + 3y), which passes every lane but (0, 0). The lane in
- * (low, high) is rotated and put down, and the one that was there is picked up. */
-.macro move_lane low, high, next_low, next_high
-    .set .Lmoves, .Lmoves + 1
-    .set .Lrotation, (.Lrotation + .Lmoves) % 64
-    .set .Lnext_y, (2 * .Lx + 3 * .Ly) % 5
-    .set .Lx, .Ly
-    .set .Ly, .Lnext_y
-  .if .Lmoves < 24
-    load_lane \next_low, \next_high, .Lx, .Ly
-  .endif
-    lsrs r4, \high, #32 - .Lrotation % 32
-    lsrs r5, \low, #32 - .Lrotation % 32
-    lsls \low, \low, #.Lrotation % 32
-    lsls \high, \high, #.Lrotation % 32
-    orrs \low, \low, r4
-    orrs \high, \high, r5
-    access str, \low, .Lx, .Ly, (.Lrotation/32)
-    access str, \high, .Lx, .Ly, (1-.Lrotation/32)
-.endm
-
-.macro theta_rho_pi
-    load_lane r0, r1, 0, 0
-    access str, r0, 0, 0, 0
-    access str, r1, 0, 0, 1
-    .set .Lx, 1
-    .set .Ly, 0
-    .set .Lmoves, 0
-    .set .Lrotation, 0
-    load_lane r0, r1, .Lx, .Ly
-  .rept 12
-    move_lane r0, r1, r2, r3
-    move_lane r2, r3, r0, r1
+/* (r2, r3) = C[x]. */
+.macro column_parity x
+    load_lane r2, r3, \x, 0
+  .irp y, 1, 2, 3, 4
+    load_lane r4, r5, \x, \y
+    eors r2, r2, r4
+    eors r3, r3, r5
   .endr
 .endm
 
-/* Stores a ^ (~b & c) as one word of lane x in the row at r6. `result` is c or a temporary. */
-.macro chi_word x, half, result, a, b, c
-  .ifnc \result, \c
-    movs \result, \c
+/* Turns (r2, r3) left by 0 to 31 bits. */
+.macro turn_lane bits
+  .if \bits == 1
+    movs r4, #0
+    adds r2, r2, r2
+    adcs r3, r3, r3
+    adcs r2, r2, r4
+  .elseif \bits
+    lsrs r4, r3, #32 - \bits
+    lsrs r5, r2, #32 - \bits
+    lsls r2, r2, #\bits
+    lsls r3, r3, #\bits
+    orrs r2, r2, r4
+    orrs r3, r3, r5
   .endif
-    bics \result, \result, \b
-    eors \result, \result, \a
-    access str, \result, \x, 0, \half
 .endm
 
+/* Theta, rho and pi on column x, given C[x - 1] in (r0, r1) and C[x + 1] in (r2, r3). The second
+ * copy has the lanes of a row in the order 2, 3, 0, 1, 4, which suits chi_half_row. */
+.macro move_column x
+    turn_lane 1
+    eors r0, r0, r2
+    eors r1, r1, r3
+  .irp y, 0, 1, 2, 3, 4
+    load_lane r2, r3, \x, \y
+    eors r2, r2, r0
+    eors r3, r3, r1
+    find_rotation \x, \y
+    turn_lane (.Lrotation%32)
+    .set .Lplace, ROW * ((2 * \x + 3 * \y) % 5) + 4 * (\y ^ (2 - \y / 4 * 2))
+    str r2, [sp, #.Lplace + ROW / 2 * (.Lrotation / 32)]
+    str r3, [sp, #.Lplace + ROW / 2 * (1 - .Lrotation / 32)]
+  .endr
+.endm
+
+/* The columns go two apart, so that each D needs only the last two parities. */
+.macro by_columns
+    column_parity 0
+    mov r11, r2
+    mov r12, r3
+    movs r0, r2
+    movs r1, r3
+  .irp x, 1, 3, 0, 2
+    column_parity ((\x+1)%5)
+    mov r8, r2
+    mov r10, r3
+    move_column \x
+    mov r0, r8
+    mov r1, r10
+  .endr
+    mov r2, r11
+    mov r3, r12
+    move_column 4
+.endm
+
+/* Turns c into a ^ (~b & c), and stores it as one word of lane x in the row at r7. */
+.macro chi_word x, half, a, b, c
+    bics \c, \c, \b
+    eors \c, \c, \a
+    str \c, [r7, #8 * \x + 4 * \half]
+.endm
+
+/* Wherever c is 1, chi leaves b as it was. So b's new value serves as well as its old one, and only
+ * one word needs a copy. */
 .macro chi_half_row half
-  .irp x, 0, 1, 2, 3, 4
-    access ldr, r\x, \x, 0, \half
-  .endr
-    chi_word 0, \half, r5, r0, r1, r2
-    chi_word 1, \half, r5, r1, r2, r3
-    chi_word 2, \half, r5, r2, r3, r4
-    chi_word 4, \half, r1, r4, r0, r1
-    chi_word 3, \half, r0, r3, r4, r0
+    ldm r6!, {r0-r4} /* lanes 2, 3, 0, 1 and 4 */
+    movs r5, r4
+    chi_word 2, \half, r0, r1, r5
+    chi_word 0, \half, r2, r3, r0
+    chi_word 3, \half, r1, r4, r2
+    chi_word 1, \half, r3, r5, r1
+    chi_word 4, \half, r4, r0, r3
 .endm
 
-/* From the last row down. Meanwhile r7 holds the address of lane 0. */
-.macro chi
-    movs r7, r6
-    adds r6, #5 * ROW
-1:  subs r6, #ROW
-    chi_half_row 0
+.macro by_rows
+    adds r6, #KECCAK_STATE - 128
+    mov lr, r6
+    mov r6, sp
+1:  chi_half_row 0
     chi_half_row 1
-    cmp r6, r7
-    bne 1b
+    adds r7, #ROW
+    cmp r7, lr
+    blo 1b
+    subs r7, #KECCAK_STATE
 .endm
 
 public_function mk_keccak_permute
     save_registers
     sub sp, #FRAME
-    movs r6, r0
+    movs r7, r0
     lsls r5, r1, #3
     bl mk_keccak_constants
     adds r0, #8 * ROUNDS
     subs r4, r0, r5
     str r0, [sp, #END_OF_CONSTANTS]
+    movs r0, #0
 .Lround:
     str r4, [sp, #NEXT_CONSTANT]
-    movs r7, r6
-    adds r7, #128
-    theta_effect
-    theta_rho_pi
-    chi
+    str r0, [sp, #ROUNDS_RUN]
+    movs r6, r7
+    adds r6, #128
+    by_columns
+    by_rows
 
     /* Iota. */
-    ldr r4, [sp, #NEXT_CONSTANT]
+    add r5, sp, #NEXT_CONSTANT
+    ldm r5, {r4-r6}
     ldm r4!, {r2, r3}
-    ldm r7!, {r0, r1}
+    load_lane r0, r1, 0, 0
     eors r0, r0, r2
     eors r1, r1, r3
-    subs r7, #8
-    stm r7!, {r0, r1}
-    ldr r0, [sp, #END_OF_CONSTANTS]
-    cmp r4, r0
-    beq .Ldone
+    str r0, [r7]
+    str r1, [r7, #4]
+    adds r0, r6, #1
+    cmp r4, r5
+    bhs .Llast_round
     b .Lround
-.Ldone:
+.Llast_round:
     add sp, #FRAME
     restore_registers_and_return
 end_function mk_keccak_permute

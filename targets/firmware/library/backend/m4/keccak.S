@@ -1,7 +1,6 @@
 /* The keccak section of backend.h: Keccak-f[1600], in the steps of FIPS 202 section 3.2. A round
  * reads one copy of the state and writes the other, a row at a time. The second copy is in the
- * frame, and after an even number of rounds the result is in the caller's. The assembler works out
- * the lane order and the rotations.
+ * frame, and after an even number of rounds the result is in the caller's.
  *
  *   r0-r9           five lanes, low word first: theta's parities C, and then each row
  *   r10             the address of the copy that is read
@@ -10,6 +9,7 @@
 #include "../select.h"
 #if MK_KECCAK == MK_BY_M4
 
+#include "../keccak_lanes.inc"
 #include "routine.inc"
 
 #define ROUNDS 24
@@ -21,8 +21,9 @@
 #define WRITTEN ROW /* the address of the copy that is written */
 #define NEXT_CONSTANT (WRITTEN+4)
 #define END_OF_CONSTANTS (NEXT_CONSTANT+4)
-#define SECOND_COPY (END_OF_CONSTANTS+4)
-#define FRAME (SECOND_COPY+5*ROW)
+#define ROUNDS_RUN (END_OF_CONSTANTS+4)
+#define SECOND_COPY (ROUNDS_RUN+4)
+#define FRAME (SECOND_COPY+KECCAK_STATE+4) /* which keeps the stack aligned to 8 bytes */
 
 .macro name_lane x, low, high
 low\x .req \low
@@ -43,9 +44,9 @@ high\x .req \high
     eor \third, \third, lr
 .endm
 
-/* From the first row, which is in r0-r9 already, and 40 more words. */
+/* From the first row, which is in r0-r9 already, and the 40 words at r10. It leaves r10 at the
+ * first row. */
 .macro parities
-    add r10, r10, #ROW
     add_words r0, r1, r2
     add_words r3, r4, r5
     add_words r6, r7, r8
@@ -69,46 +70,37 @@ high\x .req \high
     eor r11, r11, high\after, lsr #31
     eor r12, high\before, high\after, lsl #1
     eor r12, r12, low\after, lsr #31
-    strd r11, r12, [sp, #EFFECT + LANE * \x]
+    store_pair r11, r12, sp, (EFFECT+LANE*\x)
 .endm
 
-/* .Lrotation = rho's offset for a lane, by Algorithm 2's walk (x, y) -> (y, 2x + 3y). */
-.macro find_rotation x, y
-    .set .Lrotation, 0
-    .set .Lx, 1
-    .set .Ly, 0
-    .set .Lt, 0
-  .rept 24
-    .set .Lt, .Lt + 1
-   .if .Lx == \x && .Ly == \y
-    .set .Lrotation, (.Lt * (.Lt + 1) / 2) % 64
-   .endif
-    .set .Lnext_y, (2 * .Lx + 3 * .Ly) % 5
-    .set .Lx, .Ly
-    .set .Ly, .Lnext_y
-  .endr
+/* Before pi, lane (x, y) was at (x + 3y, x). */
+#define SOURCE_COLUMN(x, y) (((x)+3*(y))%5)
+
+.macro fetch_lane x, y
+    load_pair low\x, high\x, r10, KECCAK_LANE(SOURCE_COLUMN(\x,\y),\x)
 .endm
 
-/* Lane (x, y) after theta, rho and pi: before pi, it was at (x + 3y, x). A product by 2^n gives
- * both parts of a word that is rotated by n, and the parts of the two words do not overlap. */
-.macro take_lane x, y
-    .set .Lcolumn, (\x + 3 * \y) % 5
-    find_rotation .Lcolumn, \x
-    ldrd low\x, high\x, [r10, #ROW * \x + LANE * .Lcolumn]
-    ldrd r11, r12, [sp, #EFFECT + LANE * .Lcolumn]
+.macro fetch_effect x, y, low, high
+    load_pair \low, \high, sp, (EFFECT+LANE*SOURCE_COLUMN(\x,\y))
+.endm
+
+/* Theta and rho, given D in (low, high). A product by 2^n gives both parts of a word that is rotated
+ * by n, and the parts of the two words do not overlap. */
+.macro finish_lane x, y, low, high
+    find_rotation SOURCE_COLUMN(\x,\y), \x
   .if .Lrotation == 0
-    eor low\x, low\x, r11
-    eor high\x, high\x, r12
+    eors low\x, low\x, \low
+    eors high\x, high\x, \high
   .else
-    eor r11, r11, low\x
-    eor r12, r12, high\x
+    eors \low, \low, low\x
+    eors \high, \high, high\x
     mov lr, #1 << (.Lrotation % 32)
    .if .Lrotation < 32
-    umull low\x, high\x, r11, lr
-    umlal high\x, low\x, r12, lr
+    umull low\x, high\x, \low, lr
+    umlal high\x, low\x, \high, lr
    .else
-    umull high\x, low\x, r11, lr
-    umlal low\x, high\x, r12, lr
+    umull high\x, low\x, \low, lr
+    umlal low\x, high\x, \high, lr
    .endif
   .endif
 .endm
@@ -127,12 +119,33 @@ high\x .req \high
     eors \half\()4, \half\()4, r12
 .endm
 
+/* Each run of loads costs one cycle more than its length, so the runs are as long as the free
+ * registers allow. */
 .macro row y
-  .irp x, 0, 1, 2, 3, 4
-    take_lane \x, \y
+  .irp x, 0, 1, 2
+    fetch_lane \x, \y
+  .endr
+    fetch_effect 0, \y, low3, high3
+    fetch_effect 1, \y, low4, high4
+    fetch_effect 2, \y, r11, r12
+    finish_lane 0, \y, low3, high3
+    finish_lane 1, \y, low4, high4
+    finish_lane 2, \y, r11, r12
+    fetch_lane 3, \y
+    fetch_lane 4, \y
+  .irp x, 3, 4
+    fetch_effect \x, \y, r11, r12
+    finish_lane \x, \y, r11, r12
   .endr
     chi low
     chi high
+.endm
+
+/* Stores the row in the copy at r11. */
+.macro store_row y
+  .irp x, 0, 1, 2, 3, 4
+    store_pair low\x, high\x, r11, KECCAK_LANE(\x,\y)
+  .endr
 .endm
 
 function mk_keccak_permute
@@ -141,12 +154,13 @@ function mk_keccak_permute
     mov r10, r0
     mov r4, r1
     bl mk_keccak_constants
-    add r0, r0, #ROUNDS * LANE
-    str r0, [sp, #END_OF_CONSTANTS]
-    sub r0, r0, r4, lsl #3
-    add r1, sp, #SECOND_COPY
-    strd r1, r0, [sp, #WRITTEN]
-    ldm r10, {r0-r9}
+    add r2, r0, #ROUNDS * LANE
+    sub r1, r2, r4, lsl #3
+    add r0, sp, #SECOND_COPY
+    movs r3, #0
+    strd r0, r1, [sp, #WRITTEN]
+    strd r2, r3, [sp, #END_OF_CONSTANTS]
+    ldm r10!, {r0-r9}
 .Lround:
     parities
     effect 0, 4, 1
@@ -154,11 +168,13 @@ function mk_keccak_permute
     effect 2, 1, 3
     effect 3, 2, 4
     effect 4, 3, 0
+    ldr r0, [sp, #ROUNDS_RUN]
+    adds r0, #1
+    str r0, [sp, #ROUNDS_RUN]
   .irp y, 1, 2, 3, 4
     row \y
     ldr r11, [sp, #WRITTEN]
-    add r11, r11, #ROW * \y
-    stm r11, {r0-r9}
+    store_row \y
   .endr
     row 0
 
@@ -168,12 +184,13 @@ function mk_keccak_permute
     eor low0, low0, r11
     eor high0, high0, r12
     ldr r11, [sp, #WRITTEN]
-    stm r11, {r0-r9}
-    strd r10, lr, [sp, #WRITTEN]
-    mov r10, r11
     ldr r12, [sp, #END_OF_CONSTANTS]
+    stm r11, {r0-r9}
+    store_pair r10, lr, sp, WRITTEN
+    add r10, r11, #ROW
     cmp lr, r12
-    bne .Lround
+    blo .Lround
+    ldr r0, [sp, #ROUNDS_RUN]
     add sp, #FRAME
     pop {r4-r11, pc}
 end_function mk_keccak_permute

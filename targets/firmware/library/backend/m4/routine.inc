@@ -22,6 +22,18 @@
 
 #define ELEMENT 16
 
+/* Single loads in a row take a cycle each after the first, and so does every single store. LDRD and
+ * STRD take three cycles, but are smaller. */
+.macro load_pair first, second, base, offset
+    ldr \first, [\base, #\offset]
+    ldr \second, [\base, #\offset + 4]
+.endm
+
+.macro store_pair first, second, base, offset
+    str \first, [\base, #\offset]
+    str \second, [\base, #\offset + 4]
+.endm
+
 .macro load group, base, offset=0
   .if \offset == 0
     ldm \base, {\group\()0-\group\()3}

@@ -1,11 +1,41 @@
-/* Keccak-f[1600], step by step as in FIPS 202 section 3.2. Lane (x, y) is A[x + 5 y]. */
-#include "bytes.h"
-#if MK_KECCAK == MK_BY_PORTABLE
+/* The keccak section of backend.h, in one form for speed and one for size. */
+#include "backend/keccak_round.h"
+#if MK_KECCAK == MK_BY_PORTABLE && defined(MK_UNROLLED_KECCAK)
 
-/* n is from 1 to 63. */
-static uint64_t rotate(uint64_t lane, uint8_t n)
+/* A round reads one copy of the state and writes the other. The number of rounds is even. */
+uint8_t mk_keccak_permute(mk_keccak_state *state, uint8_t rounds)
 {
-    return lane << n | lane >> (64 - n);
+    uint64_t second_copy[25], C[5], *from = state->lane, *to = second_copy;
+    volatile uint8_t rounds_run = 0;
+    const uint64_t *end = mk_keccak_constants() + 24;
+    for (const uint64_t *constant = end - rounds; constant < end; constant++) {
+        uint64_t *written = to;
+        column_parities(C, from);
+        keccak_round(to, from, C, *constant);
+        to = from;
+        from = written;
+        rounds_run++;
+    }
+    return rounds_run;
+}
+
+#elif MK_KECCAK == MK_BY_PORTABLE
+
+/* This form goes step by step, as in FIPS 202 section 3.2. Lane (x, y) is A[x + 5 y]. */
+typedef union {
+    uint64_t whole;
+    uint32_t half[2];
+} split_lane;
+
+/* It works on halves, since a shift of 64 bits would be a call into the compiler's runtime. n is
+ * below 64, and is no multiple of 32. If it were inlined for n = 1, avr-gcc would test the top bit
+ * with a conditional skip. */
+static MK_NOINLINE uint64_t rotate(uint64_t lane, uint8_t n)
+{
+    split_lane in = {lane}, out;
+    for (uint8_t i = 0; i < 2; i++)
+        out.half[i ^ n / 32] = in.half[i] << n % 32 | in.half[i ^ 1] >> (32 - n % 32);
+    return out.whole;
 }
 
 static void theta(uint64_t A[25])
@@ -50,25 +80,28 @@ static void chi(uint64_t A[25])
 }
 
 /* Takes and returns the shift register that gives the round constants. */
-static uint8_t iota(uint64_t A[25], uint8_t R)
+static uint8_t iota(mk_keccak_state *state, uint8_t R)
 {
-    for (uint8_t j = 0; j < 7; j++) {
-        A[0] ^= (uint64_t)(R & 1) << ((1 << j) - 1);
+    for (uint8_t place = 0; place < 64; place = (uint8_t)(2 * place + 1)) {
+        state->byte[place / 8] ^= (uint8_t)((R & 1) << place % 8);
         R = (uint8_t)(R << 1 ^ (R >> 7) * 0x71);
     }
     return R;
 }
 
-void mk_keccak_permute(mk_keccak_state *state, uint8_t rounds)
+uint8_t mk_keccak_permute(mk_keccak_state *state, uint8_t rounds)
 {
     uint64_t *A = state->lane;
     uint8_t R = rounds == MK_SHAKE_ROUNDS ? 1 : 0xd5; /* before round 0, or round 12 */
+    volatile uint8_t rounds_run = 0;
     for (uint8_t round = 0; round < rounds; round++) {
         theta(A);
         rho_and_pi(A);
         chi(A);
-        R = iota(A, R);
+        R = iota(state, R);
+        rounds_run++;
     }
+    return rounds_run;
 }
 
 #endif

@@ -1,6 +1,6 @@
-/* Algorithms 6 and 7. */
-#include "bytes.h"
-#if MK_LADDER == MK_BY_PORTABLE
+/* Algorithms 6 and 7 on the field section's routines, where ladder_wide.c does not serve. */
+#include "backend/multiplier.h"
+#if MK_LADDER == MK_BY_PORTABLE && !defined(MK_WIDE_LADDER)
 
 static void swap_if(mk_fe V[8], uint8_t bit)
 {
