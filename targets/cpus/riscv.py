@@ -35,10 +35,11 @@ RV32 = Cpu(
     Toolchain(
         gcc=("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf"),
         select=_SELECT,
-        flags=("-Os", "-ffreestanding", "-mno-relax"),
+        flags=("-Os", "-ffreestanding", "-mno-relax", "-msmall-data-limit=0"),
+        backends=("portable",),
         clang="riscv32-none-elf",
         zig=("-target", "riscv32-freestanding-none", "-mcpu=generic_rv32+m+c"),
-        runtime="boards/m0",  # it has no board, so only runtime.c serves, which is plain C
+        runtime="boards/m0",
     ),
     ElfRules("EM_RISCV", lambda _: _SELECT, _is_rv32imac),
     Convention(

@@ -86,6 +86,15 @@ _BOARDS = (
         ram=Region(0x2000_0000, 128 * 1024),
         programmer=("openocd", "-f", "interface/stlink.cfg", "-f", "target/stm32f4x.cfg"),
     ),
+    Board(
+        "rv32imc",
+        "bare RV32IMC core",
+        "rv32",
+        ("unicorn",),
+        chip="rv32imc",
+        flash=Region(0x2000_0000, 256 * 1024),
+        ram=Region(0x8000_0000, 16 * 1024),
+    ),
 )
 
 BOARDS = {board.name: board for board in _BOARDS}

@@ -17,6 +17,8 @@ _NO_SERVERS = "gdb_port disabled; telnet_port disabled; tcl_port disabled"
 def flash(image: Image, *, port: str | None = None, openocd: Path | None = None) -> None:
     """`port` is an AVR bootloader's. `openocd` replaces the configuration for the board's probe."""
     board = image.board
+    if not board.programmer:
+        raise InputError(f"the {board.title} exists only in the emulator, and cannot be flashed")
     program, *options = board.programmer
     if program == "avrdude":
         if port is None or openocd:

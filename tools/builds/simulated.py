@@ -8,15 +8,17 @@ from pymukummer.operations import OPERATIONS
 from pymukummer.params import N
 from pymukummer.schemes import MUKUMMER, QDSA
 from pymukummer.schemes.qdsa import protocol as qdsa_protocol
+from pymukummer.targets.cpus import cpu_named
 from pymukummer.targets.devices.elf.sealed import as_built
 from pymukummer.targets.sim.machine import Machine
+from pymukummer.targets.toolchain.boards import CPUS
 from pymukummer.targets.toolchain.build import build
 from tools import checkout
 
-COMPILERS = {"avr": "avr-gcc", "m0": "arm-none-eabi-gcc", "m4": "arm-none-eabi-gcc"}
+COMPILERS = {target: cpu_named(target).toolchain.gcc[0] for target in CPUS}
 BUILDS = [
     (target, profile, compiler)
-    for target, compiler in (("avr", "gcc"), ("m0", "gcc"), ("m0", "clang"), ("m4", "gcc"))
+    for target, compiler in (*((cpu, "gcc") for cpu in CPUS), ("m0", "clang"))
     for profile in ("small", "fast")
 ]
 MESSAGE = bytes(range(32))

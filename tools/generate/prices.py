@@ -4,14 +4,15 @@ import json
 from pathlib import Path
 
 from pymukummer.analysis.predict import OUR_PRICES
-from pymukummer.targets.bench.limits import LIMITS
 from pymukummer.targets.bench.run import Plan, bench_library
+from pymukummer.targets.cpus import cpu_named
+from pymukummer.targets.toolchain import boards
 from pymukummer.targets.toolchain.build import Build
 
 from ..checkout import ROOT
 
 ROUTINES = "field_mul", "field_sqr", "field_mul_small", "field_add", "field_sub", "field_neg"
-CPUS = tuple(dict.fromkeys(cpu for cpu, _ in LIMITS))
+CPUS = tuple(name for name in boards.CPUS if cpu_named(name).emulator.cycles)
 
 
 def measured(cpu: str) -> dict[str, int | None]:

@@ -1,5 +1,5 @@
 /* Calling one function on an RV32IMAC core. What is counted is instructions. */
-#include "unicorn_core.h"
+#include "rv32_core.h"
 
 enum { PC_REGISTER = UC_RISCV_REG_PC, CODE_BIT = 0 };
 #include "unicorn_call.h"
@@ -10,15 +10,7 @@ enum { JUMP_TO_ITSELF = 0x6F, COMPRESSED_JUMP_TO_ITSELF = 0xA001 };
 enum { EBREAK = 0x00100073, COMPRESSED_EBREAK = 0x9002, WFI = 0x10500073 };
 #define UNIMP 0xC0001073u
 
-static uc_engine *open_engine(void)
-{
-    uc_engine *uc;
-
-    if (uc_open(UC_ARCH_RISCV, UC_MODE_RISCV32, &uc) ||
-        uc_ctl_set_cpu_model(uc, UC_CPU_RISCV32_SIFIVE_E31))
-        return NULL;
-    return uc;
-}
+static uc_engine *open_engine(void) { return rv32_open(); }
 
 static inline uint32_t instruction(const uint16_t *code)
 {
@@ -84,21 +76,6 @@ static void on_instruction(uc_engine *uc, uint64_t address, uint32_t size, void 
     }
     if (call->fault)
         uc_emu_stop(uc);
-}
-
-static const char *cause_of_stop(uc_err error, int exception)
-{
-    enum { ILLEGAL = 2, LOAD_UNALIGNED = 4, STORE_UNALIGNED = 6, ECALL = 8 };
-
-    if (exception == ILLEGAL || error == UC_ERR_INSN_INVALID)
-        return "an instruction that an RV32IMAC core lacks";
-    if (exception == LOAD_UNALIGNED || exception == STORE_UNALIGNED)
-        return "an unaligned access";
-    if (exception == ECALL)
-        return "a system call (ECALL) with no handler";
-    if (error)
-        return bad_access(error) ? bad_access(error) : uc_strerror(error);
-    return "an exception that is not modelled";
 }
 
 void core_call(struct core *core, struct call *call, uint32_t caller)

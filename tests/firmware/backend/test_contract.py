@@ -33,6 +33,7 @@ PROGRAMS = {
     ("m0", "zig"): [],
     ("m4", "gcc"): ["arm-none-eabi-gcc"],
     ("m4", "clang"): ["arm-none-eabi-gcc", "clang", "ld.lld"],
+    ("rv32", "gcc"): ["riscv64-unknown-elf-gcc"],
 }
 BINARY = {"mk_fe_add": operator.add, "mk_fe_sub": operator.sub, "mk_fe_mul": operator.mul}
 UNARY = {"mk_fe_neg": operator.neg, "mk_fe_sqr": lambda a: a * a}
@@ -182,6 +183,7 @@ def test_keccak(backend, rng, effort, rounds, sponge):
                 "mk_keccak_permute", {"state": bytes(state)}, arguments, public=rounds
             )
             assert state[:rate] == shake.read(rate), message.hex()
+            assert backend.last_call.values[1] == rounds
 
 
 @pytest.mark.parametrize("count", [16, 32])

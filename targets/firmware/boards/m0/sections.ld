@@ -1,11 +1,11 @@
-/* The layout of every Cortex-M0 board. The build puts the board's MEMORY in front. */
+/* The layout of every Cortex-M and RV32 board. The build puts the board's MEMORY in front. */
 
 SECTIONS
 {
     .text : {
         KEEP(*(.vectors))
         *(.text .text.*)
-        *(.rodata .rodata.*)
+        *(.rodata .rodata.* .srodata .srodata.*)
         . = ALIGN(4);
     } > FLASH
 
