@@ -12,7 +12,9 @@ import capstone
 import pytest
 from prover.programs import Numbers, link
 
-from pymukummer.targets.prover.isa import avr, core_for, riscv, thumb
+from pymukummer.targets.decoders.avr import OPCODES
+from pymukummer.targets.decoders.thumb import COMPARISONS, CONDITIONS
+from pymukummer.targets.prover.isa import core_for, riscv, thumb
 from pymukummer.targets.prover.verdicts import UndecidedError
 from pymukummer.targets.sim.machine import PAINT, Machine
 
@@ -77,7 +79,7 @@ def thumb_functions(draw):
     ):
         yield line.split()[0], f"cmn r10, r11; {line}; {flags_to_r12}; bx lr"
     four_adds = "0x3001, 0x3101, 0x3201, 0x3301"
-    for number, condition in enumerate(thumb._CONDITIONS):
+    for number, condition in enumerate(CONDITIONS):
         block = 0xBF00 | number << 4 | draw.randrange(1, 16)
         yield "it", f"cmp r10, r11; .short {block}, {four_adds}; bx lr"
         yield f"b{condition}", f"cmp r10, r11; b{condition} 1f; adds r0, #1; 1: bx lr"
@@ -106,7 +108,7 @@ def riscv_functions(draw):
 
 
 def avr_functions(draw):
-    patterns = [pattern for pattern, _ in avr._OPCODES]
+    patterns = [pattern for pattern, *_ in OPCODES]
     yield "100100sddddd1111", "push r4\npush r5\npop r4\npop r6\nret"
     for pattern in patterns * 8 + ["x" * 16] * 300:
         digits = "".join(p if p in "01" else draw.choice("01") for p in pattern)
@@ -124,11 +126,11 @@ def avr_functions(draw):
 INDIRECT_JUMPS = ("1001010c00001001", "1001010c00011001")  # the firmware's proofs run these
 # The functions, what the assembler must know first, and the instructions that must be compared.
 FAMILIES = {
-    "avr": (avr_functions, "", {pattern for pattern, _ in avr._OPCODES} - {*INDIRECT_JUMPS}),
+    "avr": (avr_functions, "", {pattern for pattern, *_ in OPCODES} - {*INDIRECT_JUMPS}),
     "m4": (
         thumb_functions,
         ".syntax unified; .thumb; .fpu fpv4-sp-d16",
-        {*thumb._DATA, *thumb._PLAIN, *thumb._LONG, *thumb._COMPARISONS}
+        {*thumb._DATA, *thumb._PLAIN, *thumb._LONG, *COMPARISONS}
         | {"it", "ldrd", "strd", "ldrsb", "ldmdb", "push", "vmov", "vldr", "vpush", "adr", "cbz"},
     ),
     "rv32": (

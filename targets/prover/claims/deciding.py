@@ -23,8 +23,9 @@ from ...devices.elf.frame import Frame
 from ...devices.elf.mapfile import Function
 from ...sim.machine import Machine
 from ...toolchain.executable import MAX_BYTES
+from ...toolchain.source_lines import SourceLines
 from ..algebra.samples import edgy
-from ..verdicts import Outcome, UndecidedError, Verdict, source_line
+from ..verdicts import Outcome, UndecidedError, Verdict
 from .calls import Call
 from .functions import placements, prove_function
 from .secrecy import SECRET, Taint
@@ -82,7 +83,7 @@ class Claim(ABC):
             None if place is None else self.machine.executable.locate(place),
             None
             if place is None
-            else source_line(read_bytes(self.device.map.program.elf, MAX_BYTES), place),
+            else SourceLines(read_bytes(self.device.map.program.elf, MAX_BYTES)).at(place),
             tuple(
                 {p.name: x.hex() for p, x in zip(operation.inputs, one, strict=True)}
                 for one in inputs

@@ -1,46 +1,12 @@
-"""RV32IMC, as the RISC-V Unprivileged ISA manual defines it. Capstone gives us each as text."""
+"""RV32IMC, as the RISC-V Unprivileged ISA manual defines it."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from operator import and_, or_, xor
 
-import capstone
-
-from ...cpus.riscv import RV32
+from ...decoders.riscv import NUMBERS, decode
 from ..algebra.words import Word, bits, bitwise, is_zero, opaque, sign_extended, signed, split
 from .core import Core, Instruction
-
-_NUMBERS = {name: n for n, name in enumerate(RV32.convention.registers)}
-
-# Short forms, by their name and number of operands. An address offset(base) counts as two.
-_LONG_FORMS = {
-    ("nop", 0): "add zero zero 0",
-    ("li", 2): "add {0} zero {1}",
-    ("mv", 2): "add {0} {1} 0",
-    ("not", 2): "xor {0} {1} -1",
-    ("neg", 2): "sub {0} zero {1}",
-    ("seqz", 2): "sltu {0} {1} 1",
-    ("snez", 2): "sltu {0} zero {1}",
-    ("sltz", 2): "slt {0} {1} zero",
-    ("sgtz", 2): "slt {0} zero {1}",
-    ("sltiu", 3): "sltu {0} {1} {2}",
-    ("addi16sp", 2): "add {0} {0} {1}",
-    ("addi4spn", 3): "add {0} {1} {2}",
-    ("lwsp", 3): "lw {0} {1} {2}",
-    ("swsp", 3): "sw {0} {1} {2}",
-    ("beqz", 2): "beq {0} zero {1}",
-    ("bnez", 2): "bne {0} zero {1}",
-    ("bltz", 2): "blt {0} zero {1}",
-    ("bgez", 2): "bge {0} zero {1}",
-    ("bgtz", 2): "blt zero {0} {1}",
-    ("blez", 2): "bge zero {0} {1}",
-    ("j", 1): "jal zero {0}",
-    ("jal", 1): "jal ra {0}",
-    ("jr", 1): "jalr zero {0} 0",
-    ("jalr", 1): "jalr ra {0} 0",
-    ("ret", 0): "jalr zero ra 0",
-}
 
 
 def _is_less(x: Word, y: Word) -> Word:
@@ -92,17 +58,11 @@ class RiscV(Core):
         self._write("ra", address)
 
     def decode(self, address: int) -> Instruction:
-        code, mode = self.code(address, 4), capstone.CS_MODE_RISCV32 | capstone.CS_MODE_RISCVC
-        decoder = capstone.Cs(capstone.CS_ARCH_RISCV, mode)
-        for _, size, mnemonic, text in decoder.disasm_lite(code, address, 1):
-            name, operands = mnemonic.removeprefix("c."), re.findall(r"[\w-]+", text)
-            if form := _LONG_FORMS.get((name, len(operands))):
-                name, *operands = form.format(*operands).split()
-            is_for_rv64 = name in ("slli", "srli", "srai") and int(operands[-1], 0) > 31
-            if (meaning := self._meaning(name)) and not is_for_rv64:
-                return size, partial(meaning, *operands)
-            raise self.stop(f"the prover does not know the instruction {mnemonic} {text}")
-        raise self.stop(f"{code.hex(' ')} is no instruction")
+        if not (found := decode(code := self.code(address, 4), address)):
+            raise self.stop(f"{code.hex(' ')} is no instruction")
+        if not (meaning := self._meaning(found.name)):
+            raise self.stop(f"the prover does not know the instruction {found.text}")
+        return found.size, partial(meaning, *found.operands)
 
     def _meaning(self, name: str) -> Callable[..., None] | None:
         if function := _ARITHMETIC.get(name.removesuffix("i")):
@@ -124,10 +84,10 @@ class RiscV(Core):
     def _read(self, operand: str) -> Word:
         if operand == "zero":
             return 0
-        return self.r[_NUMBERS[operand]] if operand in _NUMBERS else int(operand, 0) % 2**32
+        return self.r[NUMBERS[operand]] if operand in NUMBERS else int(operand, 0) % 2**32
 
     def _write(self, register: str, x: Word) -> None:
-        self.r[_NUMBERS[register]] = x
+        self.r[NUMBERS[register]] = x
 
     def _address(self, offset: str, base: str) -> Word:
         return bits(self._read(base) + self._read(offset), 0, 32)

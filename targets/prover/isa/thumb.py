@@ -1,6 +1,6 @@
 """The Cortex-M's integer instructions, as the ARMv7-M Architecture Reference Manual defines them.
 
-Capstone turns each one into text, such as `adcs.w r0, r1, r2, lsl #3`. Its meaning is given here.
+The decoder gives each one's name and operands, and its meaning is given here.
 """
 
 import re
@@ -8,8 +8,16 @@ from collections.abc import Callable
 from functools import partial
 from operator import and_, or_, xor
 
-import capstone
-
+from ...decoders.thumb import (
+    COMPARISONS,
+    CONDITIONS,
+    LR,
+    NUMBERS,
+    SHIFTS,
+    decode,
+    is_rotated_constant,
+    next_it_state,
+)
 from ..algebra.words import (
     Word,
     bits,
@@ -24,23 +32,8 @@ from ..algebra.words import (
 from .core import Core, Flag, Instruction, force
 
 _ONES = 2**32 - 1
-_LR, _PC = 14, 15
 _IT = 48  # the state of an IT block, kept with the registers
-_NUMBERS = {
-    **{f"r{n}": n for n in range(13)},
-    **{f"s{n}": 16 + n for n in range(32)},  # the FPU's registers, which serve as storage
-    "sb": 9,
-    "sl": 10,
-    "fp": 11,
-    "ip": 12,
-    "sp": 13,
-    "lr": _LR,
-    "pc": _PC,
-}
-_CONDITIONS = ["eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le"]
 
-_SHIFTS = ("lsl", "lsr", "asr", "ror", "rrx")
-_COMPARISONS = {"cmp": "sub", "cmn": "add", "tst": "and", "teq": "eor"}
 _LOGIC: dict[str, Callable[[Word, Word], Word]] = {
     "and": partial(bitwise, and_),
     "orr": partial(bitwise, or_),
@@ -50,7 +43,7 @@ _LOGIC: dict[str, Callable[[Word, Word], Word]] = {
     "mov": lambda x, y: y,
     "mvn": lambda x, y: _ONES - y,
 }
-_DATA = (*_LOGIC, *_SHIFTS, "add", "adc", "sub", "sbc", "rsb", "mul")
+_DATA = (*_LOGIC, *SHIFTS, "add", "adc", "sub", "sbc", "rsb", "mul")
 
 # Those that set no flags, as functions of all their operands. The first is the one they replace.
 _PLAIN: dict[str, Callable[..., Word]] = {
@@ -111,36 +104,28 @@ class Thumb(Core):
     FLAGS = "NZCV"
 
     def link(self, address: int) -> None:
-        self.r[_LR], self.r[_IT] = address | 1, 0
+        self.r[LR], self.r[_IT] = address | 1, 0
 
     def register(self, number: int) -> Word:
         return self._read(self.machine.cpu.convention.registers[number])
 
     def decode(self, address: int) -> Instruction:
         code = self.code(address, 4)
-        if code[1:2] == b"\xbf" and code[0] & 15:  # IT, whose low byte is the block's state
-            return 2, partial(self.r.__setitem__, _IT, code[0])
-        decoder = capstone.Cs(
-            capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB | capstone.CS_MODE_MCLASS
-        )
-        for _, size, mnemonic, text in decoder.disasm_lite(code, address, 1):
-            operands = re.findall(r"[\w-]+|[\]!]", re.sub(r"\bd(\d+)", _as_singles, text))
-            name = mnemonic.split(".")[0]
-            if match := re.fullmatch(r"mrs (\w+), apsr|msr apsr_nzcvq, (\w+)", f"{name} {text}"):
-                name, operands = f"{name} flags", [match[1] or match[2]]
-            meaning, is_quiet = self._meaning(name, operands, size)
-            # These name their source twice, and are unpredictable if the two differ.
-            is_torn = size == 4 and mnemonic.startswith(("clz", "rev")) and (code[0] ^ code[2]) & 15
-            if meaning and all(map(_is_operand, operands)) and not is_torn:
-                return size, partial(self._conditionally, meaning, is_quiet and "pc" not in text)
-            raise self.stop(f"the prover does not know the instruction {mnemonic} {text}")
-        raise self.stop(f"{code.hex(' ')} is no instruction")
+        if not (found := decode(code, address)):
+            raise self.stop(f"{code.hex(' ')} is no instruction")
+        size, name, operands, text = found
+        if name == "it":
+            return size, partial(self.r.__setitem__, _IT, int(operands[0]))
+        meaning, is_quiet = self._meaning(name, operands, size)
+        if not meaning:
+            raise self.stop(f"the prover does not know the instruction {text}")
+        return size, partial(self._conditionally, meaning, is_quiet and "pc" not in operands)
 
     def _meaning(
         self, name: str, operands: list[str], size: int
     ) -> tuple[Callable[[], None] | None, bool]:
         """What the instruction does, and whether it leaves memory and the program counter alone."""
-        base = _COMPARISONS.get(name, name if name in _DATA else name.removesuffix("s"))
+        base = COMPARISONS.get(name, name if name in _DATA else name.removesuffix("s"))
         if base in _DATA:
             return partial(self._data, name, base, operands, size), True
         if name in _PLAIN or name in _LONG:
@@ -152,13 +137,13 @@ class Thumb(Core):
         if name in ("push", "vpush", "pop", "vpop"):
             kind = ("stm", "db") if "push" in name else ("ldm", "ia")
             return partial(self._load_or_store_many, *kind, ["sp", "!", *operands]), False
-        if name in ("b", "bl", "bx", "blx", "cbz", "cbnz") or name.removeprefix("b") in _CONDITIONS:
+        if name in ("b", "bl", "bx", "blx", "cbz", "cbnz") or name.removeprefix("b") in CONDITIONS:
             return partial(self._branch, name, operands), False
         if name in ("tbb", "tbh"):
             return partial(self._table_branch, operands), False
         if name == "udiv":
             return partial(self._divide, *operands), False
-        if name == "vmov" and all(operand in _NUMBERS for operand in operands):
+        if name == "vmov" and all(operand in NUMBERS for operand in operands):
             return partial(self._vmov, operands), True
         if name in ("mrs flags", "msr flags"):
             return partial(self._save_flags if "mrs" in name else self._set_flags, *operands), True
@@ -198,14 +183,14 @@ class Thumb(Core):
             for name, old in flags.items():
                 if self.flags[name] is not old:
                     self.flags[name] = select(holds, force(old), self.flag(name))
-        self.r[_IT] = state & 0xE0 | state << 1 & 0x1F if state & 7 else 0
+        self.r[_IT] = next_it_state(state)
 
     # --- Operands ---
 
     def _read(self, operand: str) -> Word:
         if operand == "pc":
             return self.world.place + 4
-        return self.r[_NUMBERS[operand]] if operand in _NUMBERS else int(operand, 0) % 2**32
+        return self.r[NUMBERS[operand]] if operand in NUMBERS else int(operand, 0) % 2**32
 
     def _base(self, operand: str) -> Word:
         """As the base of an address, the program counter is rounded down to a word."""
@@ -215,11 +200,11 @@ class Thumb(Core):
         if register == "pc":
             self.pc = self.known(x) & ~1
         else:
-            self.r[_NUMBERS[register]] = x
+            self.r[NUMBERS[register]] = x
 
     def _shifted(self, operands: list[str]) -> tuple[list[Word], Flag]:
         """The operands' values, with the last shifted if a shift follows it, and the carry."""
-        at = next((n for n, word in enumerate(operands) if word in _SHIFTS), len(operands))
+        at = next((n for n, word in enumerate(operands) if word in SHIFTS), len(operands))
         values, carry = [self._read(operand) for operand in operands[:at]], self.flags["C"]
         if at < len(operands):
             kind, x = operands[at], values[-1]
@@ -237,17 +222,17 @@ class Thumb(Core):
         target = operands[0]
         # A short instruction sets no flags in an IT block, though Capstone writes it with an s.
         is_muted = size == 2 and self.r[_IT] != 0
-        sets_flags = name in _COMPARISONS or (name != base and not is_muted)
+        sets_flags = name in COMPARISONS or (name != base and not is_muted)
         if base == "rrx":
             base, operands = "mov", [*operands, base]
-        elif base in _SHIFTS:
+        elif base in SHIFTS:
             base, operands = "mov", [target, operands[-2], base, operands[-1]]
         elif base in ("sub", "sbc", "eor", "bic") and operands[-2] == operands[-1]:
             operands = ["0", "0"]  # a register against itself
         (*_, x, y), carry = self._shifted(operands)
         if base in _LOGIC:
             result = _LOGIC[base](x, y)
-            if _is_rotated_constant(operands):
+            if is_rotated_constant(operands):
                 carry = bits(y, 31)
             flags: dict[str, Flag] = {"C": carry}
         elif base == "mul":
@@ -256,7 +241,7 @@ class Thumb(Core):
             result, flags = self._sum(base, x, y)
         if sets_flags:
             self.flags.update(flags, N=lambda: bits(result, 31), Z=lambda: is_zero(result))
-        if name not in _COMPARISONS:
+        if name not in COMPARISONS:
             self._write(target, result)
 
     def _sum(self, base: str, x: Word, y: Word) -> tuple[Word, dict[str, Flag]]:
@@ -345,31 +330,11 @@ class Thumb(Core):
         target = self._read(operands[-1])
         if name in ("cbz", "cbnz"):
             is_taken = self.known(is_zero(self._read(operands[0]))) == (name == "cbz")
-        elif name[1:] in _CONDITIONS:
-            is_taken = self.known(self._holds(_CONDITIONS.index(name[1:]))) == 1
+        elif name[1:] in CONDITIONS:
+            is_taken = self.known(self._holds(CONDITIONS.index(name[1:]))) == 1
         else:
             is_taken = True
         if name in ("bl", "blx"):
             self.link(self.pc)
         if is_taken:
             self._write("pc", target)
-
-
-def _is_operand(word: str) -> bool:
-    return word in (*_NUMBERS, *_SHIFTS, "]", "!") or bool(
-        re.fullmatch(r"-?(0x[\da-f]+|\d+)", word)
-    )
-
-
-def _as_singles(double: re.Match[str]) -> str:
-    n = 2 * int(double[1])
-    return f"s{n}, s{n + 1}"
-
-
-def _is_rotated_constant(operands: list[str]) -> bool:
-    """A constant is encoded as one byte, either repeated or rotated. A rotation sets the carry."""
-    if operands[-1] in _NUMBERS or any(word in _SHIFTS for word in operands):
-        return False
-    k = int(operands[-1], 0) % 2**32
-    low, second = k & 0xFF, k & 0xFF00
-    return k not in (low, low * 0x0001_0001, second * 0x0001_0001, low * 0x0101_0101)

@@ -1,0 +1,1 @@
+"""From an instruction's bytes to its name and operands."""
