@@ -71,7 +71,7 @@ static MK_NOINLINE uint8_t even_scalar(uint8_t *secret, const uint8_t *entropy)
 }
 
 /* The status of a step that has just returned. */
-MK_INLINE int wiped(uint8_t ok)
+static inline __attribute__((always_inline)) int wiped(uint8_t ok)
 {
     mk_wipe_stack(MK_SIGN_STACK);
     return ok ^ MK_REFUSED;

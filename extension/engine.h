@@ -5,34 +5,40 @@
 #define MK_LIMB64 1
 #define MK_FAST 1
 
+/* A 32-bit CPU has no such type, and gets the library's portable back end. */
+#ifdef __SIZEOF_INT128__
 #include "backend/host64/host64.h"
+#else
+#include "backend.h"
+#endif
 
 #ifdef MK_X86
 #define MK_COMB_IN_LANES 1
 #endif
 
+#define ENGINE_KEY_BYTES 96
 #define ENGINE_MAX_INPUTS 3
 #define ANY_SIZE SIZE_MAX
 
-/* X(name, bytes of output, bytes of each input) */
-#define ENGINE_OPERATIONS(X)                               \
-    X(expand, 96, 32)                                      \
-    X(sign, 48, 96, ANY_SIZE)                              \
-    X(verify, 0, 32, ANY_SIZE, 48)                         \
-    X(commit, 32, 64)                                      \
-    X(respond, 48, 96, 64, 16)                             \
-    X(commitment, 32, 32, 48)                              \
-    X(prepare, MK_PREPARED_BYTES, 32)                      \
-    X(verify_prepared, 0, MK_PREPARED_BYTES, ANY_SIZE, 48) \
-    X(dh_secret, 32, 64)                                   \
-    X(dh_public, 48, 32)                                   \
-    X(dh_exchange, 48, 32, 48)                             \
-    X(scalarmult, 48, 32, 48)                              \
-    X(qdsa_expand, 96, 32)                                 \
-    X(qdsa_sign, 64, 96, ANY_SIZE)                         \
-    X(qdsa_verify, 0, 32, ANY_SIZE, 64)                    \
-    X(qdsa_dh_public, 32, 32)                              \
-    X(qdsa_dh_exchange, 32, 32, 32)
+/* Each operation is X(name, bytes of output, bytes of each input). Every scheme has these. */
+#define SCHEME_OPERATIONS(X, prefix, signature, point) \
+    X(prefix##expand, ENGINE_KEY_BYTES, 32)            \
+    X(prefix##sign, signature, ENGINE_KEY_BYTES, ANY_SIZE) \
+    X(prefix##verify, 0, 32, ANY_SIZE, signature)      \
+    X(prefix##dh_public, point, 32)                    \
+    X(prefix##dh_exchange, point, 32, point)
+
+/* A scheme's prefix and sizes are those of its record in pymukummer/schemes. */
+#define ENGINE_OPERATIONS(X)                 \
+    SCHEME_OPERATIONS(X, , 48, 48)           \
+    SCHEME_OPERATIONS(X, qdsa_, 64, 32)      \
+    X(dh_secret, 32, 64)                     \
+    X(scalarmult, 48, 32, 48)                \
+    X(commit, 32, 64)                        \
+    X(respond, 48, ENGINE_KEY_BYTES, 64, 16) \
+    X(commitment, 32, 32, 48)                \
+    X(prepare, MK_PREPARED_BYTES, 32)        \
+    X(verify_prepared, 0, MK_PREPARED_BYTES, ANY_SIZE, 48)
 
 typedef struct {
     const uint8_t *bytes;

@@ -11,7 +11,7 @@
 typedef struct {
     int (*run)(uint8_t *out, const engine_input *in);
     Py_ssize_t output_size;
-    size_t input_sizes[ENGINE_MAX_INPUTS + 1]; /* and then a zero */
+    size_t input_sizes[ENGINE_MAX_INPUTS + 1]; /* A zero follows the last one. */
 } operation;
 
 static PyObject *call(const operation *op, PyObject *const *arguments, Py_ssize_t count)
@@ -56,6 +56,12 @@ static PyObject *call(const operation *op, PyObject *const *arguments, Py_ssize_
         return call(&op, arguments, count);                                                   \
     }
 ENGINE_OPERATIONS(DEFINE)
+
+#ifndef __SIZEOF_INT128__
+/* The portable back end has only one code path. */
+typedef enum { MK_SCALAR } mk_path;
+static mk_path mk_chosen_path;
+#endif
 
 static const char *const path_names[] = {"scalar", "avx2", "ifma"};
 static mk_path best_path;

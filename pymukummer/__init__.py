@@ -9,8 +9,18 @@ TYPE_CHECKING = False  # importing it from typing would delay the program's Ctrl
 if TYPE_CHECKING:
     from .api.engine import backend, set_backend
     from .api.flash_image import read_intel_hex
-    from .api.functions import dh_exchange, dh_keygen, keygen, scalarmult, sign, verify
-    from .api.keys import ExchangeKey, ExchangePublicKey, SigningKey, VerifyingKey
+    from .api.mukummer import (
+        ExchangeKey,
+        ExchangePublicKey,
+        SigningKey,
+        VerifyingKey,
+        dh_exchange,
+        dh_keygen,
+        keygen,
+        scalarmult,
+        sign,
+        verify,
+    )
     from .errors import Error, InputError, InvalidSignature, RefusedError, ToolError
 
 __version__ = "0.3.0"
@@ -42,7 +52,7 @@ if not TYPE_CHECKING:
         """The names load on first use, so that the program can report a broken dependency."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        for home in ".errors", ".api.engine", ".api.functions", ".api.keys", ".api.flash_image":
+        for home in ".errors", ".api.engine", ".api.mukummer", ".api.flash_image":
             members = vars(import_module(home, __name__))
             globals().update({public: members[public] for public in __all__ if public in members})
         return globals()[name]

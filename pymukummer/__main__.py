@@ -8,12 +8,15 @@ import os
 import sys
 from contextlib import suppress
 
-_TROUBLE, _INCOMPLETE = 2, 4  # as in errors.Exit
+_TROUBLE, _INCOMPLETE = 2, 4  # These are values of errors.Exit.
 DEBUG_VARIABLE = "PYMUKUMMER_TRACEBACK"
 
 
 def run() -> None:
     try:
+        if sys.stdout is None:
+            # Standard output is closed, and Python would drop what is printed. Now that fails.
+            sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w", encoding="utf-8")
         from .cli import main
 
         main(prog_name="pymukummer")
@@ -50,7 +53,7 @@ def _explain(error: Exception) -> str:
 
 
 def _drop_unwritable_output() -> None:
-    """Python would try it again as it exits, and exit 120."""
+    """Discard output that cannot be written. Python would try again as it ends, and exit 120."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()

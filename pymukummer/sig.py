@@ -51,7 +51,7 @@ class ExpandedKey(bytes):
 
     @property
     def public(self) -> bytes:
-        return self[64:]
+        return self[-PUBLIC_SIZE:]
 
     def __repr__(self) -> str:
         return f"<ExpandedKey for {self.public.hex()}>"

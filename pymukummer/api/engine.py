@@ -1,33 +1,30 @@
 """The choice of the engine behind the public functions: the C library, or the Python model.
 
-Vectors, proofs and validation call the model itself, and never come here.
+Vectors, proofs and validation call the model directly, so this choice does not affect them.
 """
 
 import os
-import warnings
-from collections.abc import Callable
-from typing import Literal, TypeAlias
+from typing import NoReturn
 
 from ..errors import InputError, ToolError
-from .model import MODEL, Engine
-
-Backend: TypeAlias = Literal["native", "python"]
+from .model import MODEL, Backend, Engine, SchemeEngine
 
 VARIABLE = "PYMUKUMMER_BACKEND"
 
+_MISSING = (
+    "the native back end was not built or does not load. Reinstall with"
+    f" {VARIABLE}=native set and `pip install --force-reinstall --no-cache-dir`, which builds it or"
+    " shows why it cannot"
+)
 
 _chosen: Engine | None = None
-_has_warned = False
 
 
 def native_engine() -> Engine:
     try:
         from .native import NATIVE
     except ImportError as error:
-        raise ToolError(
-            "the native back end was not built or does not load: install GCC or Clang and "
-            "Python's headers, then reinstall with `pip install --force-reinstall --no-cache-dir`"
-        ) from error
+        raise ToolError(_MISSING) from error
     return NATIVE
 
 
@@ -37,31 +34,23 @@ def _named(name: str, source: str) -> Engine:
     return native_engine() if name == "native" else MODEL
 
 
-def _warning_once(function: Callable[..., bytes]) -> Callable[..., bytes]:
-    def call(*arguments: bytes) -> bytes:
-        global _has_warned
-        if not _has_warned:
-            warnings.warn(
-                "pymukummer's native back end is missing, so this secret is handled by the Python "
-                "model, which is not constant-time. Reinstall with a C compiler, or accept this "
-                f"with set_backend('python') or {VARIABLE}=python.",
-                RuntimeWarning,
-                stacklevel=3,
-            )
-            _has_warned = True
-        return function(*arguments)
-
-    return call
+def _refuse_secret(*_: object) -> NoReturn:
+    raise ToolError(
+        f"a secret key needs constant-time code, but {_MISSING}. To use the Python model, whose"
+        f" timing can give a key away, set {VARIABLE}=python or call set_backend('python')"
+    )
 
 
-# The model, when nobody chose it.
-_FALLBACK = MODEL._replace(
-    sign=_warning_once(MODEL.sign),
-    commit=_warning_once(MODEL.commit),
-    dh_exchange=_warning_once(MODEL.dh_exchange),
-    qdsa_sign=_warning_once(MODEL.qdsa_sign),
-    qdsa_dh_exchange=_warning_once(MODEL.qdsa_dh_exchange),
-)
+def _verifier() -> Engine:
+    """The model's functions on public data. Every other function refuses."""
+    refusing = SchemeEngine._make(_refuse_secret for _ in SchemeEngine._fields)
+    return MODEL._replace(
+        schemes={scheme: refusing._replace(verify=scheme.verify) for scheme in MODEL.schemes},
+        dh_secret=_refuse_secret,
+        scalarmult=_refuse_secret,
+        commit=_refuse_secret,
+        respond=_refuse_secret,
+    )
 
 
 def _default() -> Engine:
@@ -70,24 +59,30 @@ def _default() -> Engine:
     try:
         return native_engine()
     except ToolError:
-        return _FALLBACK
+        return _verifier()
 
 
 def current() -> Engine:
     global _chosen
-    _chosen = _chosen or _default()
+    if _chosen is None:
+        _chosen = _default()
     return _chosen
 
 
 def backend() -> Backend:
-    """What signs and exchanges keys: "native" is constant-time C, and "python" is the model."""
-    return "python" if current() in (MODEL, _FALLBACK) else "native"
+    """The back end in use: "native" is the constant-time C library, and "python" is the model.
+
+    If the native back end is missing and nobody has chosen the model, this gives "python", but
+    only verifying works: every function that takes or makes a secret raises ToolError.
+    """
+    return current().backend
 
 
 def set_backend(name: Backend) -> None:
-    """Insist on a back end for the whole process, whatever PYMUKUMMER_BACKEND says.
+    """Choose "native" or "python" for the whole process, whatever PYMUKUMMER_BACKEND says.
 
-    It raises ToolError, and changes nothing, if "native" was not built.
+    The Python model gives the same bytes, but it is not constant-time, so its timing can give a
+    key away. Choosing "native" raises ToolError, and changes nothing, if that was not built.
     """
     global _chosen
     _chosen = _named(name, "the back end")

@@ -1,50 +1,93 @@
-"""What an engine is, and the one that runs the Python model. It is not constant-time."""
+"""The `Engine` record, and the engine that runs the Python model, which is not constant-time."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+import hmac
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Literal, NamedTuple, TypeAlias
 
 from .. import dh, sig
 from ..encoding import integer, le
 from ..errors import RefusedError
 from ..params import N
-from ..schemes.qdsa import protocol as qdsa_protocol
+from ..schemes import SCHEMES, Scheme
+
+Backend: TypeAlias = Literal["native", "python"]
+
+MAX_DERIVED_SIZE = 255 * 32  # This is HKDF's own limit with SHA-256.
+_DERIVATION_SALT = b"pymukummer exchange v1"
 
 
-class Engine(NamedTuple):
-    """Functions on bytes, as in the schemes. The caller checks sizes, except to verify."""
+class SchemeEngine(NamedTuple):
+    """The functions that every scheme has. They take the arguments that `Scheme` describes."""
 
+    # An expanded key suits only the engine that made it. It begins with the nonce's prefix, and
+    # ends with the public key.
     expand: Callable[[bytes], bytes]
     sign: Callable[[bytes, bytes], bytes]
     verify: Callable[[bytes, bytes, bytes], bool]
+    dh_public: Callable[[bytes], bytes]
+    dh_exchange: Callable[[bytes, bytes], bytes]
+    # It takes the secret, its public point, the peer's point, the info and the key's length.
+    dh_derive_key: Callable[[bytes, bytes, bytes, bytes, int], bytes]
+
+
+class Engine(NamedTuple):
+    """Functions on bytes. The caller checks each argument's size, except when it verifies."""
+
+    backend: Backend
+    schemes: Mapping[Scheme, SchemeEngine]
+    dh_secret: Callable[[bytes], bytes]  # It turns 64 random bytes into an exchange secret.
+    scalarmult: Callable[[bytes, bytes], bytes]
+    # These steps of μKummer let the caller hash a message that does not fit in memory.
     commit: Callable[[bytes], bytes]
     respond: Callable[[bytes, bytes, bytes], bytes]
     commitment: Callable[[bytes, bytes], bytes | None]
-    # A public key's table, if that would make verifying faster, and `verify` with that table.
+    # `prepare` gives a μKummer public key's table, or None if a table would not be faster.
     prepare: Callable[[bytes], bytes | None]
     verify_prepared: Callable[[bytes, bytes, bytes], bool]
-    dh_secret: Callable[[bytes], bytes]
-    dh_public: Callable[[bytes], bytes]
-    dh_exchange: Callable[[bytes, bytes], bytes]
-    scalarmult: Callable[[bytes, bytes], bytes]
-    qdsa_expand: Callable[[bytes], bytes]
-    qdsa_sign: Callable[[bytes, bytes], bytes]
-    qdsa_verify: Callable[[bytes, bytes, bytes], bool]
-    qdsa_dh_public: Callable[[bytes], bytes]
-    qdsa_dh_exchange: Callable[[bytes, bytes], bytes]
+
+
+def derive_key(
+    exchange: Callable[[bytes, bytes], bytes],
+    secret: bytes,
+    own: bytes,
+    peer: bytes,
+    info: bytes,
+    length: int,
+) -> bytes:
+    """HKDF-SHA256 (RFC 5869) of the shared point, bound to both public points and to `info`."""
+    extracted = hmac.digest(_DERIVATION_SALT, exchange(secret, peer), "sha256")
+    context, key = min(own + peer, peer + own) + info, b""
+    while len(key) < length:
+        key += hmac.digest(extracted, key[-32:] + context + le(len(key) // 32 + 1, 1), "sha256")
+    return key[:length]
 
 
 def _commitment(public: bytes, signature: bytes) -> bytes | None:
-    """None if no message can make the signature valid."""
+    """The signer's R, or None if no message can make the signature valid."""
     try:
         return sig.commitment(public, signature)
     except RefusedError:
         return None
 
 
+def _scheme_engine(scheme: Scheme) -> SchemeEngine:
+    return SchemeEngine(
+        expand=scheme.keygen,
+        sign=scheme.sign,
+        verify=scheme.verify,
+        dh_public=scheme.dh_keygen,
+        dh_exchange=scheme.dh_exchange,
+        dh_derive_key=partial(derive_key, scheme.dh_exchange),
+    )
+
+
 MODEL = Engine(
-    expand=sig.keygen,
-    sign=sig.sign,
-    verify=sig.verify,
+    backend="python",
+    schemes={scheme: _scheme_engine(scheme) for scheme in SCHEMES},
+    # A peer who sends a point of order 2N learns whether the secret is even, so it always is.
+    dh_secret=lambda entropy: le(integer(entropy) % N & ~1, dh.SECRET_SIZE),
+    scalarmult=dh.scalarmult,
     commit=sig.commit,
     respond=sig.respond,
     commitment=_commitment,
@@ -52,14 +95,4 @@ MODEL = Engine(
     verify_prepared=lambda table, message, signature: sig.verify(
         table[: sig.PUBLIC_SIZE], message, signature
     ),
-    # A peer who sends a point of order 2N learns whether the secret is even, so it always is.
-    dh_secret=lambda entropy: le(integer(entropy) % N & ~1, dh.SECRET_SIZE),
-    dh_public=lambda secret: dh.dh_exchange(secret, dh.BASE_POINT),
-    dh_exchange=dh.dh_exchange,
-    scalarmult=dh.scalarmult,
-    qdsa_expand=qdsa_protocol.keygen,
-    qdsa_sign=qdsa_protocol.sign,
-    qdsa_verify=qdsa_protocol.verify,
-    qdsa_dh_public=qdsa_protocol.dh_keygen,
-    qdsa_dh_exchange=qdsa_protocol.dh_exchange,
 )

@@ -1,16 +1,20 @@
-"""Signing and verifying a file of any size, in constant memory."""
+"""Signing and verifying a file of any size with μKummer, in constant memory."""
 
 import hashlib
 import hmac
 import tempfile
+from itertools import chain, islice
 from typing import IO
 
 from .. import sig
 from ..errors import InputError
-from ..plumbing.files import chunks
+from ..plumbing.files import can_reread, chunks
+from ..schemes import MUKUMMER
 from .engine import current
 
-_CHUNK_SIZE = 2**20
+_CHUNK_SIZE = 2**16
+# A file of fewer chunks is signed from memory, where it cannot change. That saves a third hash.
+_CHUNKS_IN_MEMORY = 128
 
 
 def _hashes(file: IO[bytes], *prefixes: bytes) -> list[bytes]:
@@ -22,14 +26,8 @@ def _hashes(file: IO[bytes], *prefixes: bytes) -> list[bytes]:
     return [shake.digest(64) for shake in shakes]
 
 
-def sign(key: bytes, file: IO[bytes]) -> bytes:
-    """The signature of the rest of the file, which is read once for the nonce and once for h."""
-    if not file.seekable():
-        with tempfile.TemporaryFile() as copy:
-            copy.writelines(chunks(file, _CHUNK_SIZE))
-            copy.seek(0)
-            return sign(key, copy)
-    engine, start, first_hashes = current(), file.tell(), dict[bytes, bytes]()
+def _sign_in_two_readings(key: bytes, file: IO[bytes], start: int) -> bytes:
+    engine, first_hashes = current(), dict[bytes, bytes]()
 
     def hash_message(prefix: bytes) -> bytes:
         # The second reading repeats the first hash. If the file changed in between, one nonce
@@ -42,6 +40,19 @@ def sign(key: bytes, file: IO[bytes]) -> bytes:
         return digest
 
     return sig.sign_in_steps(sig.ExpandedKey(key), hash_message, engine.commit, engine.respond)
+
+
+def sign(key: bytes, file: IO[bytes]) -> bytes:
+    """The signature of the rest of the file, under an expanded key."""
+    rest = chunks(file, _CHUNK_SIZE)
+    head = list(islice(rest, _CHUNKS_IN_MEMORY))
+    if len(head) < _CHUNKS_IN_MEMORY:
+        return current().schemes[MUKUMMER].sign(key, b"".join(head))
+    if can_reread(file):
+        return _sign_in_two_readings(key, file, file.tell() - sum(map(len, head)))
+    with tempfile.TemporaryFile() as copy:
+        copy.writelines(chain(head, rest))
+        return _sign_in_two_readings(key, copy, 0)
 
 
 def verify(public: bytes, file: IO[bytes], signature: bytes) -> bool:

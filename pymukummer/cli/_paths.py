@@ -4,30 +4,24 @@ Each option's type says whether it is read or written, so the rule holds for eve
 """
 
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ..api.keyfile import holds_secret_key
+from ..api.roles import holds_secret_key
 from ..errors import InputError
-from ..plumbing.files import is_stream
+from ..plumbing.files import is_same_file, is_stream
+from ._reports import ARGUMENTS, is_report, remove_earlier_reports
 
 
-def _named(role: str) -> list[Path]:
-    paths: list[Path] = click.get_current_context().meta.setdefault(f"pymukummer.{role}", [])
+def _named(role: str) -> list[Any]:
+    paths: list[Any] = click.get_current_context().meta.setdefault(f"pymukummer.{role}", [])
     return paths
 
 
-def _same(a: Path, b: Path) -> bool:
-    with suppress(OSError):
-        return a.samefile(b)
-    return os.path.realpath(a) == os.path.realpath(b)
-
-
-def note_input(path: Path) -> None:
-    """The command reads this file, so nothing may replace it."""
+def note_input(path: Path | int) -> None:
+    """Record that the command reads this file or descriptor, so that nothing replaces it."""
     if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
         _named("inputs").append(path)
         for output in _named("outputs"):
@@ -35,21 +29,22 @@ def note_input(path: Path) -> None:
 
 
 def allow_replacing(path: Path) -> None:
-    """The user has asked for this very key to be replaced."""
+    """Record that the user has asked for this very key to be replaced."""
     _named("replaceable").append(path)
 
 
 def refuse_replacing(path: Path) -> None:
-    if any(_same(path, asked) for asked in _named("replaceable")):
+    """Raise if the file is an input or a secret key. Not even --force replaces those."""
+    if any(is_same_file(path, asked) for asked in _named("replaceable")):
         return
-    if any(_same(path, source) for source in _named("inputs")):
+    if any(is_same_file(path, source) for source in _named("inputs")):
         raise InputError(f"{path} is one of this command's inputs: choose another name to write to")
     if holds_secret_key(path):
         raise InputError(f"{path} may hold a secret key: choose another name, or remove it first")
 
 
 class Named(click.Path):
-    """Refuses what would be taken for "." or for a file named "-"."""
+    """A path that is not empty, which would mean ".", nor a "-" that would name a file."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if value == "":
@@ -60,26 +55,35 @@ class Named(click.Path):
 
 
 class Input(Named):
+    """A file that the command reads."""
+
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         path = super().convert(value, param, ctx)
-        note_input(Path("/dev/stdin" if value == "-" else path))
+        note_input(0 if value == "-" else Path(path))
         return path
 
 
 class _Report(Named):
-    """Refuses a bad name before the work is done, and not after."""
+    """A file that the command writes with no --force, so it may replace only an earlier report.
+
+    A bad name is refused here, before the work is done.
+    """
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         path = super().convert(value, param, ctx)
+        refuse_replacing(path)
         if not is_stream(path):
             if not os.access(path.parent, os.W_OK):
                 self.fail("its folder is missing, or cannot be written to", param, ctx)
-            if any(_same(path, other) for other in _named("outputs")):
+            if any(is_same_file(path, other) for other in _named("outputs")):
                 self.fail("another output has the same name", param, ctx)
-        # A report replaces a file unasked, so it spares even 32 bytes that might be a key.
-        if holds_secret_key(path, unlabelled=True):
-            self.fail(f"{path} may hold a secret key: choose another name", param, ctx)
-        refuse_replacing(path)
+            if path.exists() and path.stat().st_size and not is_report(path):
+                raise InputError(
+                    f"{path} exists, and is not a report of pymukummer: choose another name, or"
+                    " remove it first"
+                )
+        if param and ctx:
+            remove_earlier_reports(ctx.meta.get(ARGUMENTS, ()), param.opts)
         _named("outputs").append(path)
         return path
 

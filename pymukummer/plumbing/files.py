@@ -1,8 +1,10 @@
 """Reading users' files within a size limit, and writing files atomically."""
 
 import os
-import secrets
-import select
+import re
+import stat
+import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -10,6 +12,12 @@ from pathlib import Path
 from typing import IO, BinaryIO
 
 from ..errors import InputError
+
+OWNER_ONLY = 0o600  # A file of this mode is private on Windows too.
+
+# This is ASCII with a zero after or before each byte. One raw key in 2^70 begins like that.
+_UTF_16 = rb"(\xff\xfe)?([\t-~]\0){8}|(\xfe\xff)?(\0[\t-~]){8}"
+_PAUSE_SECONDS = 0.005
 
 _guard: ContextVar[Callable[[Path], None]] = ContextVar("guard", default=lambda path: None)
 
@@ -24,36 +32,58 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return bytes(data)
 
 
+def refuse_utf16(data: bytes, name: str | Path) -> None:
+    """Raise if this is UTF-16 text. Any other error would hide that cause."""
+    if re.match(_UTF_16, data):
+        raise InputError(f"{name} is UTF-16 text, as PowerShell writes; save it as UTF-8")
+
+
 def read_text(path: Path, limit: int) -> str:
-    """UTF-8 text, less any byte-order mark."""
+    """The file's UTF-8 text, without any byte-order mark."""
+    data = read_bytes(path, limit)
+    refuse_utf16(data, path)
     try:
-        return read_bytes(path, limit).decode("utf-8-sig")
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8") from None
 
 
 def chunks(file: IO[bytes], size: int) -> Iterator[bytes]:
-    """The rest of a file. A pipe that does not block gives None for a pause, which is no end."""
+    """The rest of a file. A pipe that does not block reads as None while its writer pauses."""
     while (chunk := file.read(size)) != b"":
         if chunk is None:
-            select.select([file], [], [])
+            time.sleep(_PAUSE_SECONDS)
         else:
             yield chunk
+
+
+def can_reread(file: IO[bytes]) -> bool:
+    """Whether seeking back works. On Windows a pipe says that it can seek, but it cannot."""
+    with suppress(OSError, AttributeError):  # A file in memory has no descriptor.
+        mode = os.fstat(file.fileno()).st_mode
+        if stat.S_ISFIFO(mode) or stat.S_ISCHR(mode):
+            return False
+    return file.seekable()
+
+
+def is_same_file(a: Path, b: Path | int) -> bool:
+    """Whether a path names the same file as another, or as a descriptor. It need not exist."""
+    with suppress(OSError):
+        found = a.stat()
+        if found.st_ino:  # On Windows, every pipe and device has the number zero.
+            return os.path.samestat(found, os.fstat(b) if isinstance(b, int) else b.stat())
+    return isinstance(b, Path) and os.path.realpath(a) == os.path.realpath(b)
 
 
 def _descriptor(path: Path) -> int | None:
     """The open descriptor that this path stands for, such as 1 for /dev/stdout."""
     if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
         return int(path.name)
-    for descriptor in 1, 2:
-        with suppress(OSError):
-            if os.path.samestat(path.stat(), os.fstat(descriptor)):
-                return descriptor
-    return None
+    return next((descriptor for descriptor in (1, 2) if is_same_file(path, descriptor)), None)
 
 
 def is_stream(path: Path) -> bool:
-    """A pipe, a device, or a log that the shell has opened for us: a rename would destroy it."""
+    """Whether this is a pipe, a device or the shell's open log, which a rename would destroy."""
     return path.exists() and (not path.is_file() or _descriptor(path) is not None)
 
 
@@ -65,6 +95,14 @@ def guarded(check: Callable[[Path], None]) -> Iterator[None]:
         yield
     finally:
         _guard.reset(token)
+
+
+def _create(path: Path, mode: int) -> BinaryIO:
+    if sys.platform == "win32" and mode == OWNER_ONLY:
+        from .windows import create_private
+
+        return os.fdopen(create_private(str(path)), "wb")
+    return open(path, "xb", opener=lambda name, flags: os.open(name, flags, mode))
 
 
 @contextmanager
@@ -81,14 +119,14 @@ def atomic(path: Path, *, mode: int = 0o666, replace: bool = True) -> Iterator[B
             yield stream
         return
     target = Path(os.path.realpath(path)) if replace else path
-    partial = target.parent / f".{secrets.token_hex(8)}.partial"
+    partial = target.parent / f".{os.urandom(8).hex()}.partial"
     try:
-        with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        with _create(partial, mode) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
         if not replace:
-            # This fails if the name is taken. So does a hard link, but FAT has none.
+            # This fails if the name is taken. A hard link would too, but FAT has no links.
             target.touch(mode, exist_ok=False)
         partial.replace(target)
     except OSError as error:

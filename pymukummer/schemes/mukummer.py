@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
-from .. import dh, sig
+from .. import dh, jacobian, recover, sig
 from ..encoding import integer, le
+from ..errors import RefusedError
 from ..field import FQ, ConcreteField
+from ..oracle.curve import group
 from ..params import COFACTOR, N
 from .record import Forgery, Scheme
 
@@ -19,6 +21,14 @@ def _keyless_forgeries(public: bytes, message: bytes, unwritten: bytes) -> Itera
     yield Forgery("made for T = [s]P", forged_for(sig.encoded_multiple(s), s, public, message))
     yield Forgery("made for T = Q", forged_for(public, s, public, message))
     yield Forgery("made for a T that is never written", forged_for(unwritten, s, public, message))
+
+
+def _is_public_key(encoded: bytes) -> bool:
+    try:
+        Q = jacobian.decompress(FQ, encoded)
+    except RefusedError:
+        return False
+    return recover.multiply(FQ, N - 2, Q) == group(FQ.q).multiply(-2, Q)
 
 
 def _dh_keygen(secret: bytes, F: ConcreteField = FQ) -> bytes:
@@ -39,6 +49,7 @@ MUKUMMER = Scheme(
     keygen=sig.keygen,
     sign=sig.sign,
     verify=sig.verify,
+    is_public_key=_is_public_key,
     dh_keygen=_dh_keygen,
     dh_exchange=dh.dh_exchange,
     challenge=lambda public, message, signature: integer(signature[32:]),

@@ -39,6 +39,8 @@ class Scheme:
     keygen: Callable[..., ExpandedKey]  # It takes the secret.
     sign: Callable[..., bytes]  # It takes the expanded key and the message.
     verify: Callable[..., bool]  # It takes the public key, the message and the signature.
+    # Whether 32 bytes encode a point of order N, as the public key of every secret does.
+    is_public_key: Callable[[bytes], bool]
     dh_keygen: Callable[..., bytes]  # It takes the secret.
     dh_exchange: Callable[..., bytes]  # It takes the secret and the peer's point.
     # The challenge h of a signature, from the public key, the message and the signature.

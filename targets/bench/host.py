@@ -10,13 +10,14 @@ from typing import Any, NamedTuple, TypeVar
 
 import pymukummer
 from pymukummer import kummer, sig
-from pymukummer.api.keys import PREPARE_AFTER
 from pymukummer.api.model import MODEL
+from pymukummer.api.verifier import PREPARE_AFTER
 from pymukummer.encoding import decode, integer
 from pymukummer.field import FQ
 from pymukummer.operations import pick
 from pymukummer.params import SCALAR_BITS, N
 from pymukummer.plumbing.tables import Table
+from pymukummer.schemes import MUKUMMER
 
 from .. import tools
 from ..reports import page
@@ -100,15 +101,16 @@ def _pynacl_calls(secret: bytes, message: bytes) -> dict[str, Call]:
 
 def _model_calls(secret: bytes, message: bytes) -> dict[str, Call]:
     """As the public functions run on the model, so `sign` first makes its key."""
-    key, peer = MODEL.expand(secret), MODEL.dh_public(secret[::-1])
-    public, signature = key[-sig.PUBLIC_SIZE :], MODEL.sign(key, message)
+    model = MODEL.schemes[MUKUMMER]
+    key, peer = model.expand(secret), model.dh_public(secret[::-1])
+    public, signature = key[-sig.PUBLIC_SIZE :], model.sign(key, message)
     bits = kummer.scalar_bits(integer(secret) % N, SCALAR_BITS)
     wrapped = decode(FQ, peer)
     return {
         "ladder": lambda: kummer.ladder(FQ, bits, wrapped),
-        "dh_exchange": lambda: MODEL.dh_exchange(secret, peer),
-        "sign": lambda: MODEL.sign(MODEL.expand(secret), message),
-        "verify": lambda: MODEL.verify(public, message, signature),
+        "dh_exchange": lambda: model.dh_exchange(secret, peer),
+        "sign": lambda: model.sign(model.expand(secret), message),
+        "verify": lambda: model.verify(public, message, signature),
     }
 
 

@@ -1,14 +1,12 @@
 import re
-import shutil
 import stat
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
+from api.commands import run, snapshot
 
 import pymukummer
 from pymukummer import sig
-from pymukummer.cli import main
 from pymukummer.comb import prepared
 from pymukummer.targets.tools import run as run_tool
 
@@ -20,20 +18,7 @@ PUBLIC = sig.keygen(SECRET).public
 SIGNATURE = sig.sign(sig.keygen(SECRET), b"abc")
 
 
-def run(command, code=0, **options):
-    done = CliRunner().invoke(main, command.split(), catch_exceptions=False, **options)
-    assert done.exit_code == code, done.output
-    return done
-
-
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    shutil.copytree(STORED, tmp_path, dirs_exist_ok=True)
-    monkeypatch.chdir(tmp_path)
-
-
-def snapshot():
-    return {path: path.read_bytes() for path in Path().iterdir()}
+pytestmark = pytest.mark.usefixtures("stored_keys")
 
 
 def test_the_defaults_make_a_round_trip():
@@ -41,7 +26,7 @@ def test_the_defaults_make_a_round_trip():
     assert stat.S_IMODE(Path("mukummer.key").stat().st_mode) == 0o600
     assert run("pubkey").stdout == Path("mukummer.pub").read_text()
     run("verify abc", code=1)
-    run("sign abc")
+    run("sign abc --force")
     run("verify abc")
     Path("abc").write_bytes(b"abd")
     assert "not valid" in run("verify abc", code=1).stderr
@@ -182,6 +167,7 @@ def test_force_replaces_a_key_with_one_of_the_right_mode():
         lambda text: text.replace("\n", "\r\n"),
         lambda text: "\ufeff" + text,
         lambda text: text.upper(),
+        lambda text: "# The release key, café\n" + text.replace("\n", " # cafe\n"),
         lambda text: "\n\n" + text.replace("\n", "  \n\n"),
         lambda text: re.sub("[0-9a-f]{64}", r"0x\g<0>", text).rstrip(),
     ],

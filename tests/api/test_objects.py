@@ -6,8 +6,9 @@ import stat
 
 import cryptography.exceptions
 import pytest
-from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ed25519, x25519
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 import pymukummer
 from pymukummer import (
@@ -18,6 +19,7 @@ from pymukummer import (
     SigningKey,
     VerifyingKey,
 )
+from pymukummer.api import encryption, stream
 
 from support import ROOT, interop
 
@@ -83,21 +85,46 @@ def test_objects_and_files_give_the_interop_signatures():
             key.public_key().verify_file(signature, io.BytesIO(message + b"x"))
 
 
-def test_a_file_of_several_chunks_is_signed_from_where_it_stands():
-    key, message = SigningKey.generate(), os.urandom(2**21 + 5)
+@pytest.fixture
+def small_memory(monkeypatch):
+    """A file of more than 30 bytes is too large to sign from memory."""
+    monkeypatch.setattr(stream, "_CHUNK_SIZE", 10)
+    monkeypatch.setattr(stream, "_CHUNKS_IN_MEMORY", 4)
+
+
+@pytest.mark.parametrize("size", [0, 30, 31, 40, 345])
+def test_a_file_is_signed_from_where_it_stands(size, small_memory):
+    key, message = SigningKey.generate(), os.urandom(size)
     file = io.BytesIO(b"skip" + message)
     file.seek(4)
     assert key.sign_file(file) == key.sign(message)
 
 
-def test_a_file_that_changes_between_the_passes_gets_no_signature():
+def test_a_file_that_changes_between_the_passes_gets_no_signature(small_memory):
     class Changing(io.BytesIO):
         def seek(self, position):
             self.getbuffer()[-1] ^= 1
             return super().seek(position)
 
     with pytest.raises(InputError, match="changed while it was being signed"):
-        SigningKey.generate().sign_file(Changing(b"firmware"))
+        SigningKey.generate().sign_file(Changing(b"firmware" * 9))
+
+
+@pytest.mark.parametrize("claims_to_seek", [False, True], ids=["posix", "windows"])
+def test_a_pipe_is_signed_whole(claims_to_seek, small_memory):
+    class Pipe(io.FileIO):
+        def seekable(self):
+            return claims_to_seek
+
+        def seek(self, *_):
+            return 0
+
+    key, message, (reading, writing) = SigningKey.generate(), os.urandom(345), os.pipe()
+    os.write(writing, message)
+    os.close(writing)
+    with io.BufferedReader(Pipe(reading)) as pipe:
+        pipe.peek(1)
+        assert key.sign_file(pipe) == key.sign(message)
 
 
 def test_the_derived_key_is_the_documented_hkdf():
@@ -107,6 +134,22 @@ def test_the_derived_key_is_the_documented_hkdf():
     expected = hmac.digest(extracted, b"".join(parties) + b"use" + b"\1", hashlib.sha256)
     assert a.derive_key(b.public_key(), info=b"use") == expected
     assert b.derive_key(a.public_key(), info=b"use", length=16) == expected[:16]
+    for length, info in (1, b""), (33, bytes(200)), (8160, b"use"):
+        hkdf = HKDF(hashes.SHA256(), length, b"pymukummer exchange v1", b"".join(parties) + info)
+        derived = a.derive_key(b.public_key(), length=length, info=info)
+        assert derived == hkdf.derive(a.exchange(b.public_key()))
+    with pytest.raises(InputError, match="1 to 8160 bytes"):
+        a.derive_key(b.public_key(), length=8161)
+    with pytest.raises(pymukummer.RefusedError, match="zero coordinate"):
+        a.derive_key(ExchangePublicKey(bytes(48)))
+
+
+def test_a_key_outlives_a_change_of_back_end():
+    key = SigningKey.generate()
+    signature = key.sign(b"abc")
+    for name in "native", "python":
+        pymukummer.set_backend(name)
+        assert key.sign(b"abc") == key.sign_file(io.BytesIO(b"abc")) == signature
 
 
 @pytest.mark.parametrize("kind", [SigningKey, ExchangeKey])
@@ -158,7 +201,8 @@ def test_code_that_catches_cryptographys_exception_catches_ours():
     ("saved", "given"),
     [("café", "cafe\u0301".encode()), ("café".encode(), "café"), (b"\xff\0", bytearray(b"\xff\0"))],
 )
-def test_a_passphrase_may_be_bytes(saved, given, tmp_path):
+def test_a_passphrase_may_be_bytes(saved, given, tmp_path, monkeypatch):
+    monkeypatch.setattr(encryption, "_LOG2_COST", 4)
     key = SigningKey.generate()
     key.save(tmp_path / "key", passphrase=saved)
     assert SigningKey.load(tmp_path / "key", given).public_key() == key.public_key()

@@ -65,9 +65,23 @@ def test_bad_arguments_are_named():
             qdsa.dh_exchange(le(m, 32), peer)
 
 
-def test_one_secret_in_both_schemes_is_given_away_as_the_manual_warns():
-    secret, public = qdsa.keygen()
+def test_an_unlabelled_secret_in_both_schemes_is_given_away_as_the_manual_warns():
+    secret, public = qdsa.keygen(bytes(range(32)))
     ours, theirs = pymukummer.sign(secret, b"m"), qdsa.sign(secret, b"m")
     h = qdsa_protocol.challenge(theirs[:32], public, b"m") - COFACTOR * integer(ours[32:])
     d = (integer(ours[:32]) - integer(theirs[32:])) * pow(h, -1, N) % N
     assert d == integer(sig.H(secret)[32:]) % N
+
+
+def test_key_objects_give_the_models_bytes():
+    key, (a, b) = qdsa.SigningKey.generate(), (qdsa.ExchangeKey.generate() for _ in "ab")
+    expanded, signature = qdsa_protocol.keygen(key.private_bytes_raw()), key.sign(b"abc")
+    assert signature == qdsa_protocol.sign(expanded, b"abc")
+    qdsa.VerifyingKey.from_public_bytes(expanded.public).verify(signature, b"abc")
+    with pytest.raises(pymukummer.InvalidSignature):
+        key.public_key().verify(signature, b"abd")
+    peer = b.public_key().public_bytes_raw()
+    assert a.exchange(b.public_key()) == qdsa_protocol.dh_exchange(a.private_bytes_raw(), peer)
+    assert a.derive_key(b.public_key(), info=b"x") == b.derive_key(a.public_key(), info=b"x")
+    with pytest.raises(TypeError, match="ExchangePublicKey of qDSA"):
+        a.exchange(pymukummer.ExchangeKey.generate().public_key())

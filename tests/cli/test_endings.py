@@ -2,12 +2,15 @@
 
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
 import sys
 import time
+from types import SimpleNamespace
 
+import click
 import pytest
 from click.testing import CliRunner
 
@@ -87,3 +90,26 @@ def test_pipes_and_links_are_written_through(tmp_path):
         write(link, "new", replace=False)
     write(link, "new")
     assert pipe.is_fifo() and link.is_symlink() and target.read_text() == "new"
+
+
+@pytest.mark.parametrize("line", ["sign abc -s signing.key -x -", "pubkey -s signing.key", "-h"])
+def test_a_closed_output_is_an_error(line):
+    stored = ROOT / "tests/data/version-1"
+    code, errors = ending(start(*line.split(), cwd=stored, preexec_fn=lambda: os.close(1)))
+    assert (code, errors) == (2, "Error: Bad file descriptor\n")
+
+
+def test_windows_expands_no_argument(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "fw1.bin").touch()
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(sys, "argv", ["pymukummer", "sign", "fw[1].bin"])
+    seen = []
+    monkeypatch.setattr(type(main), "invoke", lambda _, context: seen.extend(context.args))
+    main(standalone_mode=False)
+    assert seen == ["fw[1].bin"]
+
+
+def test_help_loads_no_command():
+    done = cli("--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    assert "click" in done.stderr and not re.search("sympy|gmpy2|rich|unicorn|Crypto", done.stderr)

@@ -69,7 +69,9 @@ def test_it_is_refused_and_no_file_changes(folder, line):
     before = {path: path.read_bytes() for path in folder.iterdir()}
     done = run(line)
     assert done.exit_code == 2
-    assert any(cause in done.stderr for cause in ("inputs", "secret key", "the same name"))
+    assert any(
+        cause in done.stderr for cause in ("inputs", "secret key", "same name", "not a report")
+    )
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 

@@ -24,6 +24,10 @@ for name in "termios", "tty", "pty", "fcntl", "resource", "pwd", "grp":
 for name in "killpg", "ctermid", "openpty", "ttyname", "fchmod", "mkfifo":
     delattr(os, name)
 del signal.SIGKILL, signal.SIGHUP
+if os.environ.get("LOAD_EVERY_COMMAND"):
+    from pymukummer.cli import main
+    for name in main.list_commands(None):
+        main.get_command(None, name)
 """
 
 
@@ -42,8 +46,8 @@ def run(tmp_path):
 
 
 def test_every_command_loads(run):
-    done = run("--help")
-    assert done.returncode == 0, done.stderr
+    done = run("--help", LOAD_EVERY_COMMAND="1")
+    assert done.returncode == 0 and not done.stderr, done.stderr
     assert all(name in done.stdout for name in main.list_commands(click.Context(main)))
 
 

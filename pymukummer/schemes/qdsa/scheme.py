@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...encoding import le
+from ...errors import RefusedError
 from ...params import N
 from ..record import Forgery, Scheme
 from . import formulas, protocol
@@ -11,6 +12,13 @@ from . import formulas, protocol
 def _keyless_forgeries(public: bytes, message: bytes, unwritten: bytes) -> Iterator[Forgery]:
     own = protocol.keygen(message[:32])  # Any key of the attacker's is a pair of [s]P and s.
     yield Forgery("made for R = [s]P", own.public + le(own.d % N, 32))
+
+
+def _is_public_key(encoded: bytes) -> bool:
+    try:
+        return protocol.dh_exchange(le(N - 1, 32), encoded) == encoded
+    except RefusedError:
+        return False
 
 
 def _challenge(public: bytes, message: bytes, signature: bytes) -> int:
@@ -31,6 +39,7 @@ QDSA = Scheme(
     keygen=protocol.keygen,
     sign=protocol.sign,
     verify=protocol.verify,
+    is_public_key=_is_public_key,
     dh_keygen=protocol.dh_keygen,
     dh_exchange=protocol.dh_exchange,
     challenge=_challenge,

@@ -6,6 +6,13 @@ import sys
 from pymukummer import RefusedError
 from pymukummer.api.engine import MODEL
 
+# The model's functions, by their names in the extension.
+MODELLED = MODEL._asdict() | {
+    scheme.operation_prefix + name: function
+    for scheme, functions in MODEL.schemes.items()
+    for name, function in functions._asdict().items()
+}
+
 
 def questions(count):
     """(operation, arguments, the model's answer or None), several for each of `count` secrets."""
@@ -14,7 +21,7 @@ def questions(count):
 
     def ask(name, *arguments):
         try:
-            answer = getattr(MODEL, name)(*arguments)
+            answer = MODELLED[name](*arguments)
         except RefusedError:
             answer = None
         asked.append((name, arguments, {True: b"", False: None}.get(answer, answer)))

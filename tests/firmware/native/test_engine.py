@@ -1,30 +1,34 @@
 """The choice of a back end, and what both promise."""
 
-import io
 import json
 import os
 import re
 import sys
 import threading
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 from firmware.library.test_prepared import exceptional
 
 import pymukummer
 from pymukummer import _native, dh, kat, sig
-from pymukummer.api import engine, keys
-from pymukummer.comb import prepared
+from pymukummer.api import engine
 from pymukummer.encoding import le
 from pymukummer.operations import OPERATIONS
 from pymukummer.params import N
+from pymukummer.schemes import MUKUMMER
 from pymukummer.targets import tools
 from pymukummer.targets.bench import host
 
 import support
 
 SECRET = bytes(range(32))
-NATIVE, MODEL = engine.native_engine(), engine.MODEL
+# Each engine's functions for μKummer, side by side.
+NATIVE, MODEL = (
+    SimpleNamespace(**each._asdict(), **each.schemes[MUKUMMER]._asdict())
+    for each in (engine.native_engine(), engine.MODEL)
+)
 
 
 @pytest.fixture(autouse=True)
@@ -37,7 +41,7 @@ def outcome(function, *arguments):
     try:
         return function(*arguments)
     except pymukummer.RefusedError as error:
-        return str(error)
+        return str(error).removesuffix(", or order 1 or 2")
 
 
 def test_a_user_can_insist(monkeypatch):
@@ -48,38 +52,6 @@ def test_a_user_can_insist(monkeypatch):
     assert pymukummer.backend() == "native"
     monkeypatch.setattr(sig, "sign_in_steps", None)  # so that the model cannot sign
     assert pymukummer.sign(SECRET, b"") == signature
-
-
-@pytest.fixture
-def not_built(monkeypatch):
-    monkeypatch.setitem(sys.modules, "pymukummer.api.native", None)
-    monkeypatch.setattr(engine, "_has_warned", False)
-
-
-@pytest.mark.parametrize(
-    "use",
-    [
-        lambda: pymukummer.sign(SECRET, b""),
-        lambda: pymukummer.SigningKey(SECRET).sign_file(io.BytesIO()),
-        lambda: pymukummer.dh_exchange(SECRET, dh.BASE_POINT),
-    ],
-)
-def test_the_model_warns_once_if_nobody_chose_it(use, not_built, recwarn):
-    assert pymukummer.backend() == "python"
-    assert not pymukummer.verify(bytes(32), b"", bytes(48))
-    assert len(recwarn) == 0
-    assert use() == use()
-    assert ["not constant-time" in str(warning.message) for warning in recwarn] == [True]
-
-
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("by_variable", [False, True])
-def test_the_model_is_silent_if_it_was_chosen(by_variable, not_built, monkeypatch):
-    if by_variable:
-        monkeypatch.setenv(engine.VARIABLE, "python")
-    else:
-        pymukummer.set_backend("python")
-    assert pymukummer.sign(SECRET, b"") == sig.sign(sig.keygen(SECRET), b"")
 
 
 def test_an_unknown_name_is_refused(monkeypatch):
@@ -107,8 +79,9 @@ def test_refusals_name_the_same_cause(name):
 
 
 def test_the_model_never_sees_a_refused_secret(monkeypatch):
-    seen, exchange = [], dh.dh_exchange
-    monkeypatch.setattr(dh, "dh_exchange", lambda m, peer: seen.append(m) or exchange(m, peer))
+    seen = []
+    watched = lambda m, peer: seen.append(m) or dh.dh_exchange(m, peer)  # noqa: E731
+    monkeypatch.setitem(vars(MUKUMMER), "dh_exchange", watched)
     assert "zero coordinate" in outcome(NATIVE.dh_exchange, SECRET, bytes(48))
     assert "multiple of N" in outcome(NATIVE.dh_exchange, le(3 * N, 32), dh.BASE_POINT)
     assert seen == [le(1, 32), le(0, 32)]
@@ -127,7 +100,7 @@ def test_generated_secrets_are_even_and_reduced(m):
 @pytest.mark.parametrize("engine", [NATIVE, MODEL], ids=["native", "python"])
 def test_the_steps_make_the_same_signature(engine):
     key, message = engine.expand(SECRET), b"in pieces"
-    public, nonce = key[64:], sig.H(key[:32], message)
+    public, nonce = key[-32:], sig.H(key[:32], message)
     R = engine.commit(nonce)
     signature = engine.respond(key, nonce, sig.H(R, public, message)[:16])
     assert signature == engine.sign(key, message)
@@ -145,21 +118,6 @@ def verdict(key, message, signature):
     return True
 
 
-def test_a_key_that_is_used_often_prepares_itself_once(monkeypatch):
-    expanded, made = sig.keygen(SECRET), []
-    signature, key = sig.sign(expanded, b""), pymukummer.VerifyingKey(expanded.public)
-    watched = NATIVE._replace(prepare=lambda public: made.append(1) or NATIVE.prepare(public))
-    monkeypatch.setattr(engine, "_chosen", watched)
-    assert not any(verdict(key, b"other", signature) for _ in range(keys.PREPARE_AFTER))
-    assert made == []
-    assert all(verdict(key, b"", signature) for _ in range(3 * keys.PREPARE_AFTER))
-    assert made == [1] and key._table == prepared.table(expanded.public)
-    monkeypatch.setattr(engine, "_chosen", NATIVE._replace(verify=None))
-    assert verdict(key, b"", signature) and not verdict(key, b"", signature + b"\0")
-    pymukummer.set_backend("python")
-    assert verdict(key, b"", signature) and not verdict(key, b"other", signature)
-
-
 def test_a_prepared_key_gives_the_models_verdicts():
     cases = [case.inputs for case in kat.cases(OPERATIONS["verify"], full=False)]
     cases += [
@@ -168,9 +126,9 @@ def test_a_prepared_key_gives_the_models_verdicts():
     verdicts = Counter()
     for public, signature, message in cases:
         key = pymukummer.VerifyingKey(public)
-        key._table = NATIVE.prepare(public)
+        key._verifier.table = NATIVE.prepare(public)
         assert verdict(key, message, signature) == sig.verify(public, message, signature)
-        verdicts[verdict(key, message, signature), bool(key._table)] += 1
+        verdicts[verdict(key, message, signature), bool(key._verifier.table)] += 1
     assert verdicts[True, False] == 0 and min(verdicts[True, True], verdicts[False, True]) > 5
 
 

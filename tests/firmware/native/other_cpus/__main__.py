@@ -8,8 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from pymukummer import sig
-from pymukummer.api.engine import MODEL
+from pymukummer import dh, sig
 from pymukummer.targets import tools
 
 LINKS = 300
@@ -41,10 +40,10 @@ log: log
 def end_of_chain():
     secret = bytes(32)
     for _ in range(LINKS):
-        key = MODEL.expand(secret)
-        point = MODEL.dh_public(key[:32])
-        shared, raw = MODEL.dh_exchange(key[32:64], point), MODEL.scalarmult(secret, point)
-        secret = sig.H(MODEL.sign(key, secret), point, shared, raw)[:32]
+        key = sig.keygen(secret)
+        point = dh.dh_exchange(key[:32], dh.BASE_POINT)
+        shared, raw = dh.dh_exchange(key[32:64], point), dh.scalarmult(secret, point)
+        secret = sig.H(sig.sign(key, secret), point, shared, raw)[:32]
     return secret.hex()
 
 
