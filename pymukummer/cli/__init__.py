@@ -111,11 +111,12 @@ class _Program(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        from ._paths import refuse_replacing  # It loads the model, which --help does not need.
-
         _end_as_if_interrupted(ctx)
-        with _errors_as_exit_codes(), guarded(refuse_replacing):
-            return super().invoke(ctx)
+        with _errors_as_exit_codes():
+            from ._paths import refuse_replacing  # It loads the model, which --help does not need.
+
+            with guarded(refuse_replacing):
+                return super().invoke(ctx)
 
 
 @click.group(cls=_Program, context_settings={"help_option_names": ["-h", "--help"]})

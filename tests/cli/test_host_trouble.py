@@ -79,4 +79,4 @@ def test_the_helper_sees_an_internal_error(tmp_path):
     """Or a bug would hide behind the message that replaces its traceback."""
     (tmp_path / "sitecustomize.py").write_text("import json; json.dumps = None")
     with pytest.raises(AssertionError, match="internal error"):
-        cli("costs", "--json", tmp_path / "r", env=os.environ | {"PYTHONPATH": str(tmp_path)})
+        cli("compare", "--json", tmp_path / "r", env=os.environ | {"PYTHONPATH": str(tmp_path)})

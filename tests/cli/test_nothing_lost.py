@@ -88,7 +88,7 @@ def test_what_was_asked_for_is_still_replaced(folder):
         "keygen -s other --from other --passphrase-file words --force",
         "keygen --force",
         "pubkey --format hex -o hex.pub --force",
-        *["sign f", "costs --json report.json"] * 2,
+        *["sign f", "vectors check answers.json --json report.json"] * 2,
     )
     assert [run(line).exit_code for line in lines] == [0] * len(lines)
     assert (folder / "other").read_bytes() != old

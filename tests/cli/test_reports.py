@@ -58,7 +58,7 @@ def test_no_other_file_is_replaced(option, content):
     [
         "vectors check broken.json",
         "vectors check absent.json",
-        "vectors check answers.json --ops nothing",
+        "vectors check answers.json --case nothing",
         "vectors check answers.json --no-such-option",
         "vectors chek answers.json",
     ],
