@@ -106,7 +106,9 @@ def test_a_whole_keygen_costs_what_its_disassembly_says(cpu, cycles):
     after = dict(pairwise([*code, 0]))
 
     machine = Machine(library)
-    call = machine.call("mk_keygen", machine.allocate(256), machine.allocate(32), trace=True).check()
+    call = machine.call(
+        "mk_keygen", machine.allocate(256), machine.allocate(32), trace=True
+    ).check()
     code[None] = "it", ""  # stands before the first instruction, and computes nothing
     steps = Counter(zip([None, *call.trace], call.trace, [*call.trace[1:], None], strict=False))
     assert call.cycles == sum(

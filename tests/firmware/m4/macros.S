@@ -19,4 +19,8 @@ end_function test_\name
     expose transform, transform Z, Y
     expose sum_and_halve, sum_and_halve
     expose square_and_scale, square_and_scale
-    expose swap_and_multiply, swap_and_multiply
+.macro swap_by_X0_and_multiply
+    mov r12, X0
+    swap_and_multiply
+.endm
+    expose swap_and_multiply, swap_by_X0_and_multiply

@@ -50,7 +50,7 @@ end_function mk_fe_sqr_times
 
 .macro get_slot R, S, a
   .if \a != .Lslot_in_R
-    load \R, lr, (ELEMENT*\a)
+    load_words \R, lr, (ELEMENT*\a)
   .endif
     .set .Lslot_in_R, \a
     .set .Lform, PLAIN
@@ -58,7 +58,7 @@ end_function mk_fe_sqr_times
 
 .macro get_factor b
   .if \b != .Lslot_in_Y
-    load Y, lr, (ELEMENT*\b)
+    load_words Y, lr, (ELEMENT*\b)
   .endif
     .set .Lslot_in_Y, \b
 .endm
@@ -125,10 +125,10 @@ end_function mk_fe_sqr_times
     combine \first, \next, \R\()0, \R\()1, Y0, Y1, \reversed
     combine \next, \next, \R\()2, \R\()3, Y2, Y3, \reversed
   .else
-    ldrd \S\()0, \S\()1, [lr, #ELEMENT * \a]
+    load_pair \S\()0, \S\()1, lr, (ELEMENT*\a)
+    load_pair \S\()2, r12, lr, (ELEMENT*\a+8)
     combine \first, \next, \R\()0, \R\()1, \S\()0, \S\()1, \reversed
-    ldrd \S\()0, \S\()1, [lr, #ELEMENT * \a + 8]
-    combine \next, \next, \R\()2, \R\()3, \S\()0, \S\()1, \reversed
+    combine \next, \next, \R\()2, \R\()3, \S\()2, r12, \reversed
   .endif
     extend_\first \S\()3, \reversed
     .set .Lslot_in_R, NONE
@@ -149,7 +149,7 @@ end_function mk_fe_sqr_times
     fold \R, \S\()3
   .endif
   .if \is_stored
-    store \R, lr, (ELEMENT*\r)
+    store_words \R, lr, (ELEMENT*\r)
   .endif
     .set .Lform, PLAIN
     .set .Lslot_in_R, \r
@@ -190,13 +190,13 @@ function mk_arithmetic_steps
     b .Lnext_step
 .Lmultiply:
     push {r0, r1, lr}
-    load Y, r12
-    load X, r3
+    load_words Y, r12, 0
+    load_words X, r3, 0
     multiply Z, X, Y, X
     reduce_product Z, X, X2, X3
     pop {r0, r1, lr}
 .Lstore:
-    store Z, lr
+    store_words Z, lr, 0
 .Lnext_step:
     ldrb r2, [r1], #4
     ldrb lr, [r1, #-3]
@@ -209,8 +209,8 @@ function mk_arithmetic_steps
     blo .Lmultiply
     cmp r2, #SUB
     bhi .Lothers
-    load Z, r3
-    load Y, r12
+    load_words Z, r3, 0
+    load_words Y, r12, 0
     beq .Lsubtract
     chain adds, adcs, Z, Z, Y
     mov r2, #0

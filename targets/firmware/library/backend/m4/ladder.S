@@ -24,7 +24,7 @@
 
 /* The frame. */
 #define P_OFFSET 0
-#define Q_OFFSET ELEMENT /* right after it, so that one LDM takes both */
+#define Q_OFFSET ELEMENT
 #define P (2*ELEMENT)
 #define Q (6*ELEMENT)
 #define MINUS_WRAPPED (10*ELEMENT)
@@ -94,18 +94,18 @@ end_function ladder_\part
 
 /* R = coordinate i of H(point), with the point's offset in R. */
 .macro load_transformed R, point, i
-    load X, sp, (\point+ELEMENT*\i)
+    load_words X, sp, (\point+ELEMENT*\i)
     transform \R, \R
 .endm
 
-/* Exchanges Y and Z if the mask in X0 is set, and multiplies them, to a loose value in X and Z3.
+/* Exchanges Y and Z if the mask in r12 is set, and multiplies them, to a loose value in X and Z3.
  * The first UMLALs are here for their low words: they add the difference times 1 and times -1. */
 .macro swap_and_multiply
-    lsrs X1, X0, #31
+    lsr X1, r12, #31
   .irp word, 0, 1, 2, 3
     sub X2, Z\word, Y\word
     umlal Y\word, X3, X2, X1
-    umlal Z\word, X2, X2, X0
+    umlal Z\word, X2, X2, r12
   .endr
     multiply X, Z, Y, Z
     loosen_product X, Z, Z2, Z3
@@ -139,14 +139,14 @@ end_function ladder_\part
 /* From Z, which is coordinate i of H(Q), and P's offset in Y. With u the coordinate of the point to
  * double and v the other's, Q gets k·u·v, and X gets k·u² for P. */
 .macro first_half i, k
+    ldr r12, [sp, #SWAP_MASK]
     load_transformed Y, P, \i
-    ldr X0, [sp, #SWAP_MASK]
     run swap_and_multiply
     movw Z2, #2 * \k
     scale_top_word Z3
     movw Z3, #\k - 1
     scale_low_words
-    store X, sp, (Q+ELEMENT*\i)
+    store_words X, sp, (Q+ELEMENT*\i)
     run square_and_scale
 .endm
 
@@ -179,17 +179,17 @@ end_function ladder_\part
 
 /* Stores X as P's coordinate i, and gets ready for first_half of the one below. */
 .macro move_down i
-    store X, sp, (P+ELEMENT*\i)
-    ldm sp, {Y0-Z3}
+    store_words X, sp, (P+ELEMENT*\i)
+    load_words Y, sp, P_OFFSET
+    load_words Z, sp, Q_OFFSET
     load_transformed Z, Q, (\i-1)
 .endm
 
 /* Stores X as coordinate i of a point, and transforms the one above into Y. */
 .macro move_up point, offset, i
-    add r12, sp, #\point + ELEMENT * \i
-    stm r12!, {X0-X3}
-    load X, r12
-    load Y, sp, \offset
+    store_words X, sp, (\point+ELEMENT*\i)
+    load_words X, sp, (\point+ELEMENT*(\i+1))
+    load_words Y, sp, \offset
     transform Y, Y
 .endm
 
@@ -197,16 +197,16 @@ end_function ladder_\part
  * that coordinate into Y. */
 .macro begin_second_half offset
     run sum_and_halve
-    store Y, sp, \offset
+    store_words Y, sp, \offset
     transform Y, Y
 .endm
 
 /* Algorithm 6. The constants are 1/(A : B : C : D) and -1/(a : b : c : d), but for x's sign. Each
  * half starts with the coordinate that the one before left in X. */
 .macro step
-    store Y, sp, Q_OFFSET
+    store_words Y, sp, Q_OFFSET
     transform Z, Y
-    load Y, sp, P_OFFSET
+    load_words Y, sp, P_OFFSET
     first_half 3, 561
     move_down 3
     first_half 2, 1617
@@ -224,12 +224,13 @@ end_function ladder_\part
     finish_double 66
     move_up P, P_OFFSET, 2
     finish_double 418
-    store X, sp, (P+3*ELEMENT)
-    find_offset P
-    store Y, sp, P_OFFSET
+    add r12, sp, #P
+    store_words X, sp, (P+3*ELEMENT)
+    run sum_and_halve
+    store_words Y, sp, P_OFFSET
 
-    add r12, sp, #Q
-    ldm r12!, {X0-X3}
+    add r12, sp, #Q + ELEMENT
+    load_words X, sp, Q
     begin_second_half Q_OFFSET
     finish_sum 0
     move_up Q, Q_OFFSET, 0
@@ -261,16 +262,16 @@ end_function ladder_\part
   .irp element, P, Q, MINUS_WRAPPED, (MINUS_WRAPPED+ELEMENT), (MINUS_WRAPPED+2*ELEMENT)
     negate_in_frame \element
   .endr
-    load X, sp, (P+3*ELEMENT)
+    load_words X, sp, (P+3*ELEMENT)
     find_offset P
-    store Y, sp, P_OFFSET
-    load X, sp, (Q+3*ELEMENT)
+    store_words Y, sp, P_OFFSET
+    load_words X, sp, (Q+3*ELEMENT)
     find_offset Q
 .endm
 
 /* Gives the points back, exchanged if the last bit was set. */
 .macro leave
-    store X, sp, (Q+3*ELEMENT)
+    store_words X, sp, (Q+3*ELEMENT)
     negate_in_frame P
     negate_in_frame Q
     ldr r0, [sp, #OUTPUT]

@@ -2,11 +2,10 @@
  * sixteen entries to a turn of the loop. Every word is multiplied by a bit and added up.
  *
  *   X, Y     the sums of the eight words
- *   Z0, Z1   words of the table
+ *   Z0, Z1   words of the table, and so is lr
  *   Z2       the bit: 1 at the wanted entry only
  *   Z3       those bits for the entries that are left, the next one lowest
  *   r12      the address in the table
- *   lr       the end of the table
  */
 #include "../select.h"
 #if MK_LOOKUP == MK_BY_M4
@@ -19,13 +18,18 @@
 
 /* The frame. */
 #define OUTPUT 0
-#define TABLE 4 /* and then its end */
+#define TABLE 4
+#define TABLE_END 8
 #define WANTED 12 /* 2^index */
 #define FRAME 16
 
 /* UMLAL is here for its low word. Its high word falls on the operand, which is spent. */
-.macro keep first, second, offset
-    ldrd Z0, Z1, [r12, #\offset]
+.macro keep offset, first, second, third
+    load_pair Z0, Z1, r12, \offset
+  .ifnb \third
+    ldr lr, [r12, #\offset + 8]
+    umlal \third, lr, lr, Z2
+  .endif
     umlal \first, Z0, Z0, Z2
     umlal \second, Z1, Z1, Z2
 .endm
@@ -36,7 +40,6 @@ function mk_lookup
     lsl r3, r12, r3
     push {r0-r11, lr}
     mov r12, r1
-    mov lr, r2
 .Lpass:
     ldr Z3, [sp, #WANTED]
   .irp sum, X0, X1, X2, X3, Y0, Y1, Y2, Y3
@@ -45,11 +48,11 @@ function mk_lookup
 .Lturn:
   .irp entry, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
     ubfx Z2, Z3, #\entry, #1
-    keep X0, X1, (ENTRY*\entry)
-    keep X2, X3, (ENTRY*\entry+8)
-    keep Y0, Y1, (ENTRY*\entry+16)
-    keep Y2, Y3, (ENTRY*\entry+24)
+    keep (ENTRY*\entry), X0, X1, X2
+    keep (ENTRY*\entry+12), X3, Y0, Y1
+    keep (ENTRY*\entry+24), Y2, Y3
   .endr
+    ldr lr, [sp, #TABLE_END]
     lsr Z3, Z3, #TURN
     add r12, r12, #TURN * ENTRY
     cmp r12, lr

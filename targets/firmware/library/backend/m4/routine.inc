@@ -34,22 +34,23 @@
     str \second, [\base, #\offset + 4]
 .endm
 
-.macro load group, base, offset=0
-  .if \offset == 0
-    ldm \base, {\group\()0-\group\()3}
-  .else
-    ldrd \group\()0, \group\()1, [\base, #\offset]
-    ldrd \group\()2, \group\()3, [\base, #\offset + 8]
-  .endif
+.macro load_words group, base, offset
+    load_pair \group\()0, \group\()1, \base, \offset
+    load_pair \group\()2, \group\()3, \base, (\offset+8)
 .endm
 
-.macro store group, base, offset=0
-  .if \offset == 0
+.macro store_words group, base, offset
+    store_pair \group\()0, \group\()1, \base, \offset
+    store_pair \group\()2, \group\()3, \base, (\offset+8)
+.endm
+
+/* These take a cycle more, and a quarter of the flash. */
+.macro load group, base
+    ldm \base, {\group\()0-\group\()3}
+.endm
+
+.macro store group, base
     stm \base, {\group\()0-\group\()3}
-  .else
-    strd \group\()0, \group\()1, [\base, #\offset]
-    strd \group\()2, \group\()3, [\base, #\offset + 8]
-  .endif
 .endm
 
 .macro copy to, from
