@@ -67,7 +67,7 @@ def built(command, *, extra=(), keep=PUBLIC_FUNCTIONS):
             run("ld.lld", *(w for w in words if w != "-Wl"), *objects, libgcc, "-o", "library.elf")
         else:
             bare = ["-nostartfiles"] if compiler == "avr-gcc" else ["-nostdlib", "-lgcc"]
-            run(compiler, *flags, *for_linker, *roots, *objects, *bare, "-o", "library.elf")
+            run(compiler, *flags, *for_c, *for_linker, *roots, *objects, *bare, "-o", "library.elf")
         if "-pie" in for_linker:  # the simulator loads it where it was linked, as a plain program
             with (work / "library.elf").open("r+b") as elf:
                 elf.seek(_ELF_TYPE)

@@ -1,16 +1,20 @@
 """`pymukummer library DIR`, and the build systems that it serves."""
 
 import json
+import os
 import re
 
 import pytest
 
 import pymukummer
+from pymukummer.errors import ToolError
 from pymukummer.targets import tools
 from pymukummer.targets.sim.machine import Machine
+from pymukummer.targets.toolchain.amalgamation import amalgamate
 from pymukummer.targets.toolchain.executable import read_executable
 from tools.builds.host_library import FIRMWARE
 from tools.builds.serial_output import printed
+from tools.builds.user_builds import M0, M4, built
 
 from support import ROOT, cli, need
 
@@ -26,6 +30,67 @@ def test_the_copy_is_whole_and_has_its_licence_and_version(package):
     assert (package / "LICENSE").read_text() == (ROOT / "LICENSE").read_text()
     assert json.loads((package / "library.json").read_text())["version"] == pymukummer.__version__
     assert f"\nversion={pymukummer.__version__}\n" in (package / "library.properties").read_text()
+
+
+def test_the_sources_are_two_files_and_only_public_headers(package):
+    names = [path.name for path in (package / "src").rglob("*.*")]
+    assert sorted(n for n in names if not n.endswith(".h")) == ["mukummer.c", "mukummer_asm.S"]
+    assert [name for name in names if not name.startswith(("mukummer", "mk_"))] == []
+
+
+def test_a_files_macros_end_with_it_and_a_header_appears_once():
+    sources = {
+        "a.c": '#include "shared.h"\n#define SIZE 1\n#define OWN 2\n#include "template.h"\n',
+        "b.c": '#include "shared.h"\nenum { SIZE };\n#include "template.h"\n',
+        "shared.h": '#ifndef SHARED_H\n#define SHARED_H\n#include "mk_public.h"\nonce\n#endif\n',
+        "template.h": "twice\n",
+        "mk_public.h": "apart\n",
+    }
+    files = amalgamate(sources)
+    assert [
+        line
+        for line in files["mukummer.c"].splitlines()
+        if re.match(r"\w|#(define|undef|include)", line)
+    ] == [
+        *('#include "mk_public.h"', "once"),
+        *("#define SIZE 1", "#define OWN 2", "twice", "#undef SIZE"),
+        *("enum { SIZE };", "twice"),
+    ]
+    assert files.keys() == {"mukummer.c", "mukummer_asm.S", "mk_public.h"}
+
+
+def test_a_program_that_only_verifies_links_only_that():
+    symbols = read_executable(built(f"{M0} -Os", keep=["mk_verify"]).library).symbols
+    assert "mk_ladder_steps" in symbols
+    assert [name for name in symbols if re.search("sign|key|qdsa|_dh|image|sha256", name)] == []
+
+
+@pytest.mark.parametrize(
+    ("cpu", "for_assembler", "has_umaal"),
+    [("m0plus", "", False), ("m4", "-mfloat-abi=hard -mfpu=fpv4-sp-d16", True)],
+)
+def test_an_arduino_core_that_gives_the_assembler_no_cpu(cpu, for_assembler, has_umaal):
+    command = f"arm-none-eabi-gcc -Os -DARDUINO {for_assembler} CFLAGS -mthumb -mcpu=cortex-{cpu}"
+    listing = tools.run(
+        ["arm-none-eabi-objdump", "-d", built(command, keep=["mk_verify"]).library], 60
+    )
+    assert ("umaal" in listing) == has_umaal
+
+
+def test_an_archive_keeps_the_assembly_and_its_absence_is_named(package, tmp_path):
+    need("arm-none-eabi-gcc")
+
+    def run(command):
+        return tools.run(["sh", "-c", command], 300, cwd=tmp_path, env=os.environ | {"P": package})
+
+    compiler = f"{M4} -Os -ffunction-sections -fdata-sections"
+    link = f"{compiler} -nostartfiles -Wl,--gc-sections,-e,mk_verify,-u,mk_verify lib.a"
+    run(f'{compiler} -c "$P"/src/*.[cS] && arm-none-eabi-ar rcs lib.a mukummer.o')
+    with pytest.raises(ToolError, match=r"muKummer: build mukummer_asm\.S too"):
+        run(link)
+    assert "umaal" in run(
+        f"arm-none-eabi-ar rcs lib.a mukummer_asm.o && {link} && arm-none-eabi-objdump -d a.out"
+    )
 
 
 def test_every_build_system_offers_every_switch(package):
