@@ -8,7 +8,6 @@ from importlib import import_module
 TYPE_CHECKING = False  # importing it from typing would delay the program's Ctrl-C handler
 if TYPE_CHECKING:
     from .api.engine import backend, set_backend
-    from .api.flash_image import read_intel_hex
     from .api.mukummer import (
         ExchangeKey,
         ExchangePublicKey,
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
         verify,
     )
     from .errors import Error, InputError, InvalidSignature, RefusedError, ToolError
+    from .flash.intel_hex import read_intel_hex
 
 __version__ = "0.3.0"
 
@@ -52,7 +52,7 @@ if not TYPE_CHECKING:
         """The names load on first use, so that the program can report a broken dependency."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        for home in ".errors", ".api.engine", ".api.mukummer", ".api.flash_image":
+        for home in ".errors", ".api.engine", ".api.mukummer", ".flash.intel_hex":
             members = vars(import_module(home, __name__))
             globals().update({public: members[public] for public in __all__ if public in members})
         return globals()[name]

@@ -24,6 +24,7 @@ _COMMANDS = {
     "pubkey": ("keys", "Write or convert a public key."),
     "sign": ("signatures", "Write a detached signature of a file."),
     "verify": ("signatures", "Check a detached signature of a file."),
+    "image": ("image", "Sign or check a firmware image."),
     "dh": ("keys", "Derive the symmetric key that you share with a peer."),
     "vectors": ("vectors", "Write test vectors, or grade answers to them."),
     "prove": ("prove", "Prove the model's formulas, or compiled machine code."),

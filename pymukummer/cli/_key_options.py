@@ -8,9 +8,12 @@ from typing import Any
 
 import click
 
+from ..api import keyfile
+from ..api.mukummer import VerifyingKey
 from ..api.roles import MAX_FILE_SIZE
 from ..errors import InputError
 from ..plumbing.files import read_text, write
+from ..sig import PUBLIC_SIZE
 from ._paths import FILE, Named, refuse_replacing
 
 SECRET_FILE, PUBLIC_FILE = Path("mukummer.key"), Path("mukummer.pub")
@@ -30,6 +33,12 @@ passphrase_option = click.option(
     "--passphrase-file",
     type=FILE,
     help="Take an encrypted key's passphrase from this file's first line, and do not ask for it.",
+)
+public_option = click.option(
+    "-p", "--public-key", type=FILE, help=f"The file of the public key.  [default: {PUBLIC_FILE}]"
+)
+public_hex_option = click.option(
+    "-P", "--public-hex", metavar="HEX", help="The public key itself, as 64 hex digits."
 )
 force_option = click.option("-f", "--force", is_flag=True, help="Replace existing files.")
 
@@ -64,6 +73,15 @@ def passphrase(path: Path | None) -> str:
             f"the passphrase file cannot be read: {error.strerror}. The option takes the name of a"
             " file, and not the passphrase"
         ) from None
+
+
+def verifying_key(path: Path | None, digits: str | None) -> VerifyingKey:
+    """The key that `public_option` or `public_hex_option` gives."""
+    if digits is None:
+        return VerifyingKey.load(path or PUBLIC_FILE)
+    if path:
+        raise InputError("give the public key once, with -p or with -P")
+    return VerifyingKey(keyfile.from_hex(digits, "public key", PUBLIC_SIZE))
 
 
 def refuse_existing(path: Path | str, force: bool) -> None:

@@ -10,24 +10,26 @@ from typing import IO
 import click
 
 from ..api import keyfile
-from ..api.flash_image import looks_like_intel_hex, read_intel_hex
 from ..api.keyfile import Kind, Role, Stored
-from ..api.mukummer import SigningKey, VerifyingKey
+from ..api.mukummer import SigningKey
 from ..errors import InputError, InvalidSignature
+from ..flash.formats import format_of_content
+from ..flash.intel_hex import read_intel_hex
 from ..plumbing.files import is_same_file, is_stream
 from ..schemes import MUKUMMER
-from ..sig import PUBLIC_SIZE
 from ._key_options import (
     FILE_OR_OUTPUT,
-    PUBLIC_FILE,
     STANDARD,
     emit,
     force_option,
     format_option,
     passphrase,
     passphrase_option,
+    public_hex_option,
+    public_option,
     refuse_existing,
     secret_option,
+    verifying_key,
 )
 from ._paths import FILE, Input
 
@@ -53,15 +55,20 @@ def _open(message: str, *other_inputs: Path | None) -> IO[bytes]:
 
 def _covered(file: IO[bytes], intel_hex: bool) -> IO[bytes]:
     """The bytes that the signature is to cover."""
+    other = f"`pymukummer image {click.get_current_context().info_name}`"
     if intel_hex:
         address, data = read_intel_hex(file)
-        last = address + len(data) - 1
-        click.echo(f"The image has {len(data):,} bytes, from {address:#x} to {last:#x}.", err=True)
-        return io.BytesIO(data)
-    if hasattr(file, "peek") and looks_like_intel_hex(file.peek(1024)):
         click.echo(
-            "Note: this looks like Intel HEX, and the signature is of its text. For the bytes that"
-            " it puts in flash, add --intel-hex.",
+            f"The image has {len(data):,} bytes, from {address:#x} to {address + len(data) - 1:#x}."
+            f" A signature does not cover that address, or a version: for those, use {other}.",
+            err=True,
+        )
+        return io.BytesIO(data)
+    if hasattr(file, "peek") and (format := format_of_content(file.peek(1024))):
+        title = "an ELF file" if format == "elf" else "Intel HEX"
+        click.echo(
+            f"Note: this looks like {title}, and the signature is of the file. For the bytes that"
+            f" it puts in flash, use {other}{', or add --intel-hex' if format == 'hex' else ''}.",
             err=True,
         )
     return file
@@ -128,10 +135,8 @@ def sign_command(
 
 @click.command("verify")
 @_message_argument
-@click.option(
-    "-p", "--public-key", type=FILE, help=f"The file of the public key.  [default: {PUBLIC_FILE}]"
-)
-@click.option("-P", "--public-hex", metavar="HEX", help="The public key itself, as 64 hex digits.")
+@public_option
+@public_hex_option
 @click.option(
     "-x", "--signature", type=FILE, help="The file of the signature.  [default: FILE.mksig]"
 )
@@ -150,12 +155,7 @@ def verify_command(
     if message == STANDARD and not signature:
         raise InputError("name the signature of standard input with -x")
     signature = signature or Path(message + _SUFFIX)
-    if public_hex is None:
-        key = VerifyingKey.load(public_key or PUBLIC_FILE)
-    elif public_key:
-        raise InputError("give the public key once, with -p or with -P")
-    else:
-        key = VerifyingKey(keyfile.from_hex(public_hex, "public key", PUBLIC_SIZE))
+    key = verifying_key(public_key, public_hex)
     with _open(message, public_key, signature) as file:
         stored = Stored(signature)
         try:

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pymukummer.errors import InputError
+from pymukummer.flash import intel_hex
+from pymukummer.flash.contents import Region
 from pymukummer.plumbing.files import write
 from pymukummer.schemes import MUKUMMER, SCHEMES, Scheme
 
@@ -16,7 +18,7 @@ from . import amalgamation
 from .amalgamation import ASSEMBLY_FILE, C_FILE, amalgamate, read_sources
 from .boards import CPUS, Board, find_board
 from .compilers import SECONDS, Compiler, find_compiler, host_compiler
-from .executable import intel_hex, read_executable
+from .executable import read_executable
 
 FIRMWARE = Path(__file__).parents[1] / "firmware"
 _PROFILE_FLAGS = {"small": (), "fast": ("-DMK_FAST",)}
@@ -149,7 +151,9 @@ class Image:
         return read_executable(self.elf).flash_image(self.board.flash.start)
 
     def hex(self) -> str:
-        return intel_hex(self.flash_image(), self.board.flash.start)
+        return b"".join(
+            intel_hex.encode([Region(self.board.flash.start, self.flash_image())])
+        ).decode()
 
     def save(self, folder: Path) -> list[Path]:
         """Write the ELF and, for a microcontroller, the HEX."""

@@ -1,4 +1,4 @@
-"""A linked ELF file for a microcontroller: its memory, its symbols, its size, and its HEX form."""
+"""A linked ELF file for a microcontroller: its memory, its symbols and its size."""
 
 import io
 import re
@@ -213,18 +213,3 @@ def _symbols(elf: ELFFile, cpu: Cpu) -> list[Symbol]:
             address -= cpu.elf.data_offset
         symbols.append(Symbol(entry.name, address, entry["st_size"], is_function, is_global))
     return symbols
-
-
-def intel_hex(data: bytes, start: int) -> str:
-    """`data` as it lies from `start`, which is a multiple of 64 KB."""
-
-    def record(address: int, kind: int, payload: bytes) -> str:
-        body = bytes([len(payload), address >> 8 & 0xFF, address & 0xFF, kind]) + payload
-        return f":{body.hex().upper()}{-sum(body) & 0xFF:02X}\n"
-
-    lines = []
-    for offset in range(0, len(data), 16):
-        if offset % 0x10000 == 0:
-            lines.append(record(0, 4, ((start + offset) >> 16).to_bytes(2, "big")))
-        lines.append(record(offset, 0, data[offset : offset + 16]))
-    return "".join(lines) + record(0, 1, b"")

@@ -18,6 +18,7 @@ from . import NOTICE
 
 PUBLIC_MODULES = (
     "pymukummer",
+    "pymukummer.image",
     "pymukummer.qdsa",
     "pymukummer.testing",
     "pymukummer.targets.remote",
