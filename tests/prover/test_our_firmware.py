@@ -36,7 +36,9 @@ def test_each_target_is_proved(target):
 
 @pytest.mark.parametrize("cpu", ["m4", "rv32"])
 def test_the_portable_c_is_proved(cpu, tmp_path):
-    sources = [LIBRARY / "backend" / "portable" / f"{x}.c" for x in ("field", "ladder", "compound")]
+    sources = [
+        LIBRARY / "backend" / "portable" / f"{x}.c" for x in ("field", "ladder_wide", "compound")
+    ]
     flags = "-DMK_PORTABLE", "-DMK_FAST", f"-I{LIBRARY}"
     claims = firmware_claims(link(tmp_path / "portable.elf", cpu, *sources, *flags))
     verdicts = {name: claim.decide().outcome for name, claim in claims.items()}

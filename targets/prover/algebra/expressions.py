@@ -5,6 +5,7 @@ of it, so two programs that multiply the same things give the same polynomial in
 """
 
 import random
+from collections.abc import Sequence
 from math import prod
 from typing import TypeAlias
 
@@ -74,6 +75,14 @@ class Expressions:
                 terms.append((c, term))
             x = self.combine(*terms)
         return not x
+
+    def are_equal(
+        self, found: Sequence[Expression], wanted: Sequence[Expression], up_to_scale: bool
+    ) -> bool:
+        """True if they are for all inputs. A scale is one nonzero constant for all of them."""
+        scale = self.ratio(found[-1], wanted[-1]) if up_to_scale else 1
+        pairs = zip(found, wanted, strict=True)
+        return scale != 0 and all(self.is_zero(self.combine((1, x), (-scale, y))) for x, y in pairs)
 
     # --- Guesses, from values at a few fixed, random points ---
 

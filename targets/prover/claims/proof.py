@@ -83,12 +83,7 @@ class Proof(Circuit):
         up_to_scale: bool = False,
     ) -> None:
         """In the field. A scale is one constant for all the results, and is not zero."""
-        found, field = self.in_field(*results), self.field
-        scale = field.ratio(found[-1], wanted[-1]) if up_to_scale else 1
-        differences = (
-            field.combine((1, x), (-scale, y)) for x, y in zip(found, wanted, strict=True)
-        )
-        if not (scale and all(map(field.is_zero, differences))):
+        if not self.field.are_equal(self.in_field(*results), wanted, up_to_scale):
             raise UndecidedError(f"{what} is not shown to be what the model computes")
 
     def require_same(self, what: str, x: Word, y: Word) -> None:

@@ -22,6 +22,7 @@ from .deciding import Arithmetic, Claim, ConstantTime, vector_inputs
 from .functions import is_provable
 from .invariants import LADDERS, SQUARES
 from .loops import LadderProof, SquaresProof
+from .wide_ladder import WIDE_STEP, prove_wide_ladder
 
 _SECONDS = 30  # of simulated time, for one call
 
@@ -111,6 +112,8 @@ def firmware_claims(elf: Path) -> dict[str, Claim]:
             vectors=_two_steps,
             most={"more": 2},
         )
+    if WIDE_STEP in machine.executable.symbols and "xdbladd" in claims:
+        claims["xdbladd"] = Arithmetic(device, claims["xdbladd"].function, proof=prove_wide_ladder)
     if "mk_comb_add" in machine.executable.symbols:
         slots = "weighted || p || scratch[32] -> r || scratch[96]"
         add(_COMB_ADD, "mk_comb_add", slots, vectors=partial(vector_inputs, OPERATIONS["comb_add"]))
