@@ -5,10 +5,11 @@ BIN := .venv/bin
 # One more than there are cores, since some tests only wait for a deadline.
 WORKERS ?= $(shell echo $$(($$(getconf _NPROCESSORS_ONLN) + 1)))
 CHIPWHISPERER := .venv-chipwhisperer
+LOWEST := .venv-lowest
 # Installing also compiles the native back end, so it is redone when that changes.
 INSTALLED := pyproject.toml setup.py $(shell find extension targets/firmware/library -type f)
 
-.PHONY: demo quick test test-slow prepared lint debian generate
+.PHONY: demo quick test test-slow test-lowest wheels prepared lint debian generate
 
 demo: .venv/demo-installed
 	$(BIN)/python examples/sign_and_verify.py
@@ -26,8 +27,16 @@ quick: lint
 test: lint prepared
 	$(PYTEST) -m "not slow"
 
-test-slow: prepared
+test-slow: prepared test-lowest
 	$(PYTEST) -m slow
+
+# The quick tier again, with each dependency at the lowest version that pyproject.toml allows.
+test-lowest: $(LOWEST)/installed
+	$(LOWEST)/bin/python -m tools.import_everything
+	$(LOWEST)/bin/pytest -n auto --dist worksteal -q --quick -m "not slow" $(QUICK)
+
+wheels: .venv/dev-installed
+	$(BIN)/python -m tools.wheels
 
 # Many tests start the program, which would compile itself each time where Python is told not to
 # save bytecode.
@@ -71,6 +80,13 @@ $(BIN)/python:
 
 .venv/dev-installed: $(INSTALLED) | $(BIN)/python
 	PYMUKUMMER_BACKEND=native $(BIN)/pip install -q -e '.[dev]'
+	touch $@
+
+$(LOWEST)/installed: $(INSTALLED)
+	$(PYTHON) -m venv $(LOWEST)
+	$(LOWEST)/bin/python tools/lowest_versions.py > $(LOWEST)/constraints.txt
+	PYMUKUMMER_BACKEND=native $(LOWEST)/bin/pip install -q -c $(LOWEST)/constraints.txt \
+		-e '.[m0,fpga,bench,prove,test]'
 	touch $@
 
 # An outside client of our protocol. It pins a numpy that Python 3.13 cannot have, and that its

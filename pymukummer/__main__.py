@@ -4,6 +4,7 @@ Left to Python, any trouble on this computer would exit 1, which means a wrong a
 ours is imported until there is a handler for its failure.
 """
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -13,6 +14,8 @@ DEBUG_VARIABLE = "PYMUKUMMER_TRACEBACK"
 
 
 def run() -> None:
+    # Imports, proofs and traces make many objects that live long, so collecting often wastes time.
+    gc.set_threshold(100_000)
     try:
         if sys.stdout is None:
             # Standard output is closed, and Python would drop what is printed. Now that fails.

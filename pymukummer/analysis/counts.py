@@ -1,14 +1,17 @@
 """Operation counts, by recording the real functions, beside those of the μKummer paper."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import FrameType
 
 from .. import comb, dh, field, jacobian, kummer, recover, sig
 from ..field import FQ, PrimeField, Vector
 from ..params import N
 from ..schemes.qdsa import formulas as qdsa_formulas
 from ..schemes.qdsa import protocol as qdsa_protocol
+from .follow import Follower, Place
 from .published import PAPER_BITS, PAPER_COUNTS, PAPER_CPUS, PAPER_CYCLES, QDSA_COUNTS
 from .tape import COST_SYMBOLS, Tape
 
@@ -56,14 +59,31 @@ class Row:
     calls: Counter[str]
 
 
+class _TransformCounter(Follower):
+    """Counts the calls of `hadamard`, and follows nothing else, since following is slow."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.transforms = 0
+        self._last_call: FrameType | None = None
+        self._nowhere = Place()
+
+    def look(self) -> Place:
+        caller = sys._getframe(3)  # Between are the tape's `record` and the value's operator.
+        if caller.f_code is kummer.hadamard.__code__ and caller is not self._last_call:
+            self._last_call = caller
+            self.transforms += 1
+        return self._nowhere
+
+
 def count(
     run: Callable[[Tape], object], over: PrimeField = FQ
 ) -> tuple[dict[str, int], Counter[str]]:
     """The counts in the paper's symbols, with square roots spelled out, and the calls made."""
-    run(tape := Tape(over))
+    counter = _TransformCounter()
+    run(tape := Tape(over, counter))
     steps = tape.tally()
-    transforms = sum(n for path, n in tape.follower.calls.items() if path[-1] == "hadamard")
-    calls = Counter(hadamard=transforms, shake128=steps["hash"])
+    calls = Counter(hadamard=counter.transforms, shake128=steps["hash"])
     for kind in (*COST_SYMBOLS, "powminhalf"):
         calls["field_invert" if kind == "inv" else f"field_{kind}"] = steps[kind]
     for _ in range(steps["powminhalf"]):

@@ -28,7 +28,8 @@ COST_SYMBOLS: dict[Kind, str] = {
 }  # fmt: skip
 
 
-@dataclass(frozen=True, eq=False)
+# A value never changes, but freezing the class would double the time that recording takes.
+@dataclass(eq=False, slots=True)
 class Value:
     """One step of the tape, and the element or bit that it gives."""
 

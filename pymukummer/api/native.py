@@ -36,7 +36,8 @@ def _scheme_engine(scheme: Scheme) -> SchemeEngine:
         raise RefusedError("the shared point has a zero coordinate, or order 1 or 2")
 
     def exchange(secret: bytes, peer: bytes) -> bytes:
-        return dh_exchange(secret, peer) or refuse_exchange(secret, peer)
+        shared: bytes | None = dh_exchange(secret, peer)
+        return shared or refuse_exchange(secret, peer)
 
     return SchemeEngine(
         expand=lambda secret: expand(secret) or _refuse_signing(),

@@ -60,8 +60,9 @@ def _errors_as_exit_codes() -> Iterator[None]:
     except Error as error:
         message, code = str(error), error.exit_code
     except click.UsageError as error:
-        error.message = _without_secrets(error.message)
-        raise
+        if _without_secrets(error.message) == error.message:
+            raise
+        raise click.UsageError(_without_secrets(error.format_message()), error.ctx) from None
     except BrokenPipeError:
         message, code = "", Exit.INCOMPLETE
     except OSError as error:

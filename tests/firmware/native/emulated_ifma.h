@@ -34,5 +34,5 @@ EMULATED __m256i emulated_mask_sub(__m256i kept, int mask, __m256i a, __m256i b)
 #define _mm256_madd52lo_epu64(a, b, c) emulated_madd52(a, b, c, 0)
 #define _mm256_madd52hi_epu64(a, b, c) emulated_madd52(a, b, c, 52)
 #define _mm256_mask_sub_epi64(kept, mask, a, b) emulated_mask_sub(kept, mask, a, b)
-#define __builtin_cpu_supports(feature) 1
+#define MK_EMULATED_IFMA
 #define target(features) target("avx2,bmi,bmi2")

@@ -1,15 +1,18 @@
-"""With no compiler, the package installs and runs on the model."""
+"""If the extension cannot be built, the package installs and verifies, but refuses secrets."""
 
 import os
 import shutil
 import sys
 import sysconfig
 import tarfile
+import zipfile
 
 import pytest
+from firmware.native import builds, differential
 
 from pymukummer.errors import ToolError
 from pymukummer.targets import tools
+from tools import wheels
 
 import support
 
@@ -19,10 +22,11 @@ import site, sys
 site.addsitedir(sys.argv[1])
 sys.path.append(sys.argv[2])
 import pymukummer
-secret, public = pymukummer.keygen()
-assert pymukummer.verify(public, b"", pymukummer.sign(secret, b""))
+from pymukummer.schemes import MUKUMMER
+public, signature, message = MUKUMMER.signed(bytes(32), b"")
+assert pymukummer.verify(public, message, signature)
 try:
-    pymukummer.set_backend("native")
+    pymukummer.keygen()
 except pymukummer.ToolError as error:
     print(pymukummer.backend(), error)
 """
@@ -56,7 +60,6 @@ def install_and_use(folder, *what, **environment):
     run(folder, "-m", "pip", "install", *offline, "--target", "site", *what, **environment)
     # -S keeps out the checkout that this environment has installed.
     printed = run(folder, "-S", "-c", USE, "site", sysconfig.get_path("platlib"))
-    assert printed.count("RuntimeWarning: pymukummer's native back end is missing") == 1
     return printed.splitlines()[-1]
 
 
@@ -66,18 +69,60 @@ def test_from_an_sdist(source, tmp_path):
     (sdist,) = tmp_path.glob("*.tar.gz")
     with tarfile.open(sdist) as archive:
         assert [name for name in archive.getnames() if name.endswith(".so")] == []
-    assert install_and_use(tmp_path, sdist).startswith("python the native back end was not built")
+    assert install_and_use(tmp_path, sdist).startswith(
+        "python a secret key needs constant-time code"
+    )
 
 
+@pytest.mark.slow
 def test_from_a_folder_with_a_stale_extension(source, tmp_path):
     plant_stale_extension(source)
     assert install_and_use(tmp_path, source).startswith("python ")
 
 
+@pytest.mark.slow
 def test_editable(source, tmp_path):
     assert install_and_use(tmp_path, "-e", source).startswith("python ")
 
 
+@pytest.mark.slow
 def test_insisting_stops_the_install(source, tmp_path):
     with pytest.raises(ToolError, match="no-such-compiler"):
         install_and_use(tmp_path, source, PYMUKUMMER_BACKEND="native")
+
+
+@pytest.mark.parametrize(
+    ("pretence", "asks_for_zig"),
+    [
+        ("pass", False),
+        ("sys.platform = 'win32'", True),
+        ("sysconfig.get_config_vars()['CC'] = 'no-such-compiler'", True),
+        ("sysconfig.get_config_vars()['CC'] = 'false'; sys.platform = 'darwin'", True),
+    ],
+)
+def test_the_build_asks_for_zig_only_if_it_has_no_other_compiler(pretence, asks_for_zig):
+    support.need("cc")
+    program = f"""if True:
+        import runpy, setuptools, setuptools.command.build_ext, shutil, subprocess, sys, sysconfig
+        setuptools.setup = lambda **options: print(*options["setup_requires"])
+        {pretence}
+        runpy.run_path("setup.py")"""
+    environment = {k: v for k, v in os.environ.items() if k not in ("CC", "PYMUKUMMER_BACKEND")}
+    printed = tools.run([sys.executable, "-c", program], 60, cwd=support.ROOT, env=environment)
+    assert ("ziglang" in printed) is asks_for_zig
+
+
+@pytest.mark.slow
+def test_a_wheel_built_by_zig_is_right_and_uses_the_whole_cpu(tmp_path):
+    from pymukummer import _native
+
+    platform = f"manylinux2014_{os.uname().machine}"
+    if sys.platform != "linux" or platform not in wheels.PLATFORMS:
+        pytest.skip("no wheel is built for this computer")
+    wheels.build([platform], tmp_path)
+    with zipfile.ZipFile(next(tmp_path.glob(f"*-cp311-abi3-{platform}.whl"))) as wheel:
+        built = builds.load(wheel.extract("pymukummer/_native.abi3.so", tmp_path))
+    assert built.paths() == _native.paths()
+    asked = differential.questions(3)
+    for path in builds.each_path(built):
+        assert differential.disagreements(built, asked) == [], path

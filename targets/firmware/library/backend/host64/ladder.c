@@ -54,14 +54,36 @@ static int ifma_agrees(void)
     return mk_equal(expected, actual, sizeof actual);
 }
 
-#define HAS __builtin_cpu_supports
+typedef struct {
+    uint32_t eax, ebx, ecx, edx;
+} cpuid_leaf;
 
+static cpuid_leaf ask_cpuid(uint32_t leaf)
+{
+    cpuid_leaf r;
+    __asm__("cpuid" : "=a"(r.eax), "=b"(r.ebx), "=c"(r.ecx), "=d"(r.edx) : "a"(leaf), "c"(0));
+    return r;
+}
+
+/* This asks the CPU itself, because under zig __builtin_cpu_supports finds no feature at all. */
 __attribute__((constructor)) static void choose_path(void)
 {
-    __builtin_cpu_init();
-    int has_ifma = HAS("avx512f") && HAS("avx512vl") && HAS("avx512ifma");
-    if (HAS("avx2") && HAS("bmi") && HAS("bmi2"))
-        mk_chosen_path = has_ifma && ifma_agrees() ? MK_IFMA : MK_AVX2;
+    /* These are bits of CPUID's leaves 1 and 7, and of XCR0, which says what the system saves. */
+    const uint32_t osxsave_and_avx = 1u << 27 | 1u << 28;
+    const uint32_t bmi1_avx2_bmi2 = 1u << 3 | 1u << 5 | 1u << 8;
+    const uint32_t avx512_f_ifma_vl = 1u << 16 | 1u << 21 | 1u << 31;
+    const uint32_t avx_state = 0x06, avx512_state = 0xe6;
+    if (ask_cpuid(0).eax < 7 || osxsave_and_avx & ~ask_cpuid(1).ecx)
+        return;
+    uint32_t features = ask_cpuid(7).ebx, saved;
+    __asm__ volatile("xgetbv" : "=a"(saved) : "c"(0) : "edx");
+    if (bmi1_avx2_bmi2 & ~features || avx_state & ~saved)
+        return;
+    int has_ifma = !(avx512_f_ifma_vl & ~features || avx512_state & ~saved);
+#ifdef MK_EMULATED_IFMA /* Tests run that path on any CPU with AVX2. */
+    has_ifma = 1;
+#endif
+    mk_chosen_path = has_ifma && ifma_agrees() ? MK_IFMA : MK_AVX2;
 }
 
 #endif
