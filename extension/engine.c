@@ -19,6 +19,7 @@
 #include "group.c"
 #include "interpreter.c"
 #include "keccak_constants.c"
+#include "key.c"
 #include "prepare.c"
 #include "prepared.c"
 #include "qdsa/qdsa.c"
@@ -27,8 +28,10 @@
 #include "qdsa/qdsa_sign.c"
 #include "qdsa/qdsa_verify.c"
 #include "scalar.c"
+#include "secrets.c"
 #include "shake.c"
 #include "sign.c"
+#include "sign_steps.c"
 #include "stack.c"
 #include "verify.c"
 
@@ -48,19 +51,30 @@ int engine_verify(uint8_t *nothing, const engine_input *in)
     return mk_verify(in[0].bytes, in[1].bytes, in[1].size, in[2].bytes);
 }
 
+static void begin_with_nonce(mk_signing *job, const uint8_t *digest)
+{
+    mk_begin(job, MK_MUKUMMER);
+    mk_scalar_reduce_wide(job->view[MK_FIRST].scalar, digest);
+}
+
 static MK_NOINLINE uint8_t commit(uint8_t *R, const uint8_t *digest)
 {
-    uint8_t r[MK_SCALAR_BYTES];
-    mk_scalar_reduce_wide(r, digest);
-    return mk_commit(R, r);
+    mk_signing job;
+    begin_with_nonce(&job, digest);
+    mk_commit(&job);
+    mk_copy_or_clear(R, job.view, MK_PUBLIC_BYTES, job.ok);
+    return job.ok;
 }
 
 static MK_NOINLINE uint8_t respond(uint8_t *signature, const mk_key *key, const uint8_t *digest,
                                    const uint8_t *h)
 {
-    uint8_t r[MK_SCALAR_BYTES];
-    mk_scalar_reduce_wide(r, digest);
-    return mk_respond(signature, key, r, h);
+    mk_signing job;
+    MK_KEEP(job.request, key, MK_HIDE(key));
+    begin_with_nonce(&job, digest);
+    mk_respond(&job, MK_FIRST, h);
+    mk_copy_or_clear(signature, job.view, MK_SIGNATURE_BYTES, job.ok);
+    return job.ok;
 }
 
 static MK_NOINLINE uint8_t even_scalar(uint8_t *secret, const uint8_t *entropy)
@@ -73,7 +87,7 @@ static MK_NOINLINE uint8_t even_scalar(uint8_t *secret, const uint8_t *entropy)
 /* The status of a step that has just returned. */
 static inline __attribute__((always_inline)) int wiped(uint8_t ok)
 {
-    mk_wipe_stack(MK_SIGN_STACK);
+    mk_wipe_stack(sizeof(mk_signing) + MK_SIGN_STACK);
     return ok ^ MK_REFUSED;
 }
 
@@ -89,7 +103,11 @@ int engine_respond(uint8_t *signature, const engine_input *in)
 
 int engine_commitment(uint8_t *T, const engine_input *in)
 {
-    return mk_recommit_var(T, in[0].bytes, in[1].bytes) ^ MK_REFUSED;
+    mk_claim claim;
+    MK_KEEP_INPUTS(claim, in[0].bytes, in[1].bytes);
+    uint8_t ok = mk_recommit_var(&claim);
+    mk_copy_or_clear(T, claim.T, MK_PUBLIC_BYTES, ok);
+    return ok ^ MK_REFUSED;
 }
 
 /* A table must be aligned for its limbs, as the contents of a Python bytes object are. */

@@ -5,6 +5,11 @@
 #define MK_LIMB64 1
 #define MK_FAST 1
 
+/* Nobody glitches a computer that runs Python, but its memory can still fail. So the extension keeps
+ * the checks of the key and of the point, and computes nothing twice. */
+#define MK_UNCHECKED 1
+#define MK_CHECKS_POINTS 1
+
 /* A 32-bit CPU has no such type, and gets the library's portable back end. */
 #ifdef __SIZEOF_INT128__
 #include "backend/host64/host64.h"
@@ -16,7 +21,7 @@
 #define MK_COMB_IN_LANES 1
 #endif
 
-#define ENGINE_KEY_BYTES 96
+#define ENGINE_KEY_BYTES 100
 #define ENGINE_MAX_INPUTS 3
 #define ANY_SIZE SIZE_MAX
 

@@ -51,6 +51,15 @@ def add_general(F: Field, P: Jacobian, Q: Jacobian) -> tuple[Jacobian, Bit]:
     return reduced(F, (u1, u0, v1, v0)), all_nonzero(F, denominator)
 
 
+def is_on_curve(F: Field, P: Jacobian) -> Bit:
+    """Whether u divides f - v², by Horner's rule on the remainder a·X + b. It needs f0 = 0."""
+    C, (u1, u0, v1, v0) = F.curve, P
+    a, b = C.f4 - u1, C.f3 - u0
+    for coefficient in (C.f2 - v1**2, C.f1 - double(v1 * v0), -(v0**2)):
+        a, b = F.reduce(b - a * u1), F.reduce(coefficient - a * u0)
+    return F.is_zero(a) & F.is_zero(b)
+
+
 def compress_general(F: Field, P: Jacobian) -> tuple[Bit, Bit]:
     """Algorithm 1: the bits lsb(w) and lsb(v1), which go with u1 and u0."""
     u1, u0, v1, v0 = P

@@ -34,7 +34,7 @@ MessageHash: TypeAlias = Callable[[bytes], bytes]
 
 
 class ExpandedKey(bytes):
-    """H(secret) and then the public key, as in the C library.
+    """H(secret) first and the public key last. The C library has a check between the two.
 
     The public key travels inside it, because signing one message under two public keys would
     give the secret away.

@@ -28,7 +28,7 @@ REPORTS = {
     "validate": ["validate", "m0", "--ops", "field_neg"],
     "bench": ["bench", "m0", "--profile", "small", "--ops", "field_mul"],
     "prove": ["prove", "--target", "m4", "--profile", "small", "--ops", "field_neg"],
-    "faults": ["bench", "m4", "--profile", "fast", "--faults", "--hardened", "--ops", "keygen",
+    "faults": ["bench", "m4", "--profile", "fast", "--faults", "--ops", "keygen",
         "--skips", "10"],
 }  # fmt: skip
 
@@ -84,7 +84,9 @@ def interface():
 
 @pytest.mark.parametrize("release", [FIRST, SECOND], ids=lambda folder: folder.name)
 def test_no_public_name_or_option_has_gone(release):
-    assert set((release / "interface.txt").read_text().splitlines()) - set(interface()) == set()
+    """But for --hardened, whose upgrade step is in the changelog."""
+    gone = set((release / "interface.txt").read_text().splitlines()) - set(interface())
+    assert {name for name in gone if not name.endswith(" --hardened")} == set()
 
 
 @pytest.mark.parametrize("name", ["keygen.json", "keygen.rsp", "genus1_affine_double.json"])

@@ -20,7 +20,7 @@ _DERIVATION_SALT = b"pymukummer exchange v1"
 class SchemeEngine(NamedTuple):
     """The functions that every scheme has. They take the arguments that `Scheme` describes."""
 
-    # An expanded key suits only the engine that made it. It begins with the nonce's prefix, and
+    # An expanded key is the C library's mk_key. It begins with the nonce's prefix, and
     # ends with the public key.
     expand: Callable[[bytes], bytes]
     sign: Callable[[bytes, bytes], bytes]
@@ -73,7 +73,7 @@ def _commitment(public: bytes, signature: bytes) -> bytes | None:
 
 def _scheme_engine(scheme: Scheme) -> SchemeEngine:
     return SchemeEngine(
-        expand=scheme.keygen,
+        expand=scheme.stored_key,
         sign=scheme.sign,
         verify=scheme.verify,
         dh_public=scheme.dh_keygen,

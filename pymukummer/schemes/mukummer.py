@@ -41,6 +41,7 @@ MUKUMMER = Scheme(
     operation_prefix="",
     c_prefix="mk_",
     c_header="mukummer.h",
+    number=1,
     secret_label=b"mk-sign1",
     signature_size=sig.SIGNATURE_SIZE,
     s_at=slice(0, 32),

@@ -1,12 +1,16 @@
 """What differs between the schemes. Other code reads these fields, and never tests a name."""
 
+import struct
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from ..encoding import integer, le
 from ..params import N
 from ..sig import ExpandedKey, H
+
+_CHECK_START = 0x6D6B_0100  # "mk", the version of the format, and room for the scheme
+_WORD = 2**32 - 1
 
 
 class Forgery(NamedTuple):
@@ -29,6 +33,7 @@ class Scheme:
     operation_prefix: str  # The names of its operations begin with this.
     c_prefix: str  # The names of its C functions begin with this.
     c_header: str  # The path of its public header, within the library's folder.
+    number: int  # The check of a stored key covers this.
     secret_label: bytes  # The signing secrets that we generate for it begin with this.
 
     signature_size: int
@@ -48,6 +53,19 @@ class Scheme:
     # The forgeries that need no signature to start from, for a public key and a message, and
     # for the 32 bytes that the verifier's memory holds before it is written.
     keyless_forgeries: Callable[[bytes, bytes, bytes], Iterator[Forgery]]
+
+    STORED_KEY_SIZE: ClassVar = 100
+
+    def stored_key(self, secret: bytes) -> ExpandedKey:
+        """The C library's mk_key: H(secret), a check of 4 bytes, and the public key."""
+        key = self.keygen(secret)
+        check = _CHECK_START + self.number
+        for (word,) in struct.iter_unpack("<I", key):
+            check ^= word
+            check ^= check << 1 & _WORD
+            check ^= check >> 5
+            check ^= check << 16 & _WORD
+        return ExpandedKey(H(secret) + le(check, 4) + key.public)
 
     def key_scalar(self, secret: bytes) -> int:
         """x, the multiple of the generator that is this secret's public key."""

@@ -62,7 +62,9 @@ class Build:
         "randomised at every ladder step",
         "As --countermeasures, and randomise again at each ladder step.",
     )
-    hardened: bool = _switch("MK_HARDENED", "hardened", "Compute twice, against a glitch.")
+    unchecked: bool = _switch(
+        "MK_UNCHECKED", "unchecked", "Leave out the defence against glitches."
+    )
     mailbox: bool = _switch(
         "HARNESS_MAILBOX", "with the mailbox", "Answer a Cortex-M's debug probe, not the UART."
     )

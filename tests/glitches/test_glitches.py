@@ -43,7 +43,7 @@ def campaign(target, profile, name, places, sample=0, **options):
     ],
 )
 def test_nothing_gets_out_of_a_hardened_build(target, profile, name):
-    result = campaign(target, profile, name, COMPARING, sample=100, hardened=True)
+    result = campaign(target, profile, name, COMPARING, sample=100, unchecked=False)
     assert result.escapes == [] and not result.let_something_out
     assert result.skips > 100 and result.outcomes[Outcome.HARMLESS]
     assert bool(result.outcomes[Outcome.REFUSED]) == bool(result.subject.operation.outputs)
@@ -54,7 +54,7 @@ def test_nothing_gets_out_of_a_hardened_build(target, profile, name):
 )
 def test_no_rare_instruction_lets_anything_out(target, name):
     """Anywhere in a run, a skip may misdirect a write into an input or a return address."""
-    result = campaign(target, "fast", name, "", sample=100, hardened=True)
+    result = campaign(target, "fast", name, "", sample=100, unchecked=False)
     assert result.escapes == [] and result.skips > 1000
 
 
@@ -85,7 +85,7 @@ def test_a_hardened_wipe_keeps_the_stack_pointer(target, wiper, opcodes, hardene
 
 @pytest.mark.parametrize("target", ["avr", "m0"])
 def test_a_cleared_second_result_confirms_nothing(target):
-    machine = Machine(image(target, profile="fast", hardened=True).library)
+    machine = Machine(image(target, profile="fast", unchecked=False).library)
     out, second = machine.allocate(b"\1" * 48), machine.allocate(bytes(48))
     assert machine.call("mk_confirm", out, second, 48).value & 1  # MK_REFUSED
 

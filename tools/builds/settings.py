@@ -50,8 +50,8 @@ _MIXES = (
     "-flto -fno-omit-frame-pointer",
     "-DMK_FAST -DMK_COUNTERMEASURES -flto",
     "-DMK_FAST -fno-omit-frame-pointer -DMK_PORTABLE",
-    "-DMK_FAST -DMK_HARDENED -flto",
-    "-DMK_HARDENED -DMK_COUNTERMEASURES -fno-omit-frame-pointer",
+    "-DMK_FAST -DMK_UNCHECKED -flto",
+    "-DMK_UNCHECKED -DMK_COUNTERMEASURES -fno-omit-frame-pointer",
     "-DMK_COUNTERMEASURES -DMK_PORTABLE -flto -fno-omit-frame-pointer",
     "-DMK_TINY -fno-omit-frame-pointer",
 )
@@ -210,8 +210,7 @@ def check_works(command, functions=(*SECRET_FUNCTIONS, *QDSA_FUNCTIONS, "verify"
         if "verify" in name:
             chip.run(name, secrets[1])
     machine = chip.machine
-    if "MK_HARDENED" not in command:
-        assert sign_in_pieces(machine, secrets[0]) == sign_in_pieces(machine, secrets[1]), "pieces"
+    assert sign_in_pieces(machine, secrets[0]) == sign_in_pieces(machine, secrets[1]), "pieces"
     if "MK_FAST" in command:
         signature = machine.allocate(sig.sign(sig.keygen(secrets[1]), b""))
         assert machine.call("verify_prepared", signature).check().value == 0

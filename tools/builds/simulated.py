@@ -9,7 +9,6 @@ from pymukummer.params import N
 from pymukummer.schemes import MUKUMMER, QDSA
 from pymukummer.schemes.qdsa import protocol as qdsa_protocol
 from pymukummer.targets.cpus import cpu_named
-from pymukummer.targets.devices.elf.sealed import as_built
 from pymukummer.targets.sim.machine import Machine
 from pymukummer.targets.toolchain.boards import CPUS
 from pymukummer.targets.toolchain.build import build
@@ -22,7 +21,7 @@ BUILDS = [
     for profile in ("small", "fast")
 ]
 MESSAGE = bytes(range(32))
-STATE_SIZE = 640  # enough for any of the states of the functions that work in pieces
+STATE_SIZE = 1024  # enough for any of the states of the functions that work in pieces
 PEER = dh.dh_exchange(bytes(range(2, 34)), dh.BASE_POINT)
 QDSA_PEER = qdsa_protocol.dh_keygen(bytes(range(2, 34)))
 SECRET_FUNCTIONS = ("keygen", "sign", "dh_keygen", "dh_exchange", "scalarmult")
@@ -37,12 +36,11 @@ def image(target, compiler="gcc", **options):
 
 
 @cache
-def _inputs_and_output(function, secret, hardened):
+def _inputs_and_output(function, secret):
     """The arguments after the output buffer, and the model's answer. None is a refusal."""
     prefix = "qdsa_" if function.startswith("qdsa_") else ""
     operation, signing = OPERATIONS[function], OPERATIONS[f"{prefix}sign"]
-    built = as_built(signing, [f"{signing.symbol}_once"] if hardened else [])
-    key = b"".join(derive(secret) for _, derive in built.derived)
+    key = signing.scheme.stored_key(secret)
     (signature,) = signing.expect(secret, MESSAGE).outputs
     match function.removeprefix(prefix):
         case "keygen":
@@ -50,7 +48,7 @@ def _inputs_and_output(function, secret, hardened):
         case "sign":
             return [key, MESSAGE, len(MESSAGE)], signature
         case "verify":
-            return [key[64:], MESSAGE, len(MESSAGE), signature], b""
+            return [key.public, MESSAGE, len(MESSAGE), signature], b""
     inputs = [secret] if function.endswith("dh_keygen") else [secret, QDSA_PEER if prefix else PEER]
     return inputs, next(iter(operation.expect(*inputs).outputs), None)
 
@@ -65,9 +63,8 @@ class Chip:
         machine.reset()
         if state := machine.executable.symbols.get("bench_random_state"):
             machine.write(state.address, bytes([seed]))
-        hardened = "mk_confirm" in machine.executable.symbols
-        inputs, expected = _inputs_and_output(function, secret, hardened)
-        output = machine.allocate(96, misaligned=True)
+        inputs, expected = _inputs_and_output(function, secret)
+        output = machine.allocate(MUKUMMER.STORED_KEY_SIZE, misaligned=True)
         arguments = [
             x if isinstance(x, int) else machine.allocate(x, misaligned=True) for x in inputs
         ]
@@ -97,7 +94,7 @@ def leaks(firmware, functions=SECRET_FUNCTIONS, secrets=SECRETS):
 
 def sign_in_pieces(machine, secret):
     """The trace of each call, and all that it left on the stack and in registers."""
-    key, message, seen = sig.keygen(secret), bytes(range(200)), []
+    key, message, seen = MUKUMMER.stored_key(secret), bytes(range(200)), []
     machine.reset()
     state, out = machine.allocate(STATE_SIZE), machine.allocate(48, misaligned=True)
     reading = "update", machine.allocate(message, misaligned=True), len(message)

@@ -84,6 +84,15 @@ def _compress(F: Field, P: Vector) -> tuple[Vector, tuple[Bit, Bit]]:
     return P[:2], jacobian.compress_general(F, P)
 
 
+def _is_on_curve(F: Field, P: Vector) -> tuple[Vector, Bit]:
+    return P, jacobian.is_on_curve(F, P)
+
+
+def _is_on_surface(F: Field, P: Vector) -> tuple[Vector, Bit]:
+    """A point of zeros fits the surface's equation, so no coordinate may be zero."""
+    return P, kummer.is_on_surface(F, P) & kummer.is_wrappable(F, P)
+
+
 def _comb_shift(F: Field, P: Vector) -> Vector:
     return comb.shift(F, P, comb.shift_constants(F).h)
 
@@ -95,10 +104,6 @@ def _comb_double(F: Field, total: Vector) -> Vector:
 def _comb_finish(F: Field, total: Vector) -> tuple[Vector, Bit]:
     P, ok = comb.to_affine(F, total)
     return comb.shift(F, P, -comb.shift_constants(F).h), ok
-
-
-def _comb_finish_sum(F: Field, Q: Vector, total: Vector) -> tuple[Vector, Bit]:
-    return _comb_finish(F, comb.add_mixed(F, total, comb.shift(F, Q, comb.shift_constants(F).h)))
 
 
 def _comb_finish_projective(F: Field, Q: Vector, d: Element, total: Vector) -> tuple[Vector, Bit]:
@@ -133,14 +138,13 @@ LIBRARY = (
         {"u1": 1, "u0": 1, "w": BIT, "v1": BIT},
         _POINT_OK,
     ),
+    Formula("is_on_curve", _is_on_curve, {"P": 4}, "P[4], bit ok"),
 )
 
 FAST = (
     Formula("comb_shift", _comb_shift, {"P": 4}, "P[4]"),
-    Formula("comb_start", comb.to_weighted, {"P": 4, "Z": 1, "W": 1}, "sum[10]"),
     Formula("comb_double", _comb_double, {"sum": 10}, "sum[10]"),
     Formula("comb_finish", _comb_finish, {"sum": 10}, _POINT_OK),
-    Formula("comb_finish_sum", _comb_finish_sum, {"Q": 4, "sum": 10}, _POINT_OK),
     Formula("recover_projective", _recover_projective, _AFTER_LADDER, "R[4], d"),
     Formula(
         "comb_finish_projective", _comb_finish_projective, {"Q": 4, "d": 1, "sum": 10}, _POINT_OK
@@ -163,6 +167,7 @@ QDSA = (
     ),
     Formula("qdsa_check", _qdsa_check, {"xS": 4, "xP": 4, "xQ": 4}, "bit ok"),
     Formula("qdsa_has_large_order", _has_large_order, {"xP": 4}, "xP[4], bit ok"),
+    Formula("qdsa_is_on_surface", _is_on_surface, {"xP": 4}, "xP[4], bit ok"),
 )
 
 # The library has these only inside longer formulas. The harness serves them on their own.

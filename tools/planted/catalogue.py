@@ -63,12 +63,13 @@ FREEZE_OUTPUT = "mk_fe_freeze(slot + i, slot + i);"
 WRITE_POINT = "mk_copy_or_clear(point, slot, MK_POINT_BYTES, ok);"
 CHECK_PEER = "!mk_run(slot, mk_formula_check_peer, 0)"
 CHECK_SHARED = "ok &= mk_run(slot, mk_formula_check_shared, 0);"
-S_CHECK = "!mk_scalar_is_reduced(s)"
+S_CHECK = "!mk_scalar_is_reduced(first->signature)"
 DECOMPRESS = "return ok & mk_run(slot, mk_formula_decompress,"
 CANONICAL_KEY = "is_canonical(slot) & is_canonical(slot + 1)"
-ABSORB = "uint8_t used = shake->used;"
+ABSORB = "while (length) {"
 COMPARE = "mk_equal(digest, state->h, MK_CHALLENGE_BYTES)"
-REDUCE_SECRET = "mk_scalar_reduce(scalar, secret);"
+REDUCE_SECRET = "mk_exchange_scalar(scalar, secret)"
+UNREDUCED = "(mk_copy(scalar, secret, 32), 1)"
 SHORT_SUM = (
     "{ mk_fe y; mk_fe_freeze(&x, &x); mk_fe_freeze(&y, slot + a); x.limb[0] += y.limb[0];"
     " x.limb[1] += y.limb[1] + (x.limb[0] < y.limb[0]); x.limb[0] += x.limb[1] >> 63;"
@@ -81,6 +82,13 @@ def reversing(pointer, size, word):
         uint8_t *x = (uint8_t *)({pointer}) + i, t = *x;
         uint8_t *y = (uint8_t *)({pointer}) + {size} - {word} - i / {word} * {word} + i % {word};
         *x = *y, *y = t; }}"""
+
+
+NONCE_LENGTH = "job->request[MK_FIRST].length"
+
+
+def at_most(size):
+    return f"{NONCE_LENGTH} > {size} ? {size} : {NONCE_LENGTH}"
 
 
 def nonzero(count):
@@ -122,21 +130,24 @@ FAULTS = [
     Fault(2, "scalar reduction lacks its last subtraction", "scalar.c", "void reduce(",
           "add_multiple(x, N, subtract_multiple(x, N, 1));", ""),
 
-    Fault(3, "absorbing is a do-while loop, and runs off the empty message", "shake.c", "absorb",
+    Fault(3, "absorbing is a do-while loop, and runs off the empty message", "shake.c",
+          "void mk_shake_absorb(",
           "while (length) {", "for (int go = 1; go; go = length != 0) {", 32),
-    before(3, "signing refuses the empty message", "sign.c", "uint8_t sign(",
-           "mk_nonce(r,", "if (!length) return 0;"),
+    before(3, "signing refuses the empty message", "sign_steps.c", "void mk_nonce",
+           "mk_start_nonce(", "job->ok &= job->request->length != 0;"),
     before(3, "verifying refuses the empty message", "verify.c", "(mk_verify)",
-           "if (!mk_recommit", "if (!length) return MK_REFUSED;"),
+           "return mk_verify_message", "if (!length) return MK_REFUSED;"),
 
     Fault(4, "s is not checked, so its top bits are ignored", "verify.c", "mk_recommit", S_CHECK,
           "0"),
     Fault(4, "s is reduced mod N, not refused", "verify.c", "mk_recommit", S_CHECK,
-          "({ static uint8_t t[32]; mk_scalar_reduce(t, s); s = t; 0; })"),
+          "({ static uint8_t t[48]; mk_copy(t, first->signature, 48); mk_scalar_reduce(t, t);"
+          " claim->inputs->signature = t; 0; })"),
     Fault(4, "bit 255 of s is masked off", "verify.c", "mk_recommit", S_CHECK,
-          "({ static uint8_t t[32]; mk_copy(t, s, 32); t[31] &= 127; !mk_scalar_is_reduced(t); })"),
+          "({ static uint8_t t[32]; mk_copy(t, first->signature, 32); t[31] &= 127;"
+          " !mk_scalar_is_reduced(t); })"),
     Fault(4, "only s of 2^251 or more is refused", "verify.c", "mk_recommit", S_CHECK,
-          "s[31] >> 3"),
+          "first->signature[31] >> 3"),
 
     Fault(5, "decompression never fails", "group.c", "mk_decompress", DECOMPRESS,
           "return 1 | mk_run(slot, mk_formula_decompress,"),
@@ -144,10 +155,10 @@ FAULTS = [
           "is_canonical(slot + 1)"),
     Fault(5, "the sign bit of v1 is ignored", "group.c", "mk_decompress", "v1_bit << 1", "0"),
     Fault(5, "verifying goes on after [h]Q fails", "base_ladder.c", "mk_combine",
-          "!mk_multiply(slot, h, 8 * MK_CHALLENGE_BYTES)",
-          "(mk_multiply(slot, h, 8 * MK_CHALLENGE_BYTES), 0)"),
-    Fault(5, "verifying takes a failed T for zeros", "verify.c", "(mk_verify)",
-          "return MK_REFUSED;", "mk_clear(T, sizeof T);"),
+          "!mk_run(slot, mk_formula_recover_wrapped, 0) ||\n        (MK",
+          "(mk_run(slot, mk_formula_recover_wrapped, 0), 0) || (MK"),
+    Fault(5, "verifying takes a failed T for zeros", "verify.c", "int mk_verify_start",
+          "if (has_T == 1) {", "if (!has_T) mk_clear(claim->T, 32); {"),
     Fault(5, "recovery never fails", "group.c", "uint8_t mk_multiply(", "return mk_run",
           "return 1 | mk_run"),
 
@@ -172,9 +183,11 @@ FAULTS = [
     Fault(7, "a product's fold drops a carry of 2", FIELD, "static void multiply", FOLD,
           "fold(r, r, (mk_limb)(2 * (carry & 1)));"),
 
-    before(9, "absorbing a whole block faults at an odd address", "shake.c", "absorb", ABSORB,
+    before(9, "absorbing a whole block faults at an odd address", "shake.c",
+           "void mk_shake_absorb(", ABSORB,
            "if (length >= MK_SHAKE_RATE && (uintptr_t)bytes % 4) __builtin_trap();"),
-    before(9, "absorbing a whole block rounds its address down", "shake.c", "absorb", ABSORB,
+    before(9, "absorbing a whole block rounds its address down", "shake.c",
+           "void mk_shake_absorb(", ABSORB,
            "if (length >= MK_SHAKE_RATE) bytes -= (uintptr_t)bytes % 2;"),
     before(9, "reading a point faults at an odd address", "group.c", "mk_read_elements",
            "uint8_t ok = 1;", "if ((uintptr_t)bytes % 4) __builtin_trap();"),
@@ -211,32 +224,33 @@ FAULTS = [
     before(11, "an exchange's coordinates are big-endian", "dh.c", "write_point", WRITE_POINT,
            "".join(reversing(f"slot + {i}", 16, 1) for i in range(3))),
     before(11, "a scalar's 32-bit words are reversed", "dh.c", "uint8_t exchange(",
-           "uint8_t ok = mk_secret_ladder", reversing("scalar", 32, 4)),
+           "ok &= mk_secret_ladder", reversing("scalar", 32, 4)),
     before(11, "u0 comes before u1", "group.c", "mk_compress", "return (const uint8_t *)slot;",
            reversing("slot", 32, 16)),
     Fault(11, "the two sign bits are exchanged", "group.c", "mk_compress",
           "freeze_under(slot, bits & 1);", "bits = bits >> 1 | (bits & 1) << 1;"
           " freeze_under(slot, bits & 1);"),
-    before(11, "the halves of H(d) are exchanged", "sign.c", "uint8_t keygen(",
-           "mk_scalar_times_cofactor", reversing("key->expanded", 64, 32)),
-    before(11, "h comes before s", "sign.c", "uint8_t sign(", "mk_copy_or_clear(",
-           "mk_copy(r, signature, 32); mk_copy(signature, h, 16); mk_copy(signature + 16, r, 32);"),
-    before(11, "the key is hashed before R", "sign.c", "void challenge", "mk_shake shake;",
-           "const uint8_t *first = public_key; public_key = R; R = first;"),
+    before(11, "the halves of H(d) are exchanged", "sign.c", "void mk_derive_scalar",
+           "mk_scalar_times_cofactor", reversing("copy->key.expanded", 64, 32)),
+    before(11, "h comes before s", "sign.c", "void mk_respond", "\n}",
+           "mk_copy(share, own, 32); mk_copy(own, h, 16); mk_copy(own->point + 16, share, 32);"),
+    before(11, "the key is hashed before R", "sign_steps.c", "void mk_start_challenge", "\n}",
+           reversing("shake", 64, 32)),
 
     Fault(12, "the padding is Keccak's, not SHAKE's", "shake.c", "finish", "0x1f", "0x01"),
     Fault(12, "the two padding bytes do not merge", "shake.c", "finish",
           "[shake->used] ^= 0x1f;", "[shake->used] ^= shake->used == 167 ? 0 : 0x1f;"),
-    Fault(12, "a full last block is not permuted", "shake.c", "absorb", "used == MK_SHAKE_RATE)",
-          "used == MK_SHAKE_RATE && length)"),
-    Fault(12, "the rate is SHAKE256's when absorbing", "shake.c", "absorb",
-          "used == MK_SHAKE_RATE", "used == 136"),
-    before(12, "the length is kept in one byte", "shake.c", "absorb", ABSORB, "length &= 255;"),
-    before(12, "the nonce hashes only the message's first block", "sign.c", "void mk_nonce",
-           "mk_shake shake;", "if (length > 136) length = 136;"),
+    Fault(12, "a full last block is not permuted", "shake.c", "void mk_shake_absorb(",
+          "used == MK_SHAKE_RATE)", "used == MK_SHAKE_RATE && length)"),
+    Fault(12, "the rate is SHAKE256's", "shake.c", "#include", "\n",
+          "\n#undef MK_SHAKE_RATE\n#define MK_SHAKE_RATE 136\n"),
+    before(12, "the length is kept in one byte", "shake.c", "void mk_shake_absorb(",
+           ABSORB, "length &= 255;"),
+    Fault(12, "the nonce hashes only the message's first block", "sign_steps.c", "void mk_nonce",
+          NONCE_LENGTH, at_most(136)),
 
     before(13, "the ladder seeks the top set bit, and runs off the scalar 0", "group.c",
-           "void mk_ladder(", "mk_ladder_steps(",
+           "#else", "mk_ladder_steps(",
            "while (!(scalar[(bits - 1) / 8] >> (bits - 1) % 8 & 1))"
            " if (!--bits) __builtin_trap();"),
 
@@ -252,9 +266,9 @@ FAULTS = [
           f"ok &= (!{nonzero(1)}) | mk_run(slot, mk_formula_check_shared, 0);"),
 
     Fault(15, "the exchange does not reduce its secret", "dh.c", "uint8_t exchange(",
-          REDUCE_SECRET, "mk_copy(scalar, secret, 32);"),
+          REDUCE_SECRET, UNREDUCED),
     Fault(15, "the exchange leaves a secret below 2^250 unreduced", "dh.c", "uint8_t exchange(",
-          REDUCE_SECRET, f"if (secret[31] > 3) {REDUCE_SECRET} else mk_copy(scalar, secret, 32);"),
+          REDUCE_SECRET, f"secret[31] > 3 ? {REDUCE_SECRET} : {UNREDUCED}"),
     Fault(15, "the raw ladder ignores bit 250", "dh.c", "uint8_t scalarmult(",
           "MK_RAW_SCALAR_BITS", "MK_SCALAR_BITS"),
     before(15, "the raw ladder reduces its scalar", "dh.c", "uint8_t scalarmult(",
@@ -262,26 +276,26 @@ FAULTS = [
            "uint8_t m[32]; mk_copy(m, scalar, 32); m[31] &= 7;"
            " mk_scalar_reduce(m, m); scalar = m;"),
     Fault(15, "the cofactor is 8", "scalar.c", "#define COFACTOR", "16", "8"),
-    Fault(15, "verifying ignores the last byte of h", "verify.c", "(mk_verify_final)", COMPARE,
+    Fault(15, "verifying ignores the last byte of h", "verify.c", "(compare_digest)", COMPARE,
           "mk_equal(digest, state->h, 15)"),
-    Fault(15, "verifying ignores the first byte of h", "verify.c", "(mk_verify_final)", COMPARE,
+    Fault(15, "verifying ignores the first byte of h", "verify.c", "(compare_digest)", COMPARE,
           "mk_equal(digest + 1, state->h + 1, 15)"),
-    Fault(15, "the ladder forgets its last swap", LADDER, "void mk_ladder_steps",
-          "swap_if(V, swapped);", ""),
+    Fault(15, "the ladder forgets its last swap", LADDER, "void climb",
+          "swap_if(V, swapped, is_echoed);", ""),
     Fault(15, "the step uses x/y twice, as the paper prints it", LADDER, "void xdbladd",
           "&wrapped[i]", "&wrapped[i == 1 ? 0 : i]"),
     Fault(15, "a constant keeps only its low 15 bits", FIELD, "void mk_fe_mul_small",
           "{(mk_limb)c,", "{(mk_limb)c & 0x7fff,"),
 
-    before(16, "verifying keeps 10 bits of the length", "verify.c", "(mk_verify_update)",
-           "mk_shake_absorb(", "length &= 0x3ff;"),
-    before(16, "verifying keeps 16 bits of the length", "verify.c", "(mk_verify_update)",
-           "mk_shake_absorb(", "length &= 0xffff;"),
-    before(16, "verifying stops after 4 KB", "verify.c", "(mk_verify_update)",
-           "mk_shake_absorb(", "if (length > 4096) length = 4096;"),
-    before(16, "the nonce hashes at most 32,767 bytes", "sign.c", "void mk_nonce",
-           "mk_shake shake;", "if (length > 32767) length = 32767;"),
-    before(16, "the hash counts its blocks in one byte", "shake.c", "absorb", ABSORB,
+    before(16, "verifying keeps 10 bits of the length", "verify.c", "(mk_verify)",
+           "mk_claim claim;", "length &= 0x3ff;"),
+    before(16, "verifying keeps 16 bits of the length", "verify.c", "(mk_verify)",
+           "mk_claim claim;", "length &= 0xffff;"),
+    before(16, "verifying stops after 4 KB", "verify.c", "(mk_verify)",
+           "mk_claim claim;", "if (length > 4096) length = 4096;"),
+    Fault(16, "the nonce hashes at most 32,767 bytes", "sign_steps.c", "void mk_nonce",
+          NONCE_LENGTH, at_most(32767)),
+    before(16, "the hash counts its blocks in one byte", "shake.c", "void mk_shake_absorb(", ABSORB,
            "length %= 256 * MK_SHAKE_RATE;"),
 
     before(17, "one entry of the comb is wrong", COMB, "void take_entry", "\n}",
@@ -290,7 +304,7 @@ FAULTS = [
     Fault(17, "the comb's addition folds a sum into its lowest limb only", COMPOUND,
           "#define PLUS(a)", "mk_fe_add(&x, &x, slot + a);", SHORT_SUM),
     Fault(17, "an exchange key's secret is not reduced", "dh.c", "uint8_t generate(",
-          REDUCE_SECRET, "mk_copy(scalar, secret, 32);"),
+          REDUCE_SECRET, UNREDUCED),
     Fault(17, "an exchange key may be the identity", "dh.c", "uint8_t generate(", CHECK_SHARED, ""),
 
     before(18, "an integer product loses a carry through a word", GLUE, "int op_bigint_mul",
@@ -301,17 +315,18 @@ FAULTS = [
     Fault(18, "reducing a product: the fold's carry stops after 64 bits", GLUE,
           "int op_bigint_red", "r[i] + (column >> 8)", "r[i] + (i == 8 ? 0 : column >> 8)"),
 
-    Fault(19, "differences are gathered with xor", "verify.c", "(mk_verify_final)", COMPARE,
+    Fault(19, "differences are gathered with xor", "verify.c", "(compare_digest)", COMPARE,
           gathered("d ^= digest[i] ^ state->h[i]")),
-    Fault(19, "differences are added up", "verify.c", "(mk_verify_final)", COMPARE,
+    Fault(19, "differences are added up", "verify.c", "(compare_digest)", COMPARE,
           gathered("d += digest[i] - state->h[i]")),
-    Fault(19, "h is compared as a string", "verify.c", "(mk_verify_final)", "mk_equal(",
+    Fault(19, "h is compared as a string", "verify.c", "(compare_digest)", "mk_equal(",
           "!__builtin_strncmp((const char *)digest, (char *)state->h, 16) || mk_equal("),
     Fault(19, "a test for zero reads the low half only", "interpreter.c", "case MK_IS_ZERO",
           "sizeof(mk_fe)", "8"),
 
-    Fault(20, "s + N is accepted", QDSA_VERIFY, "int check_var", "mk_scalar_is_reduced(s)",
-          "({ static uint8_t t[32]; mk_scalar_reduce(t, s); s = t; 1; })"),
+    Fault(20, "s + N is accepted", QDSA_VERIFY, "(mk_qdsa_verify)", "mk_claim claim;",
+          "mk_claim claim; uint8_t t[64]; mk_copy(t, signature, 64);"
+          " mk_scalar_reduce(t + 32, t + 32); signature = t;"),
     Fault(20, "a key of order 1 or 2 is accepted", QDSA, "mk_qdsa_open_key_var",
           "!mk_run(slot, mk_formula_check_shared, 0)", f"!{nonzero(4)}"),
     Fault(20, "a key with a zero coordinate is accepted", QDSA, "mk_qdsa_open_key_var",
@@ -326,9 +341,10 @@ FAULTS = [
           "encoded[TAU_BYTE] >> 7", "1"),
     Fault(20, "compression leaves a unreduced", QDSA, "mk_qdsa_compress",
           "mk_fe_freeze(slot, slot);", ""),
-    Fault(20, "an R that does not decode is let through", QDSA_VERIFY, "int check_var",
-          "mk_qdsa_decompress_var(R, signature)", "(mk_qdsa_decompress_var(R, signature), 1)"),
-    Fault(20, "the challenge keeps its parity", QDSA, "void mk_qdsa_finish_challenge",
+    Fault(20, "an R that does not decode is let through", QDSA_VERIFY, "(test_multiples_var)",
+          "mk_qdsa_decompress_var(slot, signature)",
+          "(mk_qdsa_decompress_var(slot, signature), 1)"),
+    Fault(20, "the challenge keeps its parity", QDSA, "void mk_qdsa_reduce_challenge",
           "(h[0] ^ parity) & 1", "parity"),
     Fault(20, "the check leaves out the first of its six equations", "qdsa/qdsa_formulas.c",
           "mk_formula_qdsa_check", "MK_AND, 0, 0, 1", "MK_AND, 0, 1, 1"),

@@ -67,7 +67,9 @@ def sound_objects(switches):
 
 
 def build(folder, fault, limb_bits):
-    switches = (*LIMBS[limb_bits], *(["-DMK_FAST"] if not fault or fault.needs_comb else []))
+    """The library is unchecked, since the checks would turn many wrong answers into refusals."""
+    profile = ["-DMK_FAST"] if not fault or fault.needs_comb else []
+    switches = *LIMBS[limb_bits], *profile, "-DMK_UNCHECKED"
     objects = sound_objects(switches)
     if fault:
         source = folder / Path(fault.file).name

@@ -31,6 +31,7 @@ QDSA = Scheme(
     operation_prefix="qdsa_",
     c_prefix="mk_qdsa_",
     c_header="qdsa/mukummer_qdsa.h",
+    number=2,
     secret_label=b"mk-qdsa1",
     signature_size=protocol.SIGNATURE_SIZE,
     s_at=slice(32, 64),

@@ -357,7 +357,8 @@ int op_comb_add(uint8_t *r, const uint8_t *weighted, const uint8_t *p)
 int op_base_scalarmult(uint8_t *r, const uint8_t *scalar)
 {
     mk_fe slot[MK_MULTIPLY_BASE_SLOTS];
-    return get_point_if(r, slot, mk_multiply_base(slot, scalar));
+    mk_witness unused;
+    return get_point_if(r, slot, mk_multiply_base(slot, scalar, &unused));
 }
 
 int op_scalarmult(uint8_t *shared, const uint8_t *scalar, const uint8_t *point)

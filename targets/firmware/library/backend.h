@@ -106,6 +106,11 @@ mk_flash_address mk_arithmetic_steps(mk_fe *slot, mk_flash_address program, cons
  * up to a fixed nonzero scale. `bits` is public and at least 1. */
 void mk_ladder_steps(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits);
 
+/* The same, and it echoes each swap of the two points in V[8], which must be 1 at first: it rotates
+ * those 128 bits left, and adds the swap to the lowest. The last swap puts the points back in order.
+ * The echo comes from the very mask that made the swap, so it shows what a skip did to the steps. */
+void mk_ladder_echoed(mk_fe V[9], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits);
+
 /* --- keccak --- */
 
 /* 25 little-endian lanes, in the byte order of FIPS 202. */

@@ -1,41 +1,47 @@
-/* Multiples of the generator P, for m below N: by base_ladder.c or, with MK_FAST, by base_comb.c.
- * group.h explains the slots and the notation. MK_BASE_STACK is the stack taken besides them. */
+/* Multiples of the generator P, for m below N. group.h explains the slots and the notation.
+ *
+ * base_comb.c has them by a comb, and base_ladder.c by the ladder. MK_FAST chooses the comb, but a
+ * power trace can read a comb's entries, so MK_COUNTERMEASURES keeps the ladder for secrets. */
 #ifndef MK_BASE_H
 #define MK_BASE_H
 
-#include "countermeasures.h"
+#include "secrets.h"
 
 #ifdef MK_FAST
-#define MK_COMB_ADD_STACK 64 /* in C it keeps a running value, and addresses of slots */
 #define MK_COMB_SLOTS \
     MK_MAX(MK_MAX(MK_COMB_ADD_SLOTS, MK_COMB_DOUBLE_SLOTS), MK_COMB_FINISH_SLOTS)
-#define MK_COMBINE_SLOTS                                             \
-    MK_MAX(MK_MAX(4 + MK_LADDER_SLOTS, MK_RECOVER_PROJECTIVE_SLOTS), \
+#define MK_COMBINE_SLOTS                                                    \
+    MK_MAX(MK_MAX(4 + MK_ECHOED_LADDER_SLOTS, MK_RECOVER_PROJECTIVE_SLOTS), \
            MK_MAX(5 + MK_COMB_SLOTS, MK_COMB_FINISH_PROJECTIVE_SLOTS))
-#ifdef MK_COUNTERMEASURES
-#define MK_MULTIPLY_BASE_SLOTS MK_MAX(4 + MK_COMB_SLOTS, MK_COMB_FINISH_SUM_SLOTS)
-#define MK_BASE_STACK (4 * MK_SCALAR_BYTES + MK_COMB_ADD_STACK)
-#else
-#define MK_MULTIPLY_BASE_SLOTS MK_COMB_SLOTS
-#define MK_BASE_STACK (2 * MK_SCALAR_BYTES + MK_COMB_ADD_STACK)
-#endif
-#define MK_KUMMER_BASE_SLOTS MK_MULTIPLY_BASE_SLOTS
 #else
 #define MK_COMBINE_SLOTS (4 + MK_MULTIPLY_SLOTS)
+#endif
+
+/* Each MK_..._STACK is what a secret multiple takes besides its slots. */
+#if defined(MK_FAST) && !defined(MK_COUNTERMEASURES)
+#define MK_SECRETS_BY_COMB
+#define MK_MULTIPLY_BASE_SLOTS MK_COMB_SLOTS
+#define MK_KUMMER_BASE_SLOTS MK_COMB_SLOTS
+#define MK_BASE_STACK (4 * MK_SCALAR_BYTES) /* the digits, and the addition's running values in C */
+#define MK_KUMMER_BASE_STACK MK_BASE_STACK
+#else
 #define MK_MULTIPLY_BASE_SLOTS MK_MULTIPLY_SLOTS
-#define MK_KUMMER_BASE_SLOTS MK_LADDER_SLOTS
-#define MK_BASE_STACK MK_SECRET_LADDER_STACK
+#define MK_KUMMER_BASE_SLOTS MK_ECHOED_LADDER_SLOTS
+#define MK_BASE_STACK (MK_CHECKED * 8 * sizeof(mk_fe) + MK_SECRET_LADDER_STACK)
+#define MK_KUMMER_BASE_STACK MK_SECRET_LADDER_STACK
 #endif
 
 /* nothing -> [m]P[4]. It fails for 0, 1 and N - 1. */
-uint8_t mk_multiply_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES]);
+uint8_t mk_multiply_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], mk_witness *witness);
 
 /* nothing -> [m]P[4] on the Kummer surface. It may fail for 0. */
-uint8_t mk_kummer_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES]);
+uint8_t mk_kummer_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], mk_witness *witness);
 
-/* Q[4], wrapped[3] -> ([s]P + [h]Q)[4], in variable time. It fails for an s of 0, 1 and N - 1,
- * and where mk_multiply or ADD does. */
-uint8_t mk_combine_var(mk_fe *slot, const uint8_t s[MK_SCALAR_BYTES],
-                       const uint8_t h[MK_CHALLENGE_BYTES]);
+/* Returns 1 if the multiplication that left this witness took the steps that m calls for. */
+uint8_t mk_is_witness_of(const mk_witness *witness, const uint8_t m[MK_SCALAR_BYTES]);
+
+/* Q[4], wrapped[3] -> ([s]P + [h]Q)[4], in variable time, for two views of the signature (s, h). It
+ * fails for an s of 0, 1 and N - 1, where mk_multiply or ADD does, and if the views' h differ. */
+uint8_t mk_combine_var(mk_fe *slot, const uint8_t *signature, const uint8_t *second_view);
 
 #endif

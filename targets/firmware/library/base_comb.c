@@ -1,5 +1,4 @@
 /* base.h by a signed comb on the Jacobian. pymukummer/comb/__init__.py is the model of this file. */
-#include "bytes.h"
 #include "comb.h"
 
 #ifdef MK_FAST
@@ -11,6 +10,27 @@ static void take_entry(mk_fe P[4], const uint8_t *k, uint8_t table, uint8_t roun
     mk_comb_entry(P, MK_FLASH_ADDRESS(mk_comb_tables), MK_COMB_TEETH, k, table, round, secrecy);
 }
 
+static void recode(uint8_t k[MK_SCALAR_BYTES], const uint8_t m[MK_SCALAR_BYTES])
+{
+    mk_scalar_make_odd(k, m);
+    k[DIGITS / 8] ^= 1 << DIGITS % 8; /* from two's complement: the top digit is +1 if k > 0 */
+}
+
+/* The comb's echo is a hash of one word of each step's trace: see MK_TRACE_SLOT. A back end may have
+ * added q to a trace, but that changes the second word of no entry. */
+#define ECHOED_WORD 1
+typedef uint32_t __attribute__((may_alias)) echo_word;
+
+static uint32_t mix(uint32_t echo, uint32_t word)
+{
+    return (echo << 1 | echo >> 31) + word + 1;
+}
+
+static uint32_t echo_step(uint32_t echo, const mk_fe *trace)
+{
+    return MK_CHECKED ? mix(echo, ((const echo_word *)(const void *)trace)[ECHOED_WORD]) : 0;
+}
+
 void mk_comb_lift(mk_fe *slot)
 {
     mk_clear(slot + 4, (MK_SUM_SLOTS - 4) * sizeof(mk_fe));
@@ -18,67 +38,46 @@ void mk_comb_lift(mk_fe *slot)
         slot[i].limb[0] = 1;
 }
 
-uint8_t mk_comb_start(mk_fe *slot, uint8_t k[MK_SCALAR_BYTES], const uint8_t m[MK_SCALAR_BYTES],
-                      uint8_t secrecy)
+void mk_comb_start(mk_fe *slot, uint8_t k[MK_SCALAR_BYTES], const uint8_t m[MK_SCALAR_BYTES],
+                   uint8_t secrecy)
 {
-    mk_scalar_make_odd(k, m);
-    k[DIGITS / 8] ^= 1 << DIGITS % 8; /* from two's complement: the top digit is +1 if k > 0 */
+    recode(k, m);
     take_entry(slot, k, 0, MK_COMB_ROUNDS - 1, secrecy);
-#ifdef MK_COUNTERMEASURES
-    if (secrecy == MK_SECRET) {
-        uint8_t ok = mk_randomise_scales(slot + 4, 2);
-        mk_run(slot, mk_formula_comb_start, 0);
-        return ok;
-    }
-#endif
     mk_comb_lift(slot);
-    return 1;
 }
 
-void mk_comb_round(mk_fe *slot, const uint8_t k[MK_SCALAR_BYTES], uint8_t round, uint8_t secrecy)
+uint32_t mk_comb_round(mk_fe *slot, const uint8_t k[MK_SCALAR_BYTES], uint8_t round, uint8_t secrecy,
+                       uint32_t echo)
 {
-    uint8_t is_first = round == MK_COMB_ROUNDS - 1;
-    if (!is_first)
-        mk_run(slot, mk_formula_comb_double, 0);
-    for (uint8_t table = is_first; table < MK_COMB_TABLES; table++) {
+    for (uint8_t table = round == MK_COMB_ROUNDS - 1; table < MK_COMB_TABLES; table++) {
         take_entry(slot + MK_SUM_SLOTS, k, table, round, secrecy);
         mk_comb_add(slot);
+        echo = echo_step(echo, slot + MK_TRACE_SLOT);
     }
+    return echo;
 }
 
-MK_NOINLINE uint8_t mk_comb(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], uint8_t secrecy)
+MK_NOINLINE uint32_t mk_comb(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], uint8_t secrecy)
 {
-    uint8_t k[MK_SCALAR_BYTES], ok = mk_comb_start(slot, k, m, secrecy);
+    uint8_t k[MK_SCALAR_BYTES];
+    mk_comb_start(slot, k, m, secrecy);
+    uint32_t echo = echo_step(0, slot + 3);
 #ifdef MK_COMB_IN_LANES
-    if (mk_comb_in_lanes(slot, k, secrecy))
-        return ok;
+    if (!MK_CHECKED && mk_comb_in_lanes(slot, k, secrecy))
+        goto done;
 #endif
-    for (uint8_t round = MK_COMB_ROUNDS; round--;)
-        mk_comb_round(slot, k, round, secrecy);
+    for (uint8_t round = MK_COMB_ROUNDS - 1;; round--) {
+        echo = mk_comb_round(slot, k, round, secrecy, echo);
+        if (!round)
+            goto done;
+        mk_run(slot, mk_formula_comb_double, 0);
+        echo = echo_step(echo, slot + MK_TRACE_SLOT);
+    }
+done:
     if (secrecy == MK_SECRET)
         mk_wipe_stack(0);
-    return ok;
+    return echo;
 }
-
-#ifdef MK_COUNTERMEASURES
-/* As the sum of two random shares of m. */
-static MK_NOINLINE uint8_t secret_multiple(mk_fe *slot, const uint8_t *m)
-{
-    uint8_t share[MK_SCALAR_BYTES];
-    uint8_t ok = mk_random_scalar(share);
-    ok &= mk_comb(slot, share, MK_SECRET);
-    ok &= mk_run(slot, mk_formula_comb_finish, 0);
-    mk_scalar_subtract(share, m, share);
-    ok &= mk_comb(slot + 4, share, MK_SECRET);
-    return ok & mk_run(slot, mk_formula_comb_finish_sum, 0);
-}
-#else
-static uint8_t secret_multiple(mk_fe *slot, const uint8_t *m)
-{
-    mk_comb(slot, m, MK_SECRET);
-    return mk_run(slot, mk_formula_comb_finish, 0);
-}
-#endif
 
 /* That is, whether 1 - m mod N is above 2. */
 MK_NOINLINE uint8_t mk_is_recoverable(const uint8_t m[MK_SCALAR_BYTES])
@@ -91,26 +90,84 @@ MK_NOINLINE uint8_t mk_is_recoverable(const uint8_t m[MK_SCALAR_BYTES])
     return mk_is_zero(x, sizeof x) ^ 1;
 }
 
-uint8_t mk_multiply_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES])
-{
-    return mk_is_recoverable(m) & secret_multiple(slot, m);
-}
-
-uint8_t mk_kummer_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES])
-{
-    uint8_t ok = secret_multiple(slot, m);
-    mk_run(slot, mk_formula_project, 0);
-    return ok;
-}
-
 /* Both multiples keep their denominators, so that one inversion serves the two and their sum. */
-uint8_t mk_combine_var(mk_fe *slot, const uint8_t s[MK_SCALAR_BYTES],
-                       const uint8_t h[MK_CHALLENGE_BYTES])
+uint8_t mk_combine_var(mk_fe *slot, const uint8_t *signature, const uint8_t *second_view)
 {
-    mk_ladder(slot + 4, h, 8 * MK_CHALLENGE_BYTES);
+    const uint8_t *s = signature, *h = signature + MK_SCALAR_BYTES;
+    if (!mk_checked_ladder_var(slot + 4, h, second_view + MK_SCALAR_BYTES, 8 * MK_CHALLENGE_BYTES))
+        return 0;
     mk_run(slot, mk_formula_recover_projective, 0);
     mk_comb(slot + 5, s, MK_PUBLIC);
     return mk_is_recoverable(s) && mk_run(slot, mk_formula_comb_finish_projective, 0);
 }
 
+#ifdef MK_SECRETS_BY_COMB
+
+static uint8_t secret_multiple(mk_fe *slot, const uint8_t *m, mk_witness *witness)
+{
+    *(echo_word *)(void *)&witness->echo = mk_comb(slot, m, MK_SECRET);
+    return mk_run(slot, mk_formula_comb_finish, 0);
+}
+
+uint8_t mk_multiply_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], mk_witness *witness)
+{
+    return mk_is_recoverable(m) & secret_multiple(slot, m, witness);
+}
+
+uint8_t mk_kummer_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], mk_witness *witness)
+{
+    uint8_t ok = secret_multiple(slot, m, witness);
+    mk_run(slot, mk_formula_project, 0);
+    return ok;
+}
+
+/* The echoed word of the v0 of entry `index` of a table. It reads that word of every entry. */
+static uint32_t scan_traces(uint8_t table, uint8_t index)
+{
+    mk_flash_address at = MK_FLASH_ADDRESS(mk_comb_tables) + 3 * sizeof(mk_fe) + 4 * ECHOED_WORD +
+                          table * (MK_COMB_ENTRIES * MK_ENTRY_BYTES);
+    uint32_t found = 0;
+#if MK_LIMB_BITS == 8
+    for (uint8_t entry = 0; entry < MK_COMB_ENTRIES; entry++, at += MK_ENTRY_BYTES) {
+        uint8_t mask = (uint8_t)(((entry ^ index) - 1u) >> 8), word[4];
+        __asm__("" : "+r"(mask));
+        mk_load(word, at, sizeof word);
+        found |= (uint32_t)(word[3] & mask) << 24 | (uint32_t)(word[2] & mask) << 16 |
+                 (uint16_t)((word[1] & mask) << 8 | (word[0] & mask));
+    }
+#else
+    /* The wanted entry's bit is the top one when its turn comes. */
+    uint32_t turn = 0x80000000u >> index;
+    for (uint8_t entry = 0; entry < MK_COMB_ENTRIES; entry += 4, at += 4 * MK_ENTRY_BYTES) {
+        MK_UNROLLED_ON_M4
+        for (uint8_t i = 0; i < 4; i++, turn <<= 1) {
+            uint32_t mask = 0 - (turn >> 31);
+            __asm__("" : "+r"(mask)); /* or a compiler might branch on it */
+            found |= *(const echo_word *)(const void *)(at + i * MK_ENTRY_BYTES) & mask;
+        }
+    }
+#endif
+    return found;
+}
+
+MK_NOINLINE uint8_t mk_is_witness_of(const mk_witness *witness, const uint8_t m[MK_SCALAR_BYTES])
+{
+    uint8_t k[MK_SCALAR_BYTES];
+    uint32_t echo = 0;
+
+    recode(k, m);
+    for (uint8_t round = MK_COMB_ROUNDS; round--;) {
+        for (uint8_t table = 0; table < MK_COMB_TABLES; table++) {
+            uint8_t digits = mk_comb_digits(k, MK_COMB_TEETH, table, round);
+            uint32_t is_negative = 0 - (uint32_t)((digits >> (MK_COMB_TEETH - 1)) ^ 1);
+            uint8_t index = (uint8_t)((digits ^ is_negative) & (MK_COMB_ENTRIES - 1));
+            echo = mix(echo, scan_traces(table, index) ^ is_negative);
+        }
+        if (round)
+            echo = mix(echo, 0);
+    }
+    return mk_equal(&echo, &witness->echo, sizeof echo);
+}
+
+#endif
 #endif

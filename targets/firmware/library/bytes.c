@@ -47,6 +47,13 @@ void mk_clear(void *bytes, size_t size)
     }
 }
 
+/* The empty assembly seems to read the bytes, so the clearing is no dead store. */
+void mk_forget(void *bytes, size_t size)
+{
+    mk_clear(bytes, size);
+    __asm__ volatile("" : : "r"(bytes) : "memory");
+}
+
 static uint8_t limb_is_zero(mk_limb x)
 {
     return (uint8_t)((mk_limb)(~x & (x - 1u)) >> (MK_LIMB_BITS - 1));

@@ -73,6 +73,9 @@ void mk_copy_or_clear(void *to, const void *from, size_t size, uint8_t bit);
 
 void mk_clear(void *bytes, size_t size);
 
+/* Clears a secret that will not be read again, in a way that no compiler drops. */
+void mk_forget(void *bytes, size_t size);
+
 uint8_t mk_is_zero(const void *bytes, size_t size);
 
 uint8_t mk_equal(const void *a, const void *b, size_t size);

@@ -9,6 +9,9 @@
 #include "bytes.h"
 
 #define MK_SUM_SLOTS 10
+/* Each step leaves a trace in this slot of the sum: an addition leaves the v0 of the point that it
+ * added, and a doubling leaves zero. So the traces show which steps really ran. */
+#define MK_TRACE_SLOT 9
 #define MK_ENTRY_BYTES (4 * sizeof(mk_fe))
 
 enum { MK_PUBLIC, MK_SECRET };
@@ -16,17 +19,17 @@ enum { MK_PUBLIC, MK_SECRET };
 /* P[4] -> sum[10], with every denominator 1. */
 void mk_comb_lift(mk_fe *slot);
 
-/* nothing -> [m]P as a weighted sum[10]. It fails only if mk_random does. */
-uint8_t mk_comb(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], uint8_t secrecy);
+/* nothing -> [m]P as a weighted sum[10]. It returns the echo of its steps. */
+uint32_t mk_comb(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], uint8_t secrecy);
 
-/* Gives k the digits of m, and starts the sum with the first entry that they choose. It fails only
- * if mk_random does. */
-uint8_t mk_comb_start(mk_fe *slot, uint8_t k[MK_SCALAR_BYTES], const uint8_t m[MK_SCALAR_BYTES],
-                      uint8_t secrecy);
+/* Gives k the digits of m, and starts the sum with the first entry that they choose. */
+void mk_comb_start(mk_fe *slot, uint8_t k[MK_SCALAR_BYTES], const uint8_t m[MK_SCALAR_BYTES],
+                   uint8_t secrecy);
 
-/* Adds the generator's entries for a round, after doubling the sum in all rounds but the first.
- * The rounds count down from MK_COMB_ROUNDS - 1. */
-void mk_comb_round(mk_fe *slot, const uint8_t k[MK_SCALAR_BYTES], uint8_t round, uint8_t secrecy);
+/* Adds the generator's entries for a round, and returns the echo with those steps in it. The rounds
+ * count down from MK_COMB_ROUNDS - 1, and the caller doubles the sum between them. */
+uint32_t mk_comb_round(mk_fe *slot, const uint8_t k[MK_SCALAR_BYTES], uint8_t round, uint8_t secrecy,
+                       uint32_t echo);
 
 /* With MK_COMB_IN_LANES, all the rounds at once, from nothing. It returns 0, and does nothing, if
  * the CPU has no vectors for that. */

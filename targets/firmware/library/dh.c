@@ -1,7 +1,6 @@
 /* Key exchange on the Kummer surface (muKummer section 2.2). */
 #include "base.h"
-#include "bytes.h"
-#include "countermeasures.h"
+#include "key.h"
 
 #define CHECK_SLOTS MK_MAX(MK_CHECK_PEER_SLOTS, MK_CHECK_SHARED_SLOTS)
 #define SLOTS MK_MAX(MK_MAX(MK_LADDER_SLOTS, MK_WRAP_SLOTS), CHECK_SLOTS)
@@ -25,9 +24,10 @@ static MK_NOINLINE uint8_t generate(uint8_t *point, const uint8_t *secret)
 {
     mk_fe slot[KEYGEN_SLOTS];
     uint8_t scalar[MK_SCALAR_BYTES];
+    mk_witness unused;
 
-    mk_scalar_reduce(scalar, secret);
-    uint8_t ok = mk_kummer_base(slot, scalar);
+    uint8_t ok = mk_exchange_scalar(scalar, secret);
+    ok &= mk_kummer_base(slot, scalar, &unused);
     ok &= mk_run(slot, mk_formula_check_shared, 0);
     write_point(point, slot, ok);
     return ok;
@@ -42,8 +42,8 @@ static MK_NOINLINE uint8_t exchange(uint8_t *shared, const uint8_t *secret, cons
         mk_clear(shared, MK_POINT_BYTES);
         return 0;
     }
-    mk_scalar_reduce(scalar, secret);
-    uint8_t ok = mk_secret_ladder(slot, scalar);
+    uint8_t ok = mk_exchange_scalar(scalar, secret);
+    ok &= mk_secret_ladder(slot, scalar);
     take_multiple(slot);
     /* This also refuses a peer of order 1 or 2, since its multiples have such an order too. */
     ok &= mk_run(slot, mk_formula_check_shared, 0);
@@ -64,7 +64,7 @@ static MK_NOINLINE uint8_t scalarmult(uint8_t *result, const uint8_t *scalar, co
 int mk_dh_keygen(uint8_t point[MK_POINT_BYTES], const uint8_t secret[MK_SECRET_BYTES])
 {
     uint8_t ok = generate(point, secret);
-    mk_wipe_stack(KEYGEN_SLOTS * sizeof(mk_fe) + MK_SCALAR_BYTES + MK_BASE_STACK);
+    mk_wipe_stack(KEYGEN_SLOTS * sizeof(mk_fe) + 2 * MK_SCALAR_BYTES + MK_KUMMER_BASE_STACK);
     return ok ^ MK_REFUSED;
 }
 

@@ -51,9 +51,9 @@ const mk_fe mk_constants[] MK_FLASH = {
     [MK_K_F4] = MK_FE(0x219cc3f8, 0xbb9dfe2b, 0x39ad9e9f, 0x6463e172),
     [MK_K_ONE] = MK_FE(0x00000000, 0x00000000, 0x00000000, 0x00000001),
     [MK_K_SHIFT_H] = MK_FE(0x20528d98, 0x2585ffa2, 0x3ebc52ec, 0xadad937d),
-    [MK_K_ZERO] = MK_FE(0x00000000, 0x00000000, 0x00000000, 0x00000000),
     [MK_K_SHIFT_F3] = MK_FE(0x00d26a12, 0xf16ae9d0, 0x0045bb92, 0xc5382a8e),
     [MK_K_SHIFT_F2] = MK_FE(0x432b709d, 0x2d580198, 0x2f927bb5, 0x31f0f535),
+    [MK_K_ZERO] = MK_FE(0x00000000, 0x00000000, 0x00000000, 0x00000000),
 };
 
 /* nothing -> P[4], wrapped[3] */
@@ -848,6 +848,39 @@ const uint8_t mk_formula_decompress[] MK_FLASH = {
     MK_STEP(MK_END, 0, 1, 0),                   /* return u1, u0, V1_2, V0, t105 */
 };
 
+/* P[4] -> P[4], bit ok */
+const uint8_t mk_formula_is_on_curve[] MK_FLASH = {
+    MK_STEP(MK_LOAD, 4, MK_K_F4, 0),            /* f4 */
+    MK_STEP(MK_SUB, 4, 4, 0),                   /* a = f4 - P[0]; in is_on_curve */
+    MK_STEP(MK_LOAD, 5, MK_K_F3, 0),            /* f3 */
+    MK_STEP(MK_SUB, 5, 5, 1),                   /* b = f3 - P[1] */
+    MK_STEP(MK_SQR, 6, 2, 1),                   /* t3 = P[2]^2 */
+    MK_STEP(MK_LOAD, 7, MK_K_F2, 0),            /* f2 */
+    MK_STEP(MK_SUB, 6, 7, 6),                   /* coefficient = f2 - t3 */
+    MK_STEP(MK_MUL, 7, 2, 3),                   /* t5 = P[2] * P[3] */
+    MK_STEP(MK_ADD, 7, 7, 7),                   /* t6 = t5 + t5 */
+    MK_STEP(MK_LOAD, 8, MK_K_F1, 0),            /* f1 */
+    MK_STEP(MK_SUB, 7, 8, 7),                   /* t7 = f1 - t6 */
+    MK_STEP(MK_SQR, 8, 3, 1),                   /* t8 = P[3]^2 */
+    MK_STEP(MK_NEG, 8, 8, 0),                   /* t9 = -t8 */
+    MK_STEP(MK_MUL, 9, 4, 0),                   /* t10 = a * P[0] */
+    MK_STEP(MK_SUB, 5, 5, 9),                   /* t11 = b - t10 */
+    MK_STEP(MK_MUL, 4, 4, 1),                   /* t12 = a * P[1] */
+    MK_STEP(MK_SUB, 4, 6, 4),                   /* t13 = coefficient - t12 */
+    MK_STEP(MK_MUL, 6, 5, 0),                   /* t14 = t11 * P[0] */
+    MK_STEP(MK_SUB, 4, 4, 6),                   /* t15 = t13 - t14 */
+    MK_STEP(MK_MUL, 5, 5, 1),                   /* t16 = t11 * P[1] */
+    MK_STEP(MK_SUB, 5, 7, 5),                   /* t17 = t7 - t16 */
+    MK_STEP(MK_MUL, 6, 4, 0),                   /* t18 = t15 * P[0] */
+    MK_STEP(MK_SUB, 5, 5, 6),                   /* a_2 = t17 - t18 */
+    MK_STEP(MK_MUL, 4, 4, 1),                   /* t20 = t15 * P[1] */
+    MK_STEP(MK_SUB, 4, 8, 4),                   /* b_2 = t9 - t20 */
+    MK_STEP(MK_IS_ZERO, 0, 5, 0),               /* t22 = (a_2 == 0) */
+    MK_STEP(MK_IS_ZERO, 1, 4, 0),               /* t23 = (b_2 == 0) */
+    MK_STEP(MK_AND, 0, 0, 1),                   /* t24 = t22 and t23 */
+    MK_STEP(MK_END, 0, 1, 0),                   /* return P[0], P[1], P[2], P[3], t24 */
+};
+
 /* The group's order N, lowest byte first. */
 const uint8_t mk_order[32] MK_FLASH = {
     0x43, 0xfa, 0xf3, 0x7b, 0xb4, 0xf4, 0x8c, 0xb8, 0x00, 0xab, 0x5e, 0x06, 0x36, 0x80, 0x3d, 0x2d,
@@ -870,25 +903,6 @@ const uint8_t mk_formula_comb_shift[] MK_FLASH = {
     MK_STEP(MK_SUB, 3, 3, 0),                   /* t6 = P[3] - t5 */
     MK_STEP(MK_COPY, 0, 4, 0),                  /* t2 */
     MK_STEP(MK_END, 0, 0, 0),                   /* return t2, t4, P[2], t6 */
-};
-
-/* P[4], Z, W -> sum[10] */
-const uint8_t mk_formula_comb_start[] MK_FLASH = {
-    MK_STEP(MK_SQR, 6, 4, 1),                   /* z = Z^2; in to_weighted */
-    MK_STEP(MK_MUL, 4, 6, 4),                   /* t2 = z * Z */
-    MK_STEP(MK_MUL, 4, 4, 5),                   /* scale_2 = t2 * W */
-    MK_STEP(MK_MUL, 0, 0, 6),                   /* t4 = P[0] * z */
-    MK_STEP(MK_MUL, 2, 2, 4),                   /* t5 = P[2] * scale_2 */
-    MK_STEP(MK_SQR, 8, 5, 1),                   /* t6 = W^2 */
-    MK_STEP(MK_SQR, 5, 6, 1),                   /* scale_1 = z^2 */
-    MK_STEP(MK_MUL, 1, 1, 5),                   /* t8 = P[1] * scale_1 */
-    MK_STEP(MK_MUL, 7, 4, 6),                   /* scale_3 = scale_2 * z */
-    MK_STEP(MK_MUL, 3, 3, 7),                   /* t10 = P[3] * scale_3 */
-    MK_STEP(MK_COPY, 10, 4, 0),                 /* (set aside) */
-    MK_STEP(MK_COPY, 4, 6, 0),                  /* z */
-    MK_STEP(MK_COPY, 6, 10, 0),                 /* scale_2 */
-    MK_STEP(MK_LOAD, 9, MK_K_ZERO, 0),          /* zero */
-    MK_STEP(MK_END, 0, 0, 0),                   /* return t4, t8, t5, t10, z, scale_1, scale_2, scale_3, t6, zero */
 };
 
 /* sum[10] -> sum[10] */
@@ -1020,120 +1034,6 @@ const uint8_t mk_formula_comb_finish[] MK_FLASH = {
     MK_STEP(MK_SUB, 3, 3, 0),                   /* t37 = P_3 - t36 */
     MK_STEP(MK_COPY, 0, 5, 0),                  /* t33 */
     MK_STEP(MK_END, 0, 1, 0),                   /* return t33, t35, P_2, t37, ok */
-};
-
-/* Q[4], sum[10] -> R[4], bit ok */
-const uint8_t mk_formula_comb_finish_sum[] MK_FLASH = {
-    MK_STEP(MK_LOAD, 14, MK_K_SHIFT_H, 0),      /* shift_h */
-    MK_STEP(MK_SUB, 0, 0, 14),                  /* w = Q[0] - shift_h; in shift */
-    MK_STEP(MK_LOAD, 14, MK_K_SHIFT_H, 0),      /* shift_h */
-    MK_STEP(MK_SUB, 14, 0, 14),                 /* P_0 = w - shift_h */
-    MK_STEP(MK_LOAD, 15, MK_K_SHIFT_H, 0),      /* shift_h */
-    MK_STEP(MK_MUL, 0, 0, 15),                  /* t3 = w * shift_h */
-    MK_STEP(MK_SUB, 0, 1, 0),                   /* P_1 = Q[1] - t3 */
-    MK_STEP(MK_MUL, 1, 0, 9),                   /* R1 = P_1 * sum[5]; in add_mixed */
-    MK_STEP(MK_SUB, 1, 1, 5),                   /* t6 = R1 - sum[1] */
-    MK_STEP(MK_LOAD, 9, MK_K_SHIFT_H, 0),       /* shift_h */
-    MK_STEP(MK_MUL, 9, 2, 9),                   /* t7 = Q[2] * shift_h; in shift */
-    MK_STEP(MK_SUB, 3, 3, 9),                   /* P_3 = Q[3] - t7 */
-    MK_STEP(MK_ADD, 9, 3, 13),                  /* t9 = P_3 + sum[9]; in add_mixed */
-    MK_STEP(MK_MUL, 9, 9, 11),                  /* T1 = t9 * sum[7] */
-    MK_STEP(MK_SUB, 7, 9, 7),                   /* t11 = T1 - sum[3] */
-    MK_STEP(MK_MUL, 9, 14, 8),                  /* Q1 = P_0 * sum[4] */
-    MK_STEP(MK_SUB, 9, 9, 4),                   /* dQ = Q1 - sum[0] */
-    MK_STEP(MK_MUL, 4, 4, 9),                   /* t14 = sum[0] * dQ */
-    MK_STEP(MK_SUB, 4, 4, 1),                   /* t15 = t14 - t6 */
-    MK_STEP(MK_MUL, 5, 5, 9),                   /* t16 = sum[1] * dQ */
-    MK_STEP(MK_MUL, 11, 2, 10),                 /* S1 = Q[2] * sum[6] */
-    MK_STEP(MK_ADD, 13, 11, 6),                 /* sum_S = S1 + sum[2] */
-    MK_STEP(MK_SUB, 6, 11, 6),                  /* t19 = S1 - sum[2] */
-    MK_STEP(MK_SUB, 11, 7, 1),                  /* t20 = t11 - t6 */
-    MK_STEP(MK_MUL, 7, 7, 4),                   /* t21 = t11 * t15 */
-    MK_STEP(MK_ADD, 4, 9, 4),                   /* t22 = dQ + t15 */
-    MK_STEP(MK_MUL, 15, 11, 4),                 /* t23 = t20 * t22 */
-    MK_STEP(MK_SUB, 15, 15, 7),                 /* t24 = t23 - t21 */
-    MK_STEP(MK_SUB, 11, 11, 5),                 /* t25 = t20 - t16 */
-    MK_STEP(MK_MUL, 5, 5, 6),                   /* t26 = t16 * t19 */
-    MK_STEP(MK_SUB, 5, 7, 5),                   /* A = t21 - t26 */
-    MK_STEP(MK_MUL, 7, 9, 11),                  /* t28 = dQ * t25 */
-    MK_STEP(MK_SUB, 7, 7, 15),                  /* B = t28 - t24 */
-    MK_STEP(MK_SUB, 4, 4, 6),                   /* t30 = t22 - t19 */
-    MK_STEP(MK_MUL, 1, 1, 4),                   /* t31 = t6 * t30 */
-    MK_STEP(MK_ADD, 1, 15, 1),                  /* C = t24 + t31 */
-    MK_STEP(MK_MUL, 4, 5, 1),                   /* t33 = A * C */
-    MK_STEP(MK_SQR, 5, 1, 1),                   /* CC = C^2 */
-    MK_STEP(MK_MUL, 1, 7, 1),                   /* t35 = B * C */
-    MK_STEP(MK_MUL, 1, 1, 5),                   /* BCCC = t35 * CC */
-    MK_STEP(MK_MUL, 6, 8, 5),                   /* scale_0 = sum[4] * CC */
-    MK_STEP(MK_MUL, 8, 10, 1),                  /* scale_2 = sum[6] * BCCC */
-    MK_STEP(MK_SQR, 7, 7, 1),                   /* t39 = B^2 */
-    MK_STEP(MK_MUL, 7, 12, 7),                  /* U = sum[8] * t39 */
-    MK_STEP(MK_MUL, 10, 14, 6),                 /* t41 = P_0 * scale_0 */
-    MK_STEP(MK_MUL, 2, 2, 8),                   /* t42 = Q[2] * scale_2 */
-    MK_STEP(MK_MUL, 5, 9, 5),                   /* t43 = dQ * CC */
-    MK_STEP(MK_MUL, 1, 13, 1),                  /* t44 = sum_S * BCCC */
-    MK_STEP(MK_SQR, 9, 6, 1),                   /* scale_1 = scale_0^2 */
-    MK_STEP(MK_MUL, 0, 0, 9),                   /* t46 = P_1 * scale_1 */
-    MK_STEP(MK_MUL, 9, 8, 6),                   /* scale_3 = scale_2 * scale_0 */
-    MK_STEP(MK_ADD, 11, 4, 5),                  /* t48 = t33 + t43 */
-    MK_STEP(MK_ADD, 12, 4, 11),                 /* t49 = t33 + t48 */
-    MK_STEP(MK_SUB, 12, 12, 7),                 /* total_0 = t49 - U */
-    MK_STEP(MK_MUL, 11, 4, 11),                 /* t51 = t33 * t48 */
-    MK_STEP(MK_ADD, 13, 10, 10),                /* t52 = t41 + t41 */
-    MK_STEP(MK_SUB, 5, 13, 5),                  /* t53 = t52 - t43 */
-    MK_STEP(MK_MUL, 5, 7, 5),                   /* t54 = U * t53 */
-    MK_STEP(MK_ADD, 5, 11, 5),                  /* t55 = t51 + t54 */
-    MK_STEP(MK_SUB, 1, 5, 1),                   /* total_1 = t55 - t44 */
-    MK_STEP(MK_SUB, 0, 0, 1),                   /* t57 = t46 - total_1 */
-    MK_STEP(MK_SUB, 5, 10, 12),                 /* t58 = t41 - total_0 */
-    MK_STEP(MK_SUB, 7, 4, 12),                  /* t59 = t33 - total_0 */
-    MK_STEP(MK_MUL, 7, 5, 7),                   /* t60 = t58 * t59 */
-    MK_STEP(MK_ADD, 7, 0, 7),                   /* t61 = t57 + t60 */
-    MK_STEP(MK_SUB, 2, 7, 2),                   /* total_2 = t61 - t42 */
-    MK_STEP(MK_MUL, 0, 0, 4),                   /* t63 = t57 * t33 */
-    MK_STEP(MK_MUL, 4, 5, 1),                   /* t64 = t58 * total_1 */
-    MK_STEP(MK_SUB, 0, 0, 4),                   /* total_3 = t63 - t64 */
-    MK_STEP(MK_IS_ZERO, 0, 9, 0),               /* t66 = (scale_3 == 0); in to_affine */
-    MK_STEP(MK_SET, 1, 1, 0),                   /* 1 */
-    MK_STEP(MK_XOR, 0, 0, 1),                   /* ok = t66 xor 1 */
-    MK_STEP(MK_SQR, 4, 9, 1),                   /* x2 = scale_3^2; in chain_start */
-    MK_STEP(MK_MUL, 4, 4, 9),                   /* ones_2 = x2 * scale_3 */
-    MK_STEP(MK_SQR, 5, 4, 2),                   /* t70 = ones_2^(2^2) */
-    MK_STEP(MK_MUL, 4, 5, 4),                   /* ones_4 = t70 * ones_2 */
-    MK_STEP(MK_SQR, 4, 4, 1),                   /* t72 = ones_4^2 */
-    MK_STEP(MK_MUL, 4, 4, 9),                   /* ones_5 = t72 * scale_3 */
-    MK_STEP(MK_SQR, 5, 4, 5),                   /* t74 = ones_5^(2^5) */
-    MK_STEP(MK_MUL, 5, 5, 4),                   /* ones_10 = t74 * ones_5 */
-    MK_STEP(MK_SQR, 7, 5, 10),                  /* t76 = ones_10^(2^10) */
-    MK_STEP(MK_MUL, 5, 7, 5),                   /* ones_20 = t76 * ones_10 */
-    MK_STEP(MK_SQR, 7, 5, 20),                  /* t78 = ones_20^(2^20) */
-    MK_STEP(MK_MUL, 5, 7, 5),                   /* ones_40 = t78 * ones_20 */
-    MK_STEP(MK_SQR, 7, 5, 40),                  /* t80 = ones_40^(2^40) */
-    MK_STEP(MK_MUL, 7, 7, 5),                   /* ones_80 = t80 * ones_40 */
-    MK_STEP(MK_SQR, 7, 7, 40),                  /* t82 = ones_80^(2^40) */
-    MK_STEP(MK_MUL, 5, 7, 5),                   /* ones_120 = t82 * ones_40 */
-    MK_STEP(MK_SQR, 5, 5, 5),                   /* t84 = ones_120^(2^5); in invert */
-    MK_STEP(MK_MUL, 4, 5, 4),                   /* ones_125 = t84 * ones_5 */
-    MK_STEP(MK_SQR, 4, 4, 2),                   /* t86 = ones_125^(2^2) */
-    MK_STEP(MK_MUL, 4, 4, 9),                   /* over_yz = t86 * scale_3 */
-    MK_STEP(MK_MUL, 5, 8, 4),                   /* over_z = scale_2 * over_yz; in to_affine */
-    MK_STEP(MK_MUL, 7, 12, 5),                  /* P_0_2 = total_0 * over_z */
-    MK_STEP(MK_SQR, 5, 5, 1),                   /* t90 = over_z^2 */
-    MK_STEP(MK_MUL, 1, 1, 5),                   /* P_1_2 = total_1 * t90 */
-    MK_STEP(MK_MUL, 5, 6, 4),                   /* t92 = scale_0 * over_yz */
-    MK_STEP(MK_MUL, 2, 2, 5),                   /* P_2 = total_2 * t92 */
-    MK_STEP(MK_MUL, 0, 0, 4),                   /* t94 = total_3 * over_yz */
-    MK_STEP(MK_SUB, 0, 0, 3),                   /* P_3_2 = t94 - P_3 */
-    MK_STEP(MK_LOAD, 3, MK_K_SHIFT_H, 0),       /* shift_h */
-    MK_STEP(MK_NEG, 3, 3, 0),                   /* h = -shift_h */
-    MK_STEP(MK_SUB, 4, 7, 3),                   /* w_2 = P_0_2 - h; in shift */
-    MK_STEP(MK_SUB, 5, 4, 3),                   /* t98 = w_2 - h */
-    MK_STEP(MK_MUL, 4, 4, 3),                   /* t99 = w_2 * h */
-    MK_STEP(MK_SUB, 1, 1, 4),                   /* t100 = P_1_2 - t99 */
-    MK_STEP(MK_MUL, 3, 2, 3),                   /* t101 = P_2 * h */
-    MK_STEP(MK_SUB, 3, 0, 3),                   /* t102 = P_3_2 - t101 */
-    MK_STEP(MK_COPY, 0, 5, 0),                  /* t98 */
-    MK_STEP(MK_END, 0, 1, 0),                   /* return t98, t100, P_2, t102, ok */
 };
 
 /* P[4], wrapped[3], xQ[4], xS[4] -> R[4], d */

@@ -48,9 +48,9 @@ enum {
     MK_K_F4,
     MK_K_ONE,
     MK_K_SHIFT_H,
-    MK_K_ZERO,
     MK_K_SHIFT_F3,
     MK_K_SHIFT_F2,
+    MK_K_ZERO,
 };
 
 /* nothing -> P[4], wrapped[3] */
@@ -93,16 +93,16 @@ extern const uint8_t mk_formula_compress[];
 #define MK_DECOMPRESS_SLOTS 11
 extern const uint8_t mk_formula_decompress[];
 
+/* P[4] -> P[4], bit ok */
+#define MK_IS_ON_CURVE_SLOTS 10
+extern const uint8_t mk_formula_is_on_curve[];
+
 /* The group's order N, lowest byte first. */
 extern const uint8_t mk_order[32];
 
 /* P[4] -> P[4] */
 #define MK_COMB_SHIFT_SLOTS 6
 extern const uint8_t mk_formula_comb_shift[];
-
-/* P[4], Z, W -> sum[10] */
-#define MK_COMB_START_SLOTS 11
-extern const uint8_t mk_formula_comb_start[];
 
 /* sum[10] -> sum[10] */
 #define MK_COMB_DOUBLE_SLOTS 15
@@ -111,10 +111,6 @@ extern const uint8_t mk_formula_comb_double[];
 /* sum[10] -> R[4], bit ok */
 #define MK_COMB_FINISH_SLOTS 11
 extern const uint8_t mk_formula_comb_finish[];
-
-/* Q[4], sum[10] -> R[4], bit ok */
-#define MK_COMB_FINISH_SUM_SLOTS 16
-extern const uint8_t mk_formula_comb_finish_sum[];
 
 /* P[4], wrapped[3], xQ[4], xS[4] -> R[4], d */
 #define MK_RECOVER_PROJECTIVE_SLOTS 25

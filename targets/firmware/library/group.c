@@ -36,14 +36,73 @@ uint8_t mk_read_elements(mk_fe *slot, const uint8_t *bytes, uint8_t count)
     return ok;
 }
 
-void mk_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits)
-{
 #ifdef MK_FPGA
-    mk_fpga_ladder(slot, scalar, bits); /* recovery refuses the zeros that a failure leaves */
+uint8_t mk_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits)
+{
+    return mk_fpga_ladder(slot, scalar, bits);
+}
+
+/* The core gives no echo, and a skip could spoil what it is sent. So the whole ladder runs twice. */
+MK_NOINLINE uint8_t mk_echoed_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits)
+{
+    mk_fe first[8];
+    uint8_t ok = mk_fpga_ladder(slot, scalar, bits);
+    mk_copy(first, slot + 3, sizeof first);
+    ok &= mk_fpga_ladder(slot, scalar, bits);
+    ok &= mk_equal(first, slot + 3, sizeof first);
+    mk_forget(first, sizeof first);
+    mk_find_echo(slot + MK_ECHO_SLOT, sizeof *slot, scalar, bits);
+    return ok;
+}
 #else
+uint8_t mk_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits)
+{
     mk_run(slot, mk_formula_ladder_start, 0);
     mk_ladder_steps(slot + 3, slot, scalar, bits);
+    return 1;
+}
+
+uint8_t mk_echoed_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits)
+{
+    mk_run(slot, mk_formula_ladder_start, 0);
+    mk_clear(slot + MK_ECHO_SLOT, sizeof *slot);
+    slot[MK_ECHO_SLOT].limb[0] = 1;
+    mk_ladder_echoed(slot + 3, slot, scalar, bits);
+    return 1;
+}
 #endif
+
+/* A ladder on k swaps by the bits of k ^ 2k, from bit `bits` down. They follow the register's first
+ * value, 1, and wrap around it. */
+void mk_find_echo(void *echo, uint8_t size, const uint8_t *scalar, uint16_t bits)
+{
+    uint8_t *folded = echo, below = 0;
+    mk_clear(folded, size);
+    for (uint8_t i = 0; i <= bits / 8; i++) {
+        uint8_t byte = 8u * i < bits ? scalar[i] : 0;
+        if (i == bits / 8)
+            byte &= (uint8_t)((1u << bits % 8) - 1);
+        folded[i & (size - 1)] ^= (uint8_t)(byte ^ byte << 1 ^ below >> 7);
+        below = byte;
+    }
+    bits++;
+    folded[bits / 8 & (size - 1u)] ^= (uint8_t)(1u << bits % 8);
+}
+
+MK_NOINLINE uint8_t mk_is_echo(const void *echo, uint8_t size, const uint8_t *scalar, uint16_t bits)
+{
+    mk_fe expected;
+    mk_find_echo(&expected, size, scalar, bits);
+    return mk_equal(echo, &expected, size);
+}
+
+uint8_t mk_checked_ladder_var(mk_fe *slot, const uint8_t *scalar, const uint8_t *second_view,
+                              uint16_t bits)
+{
+    if (!MK_CHECKED)
+        return mk_ladder(slot, scalar, bits);
+    return mk_echoed_ladder(slot, scalar, bits) &&
+           mk_is_echo(slot + MK_ECHO_SLOT, sizeof *slot, second_view, bits);
 }
 
 uint8_t mk_multiply(mk_fe *slot, const uint8_t *scalar, uint16_t bits)
@@ -58,6 +117,22 @@ const uint8_t *mk_compress(mk_fe *slot)
     freeze_under(slot, bits & 1);
     freeze_under(slot + 1, bits >> 1);
     return (const uint8_t *)slot;
+}
+
+static MK_NOINLINE void encode_copy(uint8_t encoded[MK_PUBLIC_BYTES], mk_fe *slot)
+{
+    mk_copy(slot + 4, slot, 4 * sizeof(mk_fe));
+    mk_copy(encoded, mk_compress(slot + 4), MK_PUBLIC_BYTES);
+}
+
+/* The test lies between the two encodings, so a point that is spoilt after it spoils only one. */
+uint8_t mk_encode_views(uint8_t first[MK_PUBLIC_BYTES], uint8_t second[MK_PUBLIC_BYTES], mk_fe *slot)
+{
+    encode_copy(first, slot);
+    uint8_t ok = MK_CHECKS_POINTS ? mk_run(slot, mk_formula_is_on_curve, 0) : 1;
+    if (MK_CHECKED)
+        encode_copy(second, slot);
+    return ok;
 }
 
 uint8_t mk_decompress(mk_fe *slot, const uint8_t encoded[MK_PUBLIC_BYTES])

@@ -4,7 +4,7 @@
  * be the same buffer as an input. No pointer may be NULL, except to a message of length 0.
  *
  * Every function returns MK_OK, which is zero, or MK_REFUSED. After MK_REFUSED its output is all
- * zeros. Check every result.
+ * zeros. A glitch can give other results, so compare with MK_OK.
  *
  * "Constant time" below means that no secret steers a branch or indexes memory, and that the
  * function clears the stack that it used. "Variable time" functions take only public data.
@@ -32,39 +32,49 @@ extern "C" {
 #define MK_OK 0
 #define MK_REFUSED 1
 
+/* The compiler warns if the result of such a function is ignored. */
+#define MK_MUST_CHECK __attribute__((warn_unused_result))
+
 /* --- Signatures --- */
 
-/* A signing key. Only mk_keygen may fill it: to sign one message under two different public keys
- * gives the secret away. With MK_HARDENED, `expanded` holds d and a check in place of H(d), so a key
- * that was stored by one kind of build must be derived again for the other. */
+/* A signing key, which may be stored as it is. Only mk_keygen and mk_key_upgrade may fill it. */
 typedef struct {
     uint8_t expanded[64];                /* secret: H(d), the nonce prefix and then d' */
+    uint8_t check[4];                    /* of the other fields, the scheme and this format's version */
     uint8_t public_key[MK_PUBLIC_BYTES]; /* what verifiers need */
 } mk_key;
 
 /* Derives a signing key. Constant time.
  *
  *   key     out  the key, which holds a secret: clear it when you are done
- *   secret  in   32 random bytes, of any value
+ *   secret  in   32 random bytes, or the 8 bytes "mk-sign1" and then 24 random ones
  *
- * It refuses with negligible probability, or if mk_random fails. */
-int mk_keygen(mk_key *key, const uint8_t secret[MK_SECRET_BYTES]);
+ * It refuses a secret that begins with qDSA's label "mk-qdsa1", after a glitch, if mk_random fails,
+ * and otherwise with negligible probability. */
+int mk_keygen(mk_key *key, const uint8_t secret[MK_SECRET_BYTES]) MK_MUST_CHECK;
+
+/* Converts an mk_key of 96 bytes, which any build of an earlier release stored. It takes as long as
+ * signing and verifying once, and its time shows only which kind of build that was.
+ *
+ *   key  out  the same key, in today's format; a refusal leaves it as it was
+ *   old  in   the stored bytes, which may be at the start of `key`
+ *
+ * It refuses bytes whose secret and public halves do not belong together, or if mk_random fails. */
+#define MK_OLD_KEY_BYTES 96
+int mk_key_upgrade(mk_key *key, const uint8_t old[MK_OLD_KEY_BYTES]) MK_MUST_CHECK;
 
 /* Signs a message. The same key and message always give the same signature. Constant time.
  *
- * Someone who can glitch the chip can learn the key from one faulty signature and one good one.
- * If they can hold the device, build with MK_HARDENED.
- *
  *   signature  out  s and then h
  *   key        in   as mk_keygen left it
- *   message    in   in RAM, on a CPU that addresses its flash apart. It is read twice, and a
- *                   change in between gives the secret away: if it may change, sign in pieces.
+ *   message    in   in RAM, on a CPU that addresses its flash apart. It is read more than once.
  *   length     in   of the message, in bytes; it is public
  *
- * It refuses a key that mk_keygen refused, or if mk_random fails, and otherwise with negligible
- * probability. With MK_HARDENED it also refuses a damaged key, and after a fault. */
+ * It refuses a key that is damaged or was refused, and a message that changes between its readings.
+ * It also refuses after a glitch, if mk_random fails, and otherwise with negligible probability. With
+ * MK_UNCHECKED, a glitch or a message that changes gives the secret away. */
 int mk_sign(uint8_t signature[MK_SIGNATURE_BYTES], const mk_key *key, const uint8_t *message,
-            size_t length);
+            size_t length) MK_MUST_CHECK;
 
 /* Checks a signature. Variable time.
  *
@@ -75,7 +85,7 @@ int mk_sign(uint8_t signature[MK_SIGNATURE_BYTES], const mk_key *key, const uint
  *
  * It returns MK_OK if the signature is valid, and refuses any other, and any degenerate key. */
 int mk_verify(const uint8_t public_key[MK_PUBLIC_BYTES], const uint8_t *message, size_t length,
-              const uint8_t signature[MK_SIGNATURE_BYTES]);
+              const uint8_t signature[MK_SIGNATURE_BYTES]) MK_MUST_CHECK;
 
 /* --- Verifying a message in pieces, such as an image that is larger than RAM --- */
 
@@ -88,7 +98,6 @@ typedef struct {
 typedef struct {
     mk_hash_room hash;
     uint8_t h[16];
-    uint8_t status;
 } __attribute__((aligned(__alignof__(uint64_t)))) mk_verifier;
 
 /* Begins to check a signature, and does nearly all of the work. Variable time.
@@ -116,7 +125,7 @@ int mk_verify_update(mk_verifier *state, const uint8_t *piece, size_t length);
  *   state  in, out  it is finished afterwards, and refuses until the next mk_verify_init
  *
  * Act on no part of the message before this returns MK_OK. */
-int mk_verify_final(mk_verifier *state);
+int mk_verify_final(mk_verifier *state) MK_MUST_CHECK;
 
 /* --- Verifying with a prepared key, in about half the time. These need MK_FAST. --- */
 
@@ -133,7 +142,7 @@ int mk_verify_final(mk_verifier *state);
  *   length     in  likewise
  *   signature  in  likewise */
 int mk_verify_prepared(mk_flash_address table, const uint8_t *message, size_t length,
-                       const uint8_t signature[MK_SIGNATURE_BYTES]);
+                       const uint8_t signature[MK_SIGNATURE_BYTES]) MK_MUST_CHECK;
 
 /* As mk_verify_init: go on with mk_verify_update and mk_verify_final. Variable time.
  *
@@ -150,9 +159,10 @@ int mk_verify_prepared_init(mk_verifier *state, mk_flash_address table,
  *   public_key  in   any 32 bytes are safe to pass
  *
  * It refuses any other size, and a degenerate key, for which nobody can sign. */
-int mk_prepare(uint64_t *table, size_t size, const uint8_t public_key[MK_PUBLIC_BYTES]);
+int mk_prepare(uint64_t *table, size_t size, const uint8_t public_key[MK_PUBLIC_BYTES])
+    MK_MUST_CHECK;
 
-/* --- Signing a message in pieces. These are absent under MK_HARDENED. ---
+/* --- Signing a message in pieces. ---
  *
  * Signing reads the message twice, so give it twice:
  *
@@ -164,10 +174,8 @@ int mk_prepare(uint64_t *table, size_t size, const uint8_t public_key[MK_PUBLIC_
 
 /* Its fields are private. It holds secrets until mk_sign_final, so call that to give up, too. */
 typedef struct {
-    mk_hash_room nonce_hash, challenge_hash;
-    mk_key key;
-    uint8_t r[32];
-    uint8_t reading, ok;
+    mk_hash_room hashes[3];
+    uint64_t words[38 + sizeof(void *)];
 } __attribute__((aligned(__alignof__(uint64_t)))) mk_signer;
 
 /* Begins the first reading.
@@ -192,7 +200,7 @@ int mk_sign_rewind(mk_signer *state);
  *
  *   state      in, out  it is all zeros afterwards
  *   signature  out      it may not overlap the state */
-int mk_sign_final(mk_signer *state, uint8_t signature[MK_SIGNATURE_BYTES]);
+int mk_sign_final(mk_signer *state, uint8_t signature[MK_SIGNATURE_BYTES]) MK_MUST_CHECK;
 
 /* --- Key exchange. N is the order of the group, just below 2^250. --- */
 
@@ -201,8 +209,9 @@ int mk_sign_final(mk_signer *state, uint8_t signature[MK_SIGNATURE_BYTES]);
  *   point   out  the public point
  *   secret  in   a random little-endian integer; make it even and below 2^249
  *
- * It refuses a secret that is a multiple of N, or if mk_random fails. */
-int mk_dh_keygen(uint8_t point[MK_POINT_BYTES], const uint8_t secret[MK_SECRET_BYTES]);
+ * It refuses a secret that is a multiple of N or is labelled for signing, or if mk_random fails. */
+int mk_dh_keygen(uint8_t point[MK_POINT_BYTES], const uint8_t secret[MK_SECRET_BYTES])
+    MK_MUST_CHECK;
 
 /* Derives the point that both sides share. Constant time; the peer's point is public.
  *
@@ -211,9 +220,9 @@ int mk_dh_keygen(uint8_t point[MK_POINT_BYTES], const uint8_t secret[MK_SECRET_B
  *   peer    in   the point that the peer sent; any 48 bytes are safe to pass
  *
  * It refuses a peer that is not canonical or not on the surface, a peer or a result that has a
- * zero coordinate or an order of 1 or 2, or if mk_random fails. */
+ * zero coordinate or an order of 1 or 2, a secret that is labelled for signing, or if mk_random fails. */
 int mk_dh_exchange(uint8_t shared[MK_POINT_BYTES], const uint8_t secret[MK_SECRET_BYTES],
-                   const uint8_t peer[MK_POINT_BYTES]);
+                   const uint8_t peer[MK_POINT_BYTES]) MK_MUST_CHECK;
 
 /* The bare ladder, with none of mk_dh_exchange's checks, as other Kummer software has it. Constant
  * time.
@@ -224,7 +233,7 @@ int mk_dh_exchange(uint8_t shared[MK_POINT_BYTES], const uint8_t secret[MK_SECRE
  *
  * It refuses a point with an element of 2^127 - 1 or more, or if mk_random fails. */
 int mk_scalarmult(uint8_t result[MK_POINT_BYTES], const uint8_t scalar[MK_SECRET_BYTES],
-                  const uint8_t point[MK_POINT_BYTES]);
+                  const uint8_t point[MK_POINT_BYTES]) MK_MUST_CHECK;
 
 #ifdef MK_COUNTERMEASURES
 /* You define this: the source of the countermeasures' randomness. Verifying never calls it.

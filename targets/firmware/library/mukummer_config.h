@@ -13,8 +13,9 @@
 /* With those, randomise the points again after every ladder step. */
 /* #define MK_RANDOMISE_STEPS */
 
-/* Defend against a skipped instruction, at about twice the cycles. */
-/* #define MK_HARDENED */
+/* Leave out the defence against glitches, to save some cycles and flash. One skipped instruction can
+ * then give a signing key away, or pass a forgery. */
+/* #define MK_UNCHECKED */
 
 /* Use no assembly. */
 /* #define MK_PORTABLE */

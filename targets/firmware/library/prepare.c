@@ -58,10 +58,12 @@ static MK_NOINLINE uint8_t fill_table(mk_point *entry, mk_point tooth, uint8_t t
 static MK_NOINLINE uint8_t read_key(mk_point Q, const uint8_t public_key[MK_PUBLIC_BYTES])
 {
     mk_fe slot[MK_MAX(MK_DECOMPRESS_SLOTS, MK_COMB_SHIFT_SLOTS)];
-    uint8_t *T = (uint8_t *)slot, *signature = T + MK_PUBLIC_BYTES;
+    uint8_t *signature = (uint8_t *)slot;
+    mk_claim claim;
     for (uint8_t i = 0; i < MK_SIGNATURE_BYTES; i++)
         signature[i] = 1;
-    uint8_t ok = mk_recommit_var(T, public_key, signature) && mk_decompress(slot, public_key);
+    MK_KEEP_INPUTS(claim, public_key, signature);
+    uint8_t ok = mk_recommit_var(&claim) && mk_decompress(slot, public_key);
     if (ok)
         put_shifted(Q, slot);
     return ok;

@@ -3,6 +3,7 @@
 #define MK_PREPARED_H
 
 #include "comb.h"
+#include "verify.h"
 
 #define MK_PREPARED_VERSION 1
 #define MK_PREPARED_DIGITS 126
@@ -18,9 +19,13 @@ typedef struct {
 
 #define MK_REMAINDERS 4
 
-/* As mk_recommit_var, for the key of a table. It also gives the heading, for the key in it. */
-uint8_t mk_recommit_prepared_var(uint8_t T[MK_PUBLIC_BYTES], mk_prepared_heading *heading,
-                                 mk_flash_address table,
-                                 const uint8_t signature[MK_SIGNATURE_BYTES]);
+/* One view of the caller's table. */
+typedef struct {
+    volatile mk_flash_address table;
+    mk_prepared_heading heading;
+} mk_prepared_view;
+
+/* As mk_recommit_var, for the key of a table. It points the claim at the key in each heading. */
+uint8_t mk_recommit_prepared_var(mk_claim *claim, mk_prepared_view view[MK_VIEWS]);
 
 #endif

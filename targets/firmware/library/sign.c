@@ -1,92 +1,42 @@
-/* Key generation and signing (muKummer section 2.1).
- *
- * The hash state and the slots are the two large things on the stack. Each lives in functions that
- * are never inlined, so that the two are never there at once. */
+/* muKummer's key generation and signing (section 2.1 of the paper), from the steps of sign.h. */
 #include "sign.h"
 
-#include "bytes.h"
-#include "countermeasures.h"
-#include "hardened.h"
-
-MK_NOINLINE void mk_expand(uint8_t expanded[MK_DIGEST_BYTES], const uint8_t *secret)
+static MK_NOINLINE void mk_derive_scalar(mk_signing *job, uint8_t view, mk_key_copy *copy)
 {
-    mk_shake shake;
-    mk_shake_start(&shake);
-    mk_shake_absorb(&shake, secret, MK_SECRET_BYTES);
-    mk_copy(expanded, mk_shake_finish(&shake), MK_DIGEST_BYTES);
+    mk_expand(job, view, copy);
+    mk_scalar_times_cofactor(job->view[view].scalar, copy->key.expanded + MK_PREFIX_BYTES);
 }
 
-MK_NOINLINE void mk_nonce(uint8_t r[MK_SCALAR_BYTES], const uint8_t *prefix,
-                          const uint8_t *message, size_t length)
-{
-    mk_shake shake;
-    mk_shake_start(&shake);
-    mk_shake_absorb(&shake, prefix, MK_PREFIX_BYTES);
-    mk_shake_absorb(&shake, message, length);
-    mk_scalar_reduce_wide(r, mk_shake_finish(&shake));
-}
-
-static MK_NOINLINE void challenge(uint8_t h[MK_CHALLENGE_BYTES], const uint8_t *R,
-                                  const uint8_t *public_key, const uint8_t *message, size_t length)
-{
-    mk_shake shake;
-    mk_shake_start(&shake);
-    mk_shake_absorb(&shake, R, MK_PUBLIC_BYTES);
-    mk_shake_absorb(&shake, public_key, MK_PUBLIC_BYTES);
-    mk_shake_absorb(&shake, message, length);
-    mk_copy(h, mk_shake_finish(&shake), MK_CHALLENGE_BYTES);
-}
-
-MK_NOINLINE uint8_t mk_commit(uint8_t R[MK_PUBLIC_BYTES], const uint8_t r[MK_SCALAR_BYTES])
+MK_NOINLINE void mk_commit(mk_signing *job)
 {
     mk_fe slot[MK_MULTIPLY_BASE_SLOTS];
-    uint8_t ok = mk_multiply_base(slot, r);
-    mk_copy(R, mk_compress(slot), MK_PUBLIC_BYTES);
-    return ok;
+    uint8_t ok = mk_multiply_base(slot, job->view[MK_FIRST].scalar, &job->witness);
+    ok &= mk_encode_views(job->view[MK_FIRST].point, job->view[MK_SECOND].point, slot);
+    job->ok &= ok;
 }
 
-uint8_t mk_respond(uint8_t signature[MK_SIGNATURE_BYTES], const mk_key *key,
-                   const uint8_t r[MK_SCALAR_BYTES], const uint8_t h[MK_CHALLENGE_BYTES])
+MK_NOINLINE void mk_respond(mk_signing *job, uint8_t view, const uint8_t h[MK_CHALLENGE_BYTES])
 {
-    uint8_t ok = mk_secret_response(signature, r, h, key->expanded + MK_PREFIX_BYTES);
-    mk_copy(signature + MK_SCALAR_BYTES, h, MK_CHALLENGE_BYTES);
-    return ok;
+    uint8_t share[MK_SHARES][MK_SCALAR_BYTES];
+    mk_view *own = job->view + view;
+
+    mk_load_scalar(job, view, share);
+    for (uint8_t i = 0; i < MK_SHARES; i++)
+        mk_scalar_response(own->point, i ? own->point : own->scalar, h, share[i]);
+    mk_copy(own->scalar, h, MK_CHALLENGE_BYTES);
 }
 
-static MK_NOINLINE uint8_t keygen(mk_key *key, const uint8_t *secret)
+static MK_NOINLINE void mk_answer(mk_signing *job, uint8_t view)
 {
-    uint8_t scalar[MK_SCALAR_BYTES];
-    mk_expand(key->expanded, secret);
-    mk_scalar_times_cofactor(scalar, key->expanded + MK_PREFIX_BYTES);
-    uint8_t ok = mk_commit(key->public_key, scalar);
-    mk_copy_or_clear(key, key, sizeof *key, ok);
-    return ok;
+    mk_shake shake;
+    mk_challenge(job, view, &shake);
+    mk_respond(job, view, mk_shake_finish(&shake));
 }
 
-static MK_NOINLINE uint8_t sign(uint8_t *signature, const mk_key *key, const uint8_t *message,
-                                size_t length)
-{
-    uint8_t r[MK_SCALAR_BYTES], R[MK_PUBLIC_BYTES], *h = R;
-    mk_nonce(r, key->expanded, message, length);
-    uint8_t ok = mk_commit(R, r);
-    ok &= mk_is_zero(key->public_key, MK_PUBLIC_BYTES) ^ 1; /* a refused key is all zeros */
-    challenge(h, R, key->public_key, message, length);
-    ok &= mk_respond(signature, key, r, h);
-    mk_copy_or_clear(signature, signature, MK_SIGNATURE_BYTES, ok);
-    return ok;
-}
-
-int MK_ONCE(mk_keygen)(mk_key *key, const uint8_t secret[MK_SECRET_BYTES])
-{
-    uint8_t ok = keygen(key, secret);
-    mk_wipe_stack(MK_SIGN_STACK);
-    return ok ^ MK_REFUSED;
-}
-
-int MK_ONCE(mk_sign)(uint8_t signature[MK_SIGNATURE_BYTES], const mk_key *key, const uint8_t *message,
-                     size_t length)
-{
-    uint8_t ok = sign(signature, key, message, length);
-    mk_wipe_stack(MK_SIGN_STACK);
-    return ok ^ MK_REFUSED;
-}
+#define SCHEME(name) mk_##name
+#define SCHEME_ID MK_MUKUMMER
+#define SIGNATURE_BYTES MK_SIGNATURE_BYTES
+#include "sign_calls.h"
+#undef SCHEME
+#undef SCHEME_ID
+#undef SIGNATURE_BYTES

@@ -46,9 +46,9 @@
  * preserve. */
 #define mk_wipe_stack(size) mk_push_zeros((size) + MK_STACK_MARGIN)
 
-/* A hardened build saves and restores the stack pointer twice. One skip would otherwise leave it
- * pointing into some other frame, and the next return could pass over the checks of hardened.h. */
-#ifdef MK_HARDENED
+/* A checked build saves and restores the stack pointer twice. One skip would otherwise leave it
+ * pointing into some other frame, and the next return could pass over the checks of checks.h. */
+#if MK_CHECKED
 #define MK_UNSKIPPABLE(instruction) instruction instruction
 #else
 #define MK_UNSKIPPABLE(instruction) instruction

@@ -12,7 +12,7 @@ target_compile_options(mukummer PRIVATE -ffunction-sections -fdata-sections)
 # The library is one object, so only this lets the linker drop the functions that are not called.
 target_link_options(mukummer INTERFACE $<IF:$<PLATFORM_ID:Darwin>,LINKER:-dead_strip,LINKER:--gc-sections>)
 
-foreach(switch FAST TINY COUNTERMEASURES RANDOMISE_STEPS HARDENED PORTABLE RESERVE_R9)
+foreach(switch FAST TINY COUNTERMEASURES RANDOMISE_STEPS UNCHECKED PORTABLE RESERVE_R9)
     option(MUKUMMER_${switch} "Define MK_${switch}: see src/mukummer_config.h")
     if(MUKUMMER_${switch})
         target_compile_definitions(mukummer PUBLIC MK_${switch})

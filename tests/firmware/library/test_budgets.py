@@ -28,7 +28,7 @@ RELEASED = {
 
 
 @pytest.mark.parametrize(("target", "profile"), RELEASED)
-def test_nothing_is_over_1_percent_slower_than_it_was_released(target, profile):
-    chip = Chip(image(target, profile=profile))
+def test_nothing_unchecked_is_over_1_percent_slower_than_it_was_released(target, profile):
+    chip = Chip(image(target, profile=profile, unchecked=True))
     for function, cycles in zip(SCHEME, RELEASED[target, profile], strict=True):
         assert chip.run(function, bytes(range(32))).cycles <= 1.01 * cycles, function

@@ -16,11 +16,13 @@ from pymukummer.oracle import flynn
 from pymukummer.oracle.cantor import Divisor
 from pymukummer.oracle.curve import points_above, square_roots
 from pymukummer.params import N_TWIST, N, Q
+from pymukummer.schemes import MUKUMMER
 from tools.builds.host_library import SOURCES, compiled
+from tools.builds.simulated import SECRETS, Chip, image, leaks
 
 HOOK = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_size_t)
 SECRET, MESSAGE = bytes(range(1, 33)), b"message"
-KEY = sig.H(SECRET) + sig.keygen(SECRET).public
+KEY = MUKUMMER.stored_key(SECRET)
 POINT = dh.dh_exchange(SECRET, dh.BASE_POINT)
 # The arguments after the output, and the output.
 CALLS = {
@@ -68,7 +70,7 @@ def call(library, function, arguments, size):
 def test_any_random_bytes_give_the_same_answer(profile, function):
     arguments, expected = CALLS[function]
     q_again_and_again = le(Q) * 2
-    stuck = [bytes, lambda size: b"\xff" * size, lambda size: q_again_and_again[:size]]
+    stuck = [bytes, lambda size: b"\xff" * size, lambda size: (q_again_and_again * 2)[:size]]
     for source in [*stuck, *[random.Random(0).randbytes] * 5]:
         with randomised(profile, source) as (library, _):
             assert call(library, function, arguments, len(expected)) == (0, expected)
@@ -89,7 +91,7 @@ def test_each_failure_of_the_source_is_a_refusal(profile, function):
 @each_profile
 def test_verify_needs_no_randomness(profile):
     with randomised(profile, bytes) as (library, requests):
-        assert library.mk_verify(KEY[64:], MESSAGE, ctypes.c_size_t(7), CALLS["mk_sign"][1]) == 0
+        assert library.mk_verify(KEY.public, MESSAGE, ctypes.c_size_t(7), CALLS["mk_sign"][1]) == 0
     assert requests == []
 
 
@@ -142,3 +144,11 @@ def test_the_scalar_is_blinded_with_the_order_of_the_peer(group, order):
         for peer in [wrapped(flynn.to_surface(group, D)) for D in points] * 3:
             expected = dh.dh_exchange(SECRET, peer)
             assert call(library, "mk_dh_exchange", (SECRET, peer), 48) == (0, expected)
+
+
+def test_randomising_every_step_keeps_the_answer_and_the_trace():
+    firmware = image("m0", randomise_steps=True)
+    assert leaks(firmware, ["scalarmult"], SECRETS[2:]) == set()
+    machine = Chip(firmware).machine
+    arguments = [machine.allocate(b"\1" * 48) for _ in range(3)]
+    assert machine.call("mk_scalarmult", *arguments, profile=True).profile["mk_random"].calls >= 252

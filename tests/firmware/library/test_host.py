@@ -133,9 +133,9 @@ def test_dh_keygen(build):
 def test_outputs_on_top_of_inputs(build):
     library, secret, message = load(*BUILDS[build]), bytes(range(32)), bytes(range(96))
     signature, length = sig.sign(sig.keygen(secret), message), ctypes.c_size_t(96)
-    key = ctypes.create_string_buffer(secret, 96)
+    key = ctypes.create_string_buffer(secret, 100)
     assert library.mk_keygen(key, key) == 0
-    assert key.raw[64:] == sig.keygen(secret).public
+    assert key.raw[-32:] == sig.keygen(secret).public
     shared = ctypes.create_string_buffer(message, 96)
     assert (library.mk_sign(shared, key, shared, length), shared.raw[:48]) == (0, signature)
     assert (library.mk_sign(key, key, message, length), key.raw[:48]) == (0, signature)

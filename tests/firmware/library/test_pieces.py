@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 
 from pymukummer import kat, sig
 from pymukummer.operations import OPERATIONS
+from pymukummer.schemes import MUKUMMER
 from tools.builds.host_library import load
 from tools.builds.simulated import STATE_SIZE, Chip, image, sign_in_pieces
 
 SECRET = bytes(range(32))
-KEY = sig.keygen(SECRET)
+KEY = MUKUMMER.stored_key(SECRET)
 
 
 def cut(message, places):
@@ -119,7 +120,7 @@ def test_only_the_right_order_of_calls_signs():
 
 
 def test_a_refused_key_signs_nothing():
-    assert signed([b"x"], [b"x"], key=bytes(96)) is None
+    assert signed([b"x"], [b"x"], key=bytes(100)) is None
 
 
 @pytest.mark.parametrize("target", ["avr", "m0"])

@@ -99,10 +99,9 @@ def test_c_finds_the_models_sum_without_the_ladder(size, rng):
     table = in_memory(sig.encoded_multiple(D + 1) + table_of(public, size)[32:])
     library = host_library.load("-DMK_FAST")
     for h in [2, 3, 2**127, 2**128 - 1, *(rng.getrandbits(128) for _ in range(40))]:
-        s, T = rng.randrange(N), ctypes.create_string_buffer(32)
-        heading = ctypes.create_string_buffer(64)
-        library.mk_recommit_prepared_var(T, heading, table, le(s, 32) + le(h))
-        assert T.raw == sig.encoded_multiple(s + h * D), (s, h)
+        s, state = rng.randrange(N), (ctypes.c_uint64 * 32)()
+        assert library.mk_verify_prepared_init(state, table, le(s, 32) + le(h)) == 0
+        assert bytes(state)[:32] == sig.encoded_multiple(s + h * D), (s, h)  # T is absorbed first
 
 
 @pytest.mark.parametrize("size", SIZES)

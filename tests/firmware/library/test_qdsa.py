@@ -54,7 +54,7 @@ def test_those_who_do_not_use_it_link_none_of_it():
         ("avr", {"profile": "small"}),
         ("m0", {"profile": "fast"}),
         ("m0", {"profile": "fast", "countermeasures": True}),
-        ("m0", {"profile": "fast", "hardened": True}),
+        ("m0", {"profile": "fast", "unchecked": True}),
         ("m4", {"profile": "small"}),
     ],
 )
@@ -82,5 +82,5 @@ def test_a_verifier_that_is_blank_or_finished_accepts_nothing():
 
 def test_a_refused_key_signs_nothing():
     signature = ctypes.create_string_buffer(b"\xaa" * 64, 64)
-    assert load().mk_qdsa_sign(signature, bytes(96), b"", ctypes.c_size_t(0)) == 1
+    assert load().mk_qdsa_sign(signature, bytes(100), b"", ctypes.c_size_t(0)) == 1
     assert signature.raw == bytes(64)

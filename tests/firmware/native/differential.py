@@ -35,9 +35,9 @@ def questions(count):
         secret, nonce, message = map(draw.randbytes, (32, 64, draw.randrange(600)))
         key = ask("expand", secret)
         signature = ask("sign", key, message)
-        ask("verify", key[64:], message, signature)
-        ask("verify", key[64:], message, flipped(signature))
-        ask("commitment", flipped(key[64:]), signature)
+        ask("verify", key[-32:], message, signature)
+        ask("verify", key[-32:], message, flipped(signature))
+        ask("commitment", flipped(key[-32:]), signature)
         ask("commit", nonce)
         ask("respond", key, nonce, draw.randbytes(16))
         peer = ask("dh_public", ask("dh_secret", nonce))
@@ -46,7 +46,7 @@ def questions(count):
         ask("scalarmult", secret, flipped(peer))
         key = ask("qdsa_expand", secret)
         signature = ask("qdsa_sign", key, message)
-        ask("qdsa_verify", key[64:], message, flipped(signature))
+        ask("qdsa_verify", key[-32:], message, flipped(signature))
         ask("qdsa_dh_exchange", secret, flipped(ask("qdsa_dh_public", nonce[:32])))
     return asked
 

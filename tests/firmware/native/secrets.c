@@ -11,7 +11,7 @@
 
 typedef int operation(uint8_t *out, const engine_input *in);
 
-static uint8_t secret[96], point[48], compressed[32], message[200], out[96], stacks[2][DEPTH];
+static uint8_t secret[ENGINE_KEY_BYTES], point[48], compressed[32], message[200], out[ENGINE_KEY_BYTES], stacks[2][DEPTH];
 
 static MK_NOINLINE void take_stack(uint8_t *copy)
 {

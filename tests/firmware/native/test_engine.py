@@ -142,7 +142,7 @@ def test_the_extension_checks_its_own_arguments():
     for arguments in ([key], [key, b"", b""], [key, bytearray(1)], [key, memoryview(b"")]):
         with pytest.raises(TypeError):
             _native.sign(*arguments)
-    with pytest.raises(ValueError, match="expected 96 bytes, not 95"):
+    with pytest.raises(ValueError, match="expected 100 bytes, not 99"):
         _native.sign(key[1:], b"")
     with pytest.raises(ValueError, match="no path"):
         _native.use_path("neon")

@@ -28,6 +28,13 @@
 #endif
 #endif
 
+/* Whether the checks against glitches are built in: see checks.h. */
+#ifdef MK_UNCHECKED
+#define MK_CHECKED 0
+#else
+#define MK_CHECKED 1
+#endif
+
 /* Limbs of 64 bits need a product of 128, so elsewhere the switch means nothing. */
 #ifndef __SIZEOF_INT128__
 #undef MK_LIMB64

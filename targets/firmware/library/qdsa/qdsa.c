@@ -31,30 +31,13 @@ uint8_t mk_qdsa_open_key_var(mk_fe *slot, const uint8_t encoded[MK_QDSA_POINT_BY
     return 1;
 }
 
-void mk_qdsa_start_challenge(mk_shake *shake, const uint8_t *R, const uint8_t *public_key)
+void mk_qdsa_reduce_challenge(uint8_t h[MK_SCALAR_BYTES], const uint8_t *digest, uint8_t parity)
 {
-    mk_shake_start(shake);
-    mk_shake_absorb(shake, R, MK_QDSA_POINT_BYTES);
-    mk_shake_absorb(shake, public_key, MK_PUBLIC_BYTES);
-}
-
-void mk_qdsa_finish_challenge(uint8_t h[MK_SCALAR_BYTES], mk_shake *shake, uint8_t parity)
-{
-    mk_scalar_reduce_wide(h, mk_shake_finish(shake));
+    mk_scalar_reduce_wide(h, digest);
     uint8_t negate = (uint8_t)mk_mask((h[0] ^ parity) & 1), borrow = 0;
     for (uint8_t i = 0; i < MK_SCALAR_BYTES; i++) {
         unsigned difference = (unsigned)mk_flash_byte(MK_FLASH_ADDRESS(mk_order) + i) - h[i] - borrow;
         borrow = difference >> 8 & 1;
         h[i] ^= (uint8_t)((h[i] ^ difference) & negate);
     }
-}
-
-MK_NOINLINE
-void mk_qdsa_challenge(uint8_t h[MK_SCALAR_BYTES], const uint8_t *R, const uint8_t *public_key,
-                       const uint8_t *message, size_t length, uint8_t parity)
-{
-    mk_shake shake;
-    mk_qdsa_start_challenge(&shake, R, public_key);
-    mk_shake_absorb(&shake, message, length);
-    mk_qdsa_finish_challenge(h, &shake, parity);
 }

@@ -4,9 +4,6 @@
 #define MK_QDSA_H
 
 #include "../base.h"
-#include "../bytes.h"
-#include "../hardened.h"
-#include "../shake.h"
 #include "mukummer_qdsa.h"
 #include "qdsa_formulas.h"
 
@@ -21,22 +18,9 @@ uint8_t mk_qdsa_decompress_var(mk_fe *slot, const uint8_t encoded[MK_QDSA_POINT_
     MK_MAX(MK_QDSA_DECOMPRESS_SLOTS, MK_MAX(MK_CHECK_SHARED_SLOTS, MK_WRAP_SLOTS))
 uint8_t mk_qdsa_open_key_var(mk_fe *slot, const uint8_t encoded[MK_QDSA_POINT_BYTES]);
 
-/* The challenge is the hash of R, the public key, and then the message. This starts it. */
-void mk_qdsa_start_challenge(mk_shake *shake, const uint8_t *R, const uint8_t *public_key);
-
-/* This ends it. Of the hash mod N and its negative, h is the even one, and -h the odd one. */
+/* Reduces the challenge's digest, which may be where h is. Of the digest mod N and its negative, h is
+ * the even one, and -h the odd one. */
 enum { MK_EVEN, MK_ODD };
-void mk_qdsa_finish_challenge(uint8_t h[MK_SCALAR_BYTES], mk_shake *shake, uint8_t parity);
-
-/* Both, around a whole message. */
-void mk_qdsa_challenge(uint8_t h[MK_SCALAR_BYTES], const uint8_t *R, const uint8_t *public_key,
-                       const uint8_t *message, size_t length, uint8_t parity);
-
-MK_DECLARE_ONCE(mk_qdsa_keygen);
-MK_DECLARE_ONCE(mk_qdsa_sign);
-MK_DECLARE_ONCE(mk_qdsa_verify);
-MK_DECLARE_ONCE(mk_qdsa_verify_init);
-MK_DECLARE_ONCE(mk_qdsa_verify_update);
-MK_DECLARE_ONCE(mk_qdsa_verify_final);
+void mk_qdsa_reduce_challenge(uint8_t h[MK_SCALAR_BYTES], const uint8_t *digest, uint8_t parity);
 
 #endif

@@ -1,4 +1,5 @@
 /* qDSA's key exchange. */
+#include "../key.h"
 #include "qdsa.h"
 
 #define RESULT_SLOTS MK_MAX(MK_QDSA_HAS_LARGE_ORDER_SLOTS, MK_QDSA_COMPRESS_SLOTS)
@@ -16,9 +17,10 @@ static MK_NOINLINE uint8_t qdsa_generate(uint8_t *point, const uint8_t *secret)
 {
     mk_fe slot[OWN_SLOTS];
     uint8_t scalar[MK_SCALAR_BYTES];
+    mk_witness unused;
 
-    mk_scalar_reduce(scalar, secret);
-    uint8_t ok = mk_kummer_base(slot, scalar);
+    uint8_t ok = mk_exchange_scalar(scalar, secret);
+    ok &= mk_kummer_base(slot, scalar, &unused);
     return write_compressed(point, slot, ok);
 }
 
@@ -31,8 +33,8 @@ static MK_NOINLINE uint8_t qdsa_exchange(uint8_t *shared, const uint8_t *secret,
         mk_clear(shared, MK_QDSA_POINT_BYTES);
         return 0;
     }
-    mk_scalar_reduce(scalar, secret);
-    uint8_t ok = mk_secret_ladder(slot, scalar);
+    uint8_t ok = mk_exchange_scalar(scalar, secret);
+    ok &= mk_secret_ladder(slot, scalar);
     mk_copy(slot, slot + 3, 4 * sizeof(mk_fe));
     return write_compressed(shared, slot, ok);
 }
@@ -40,7 +42,7 @@ static MK_NOINLINE uint8_t qdsa_exchange(uint8_t *shared, const uint8_t *secret,
 int mk_qdsa_dh_keygen(uint8_t point[MK_QDSA_POINT_BYTES], const uint8_t secret[MK_SECRET_BYTES])
 {
     uint8_t ok = qdsa_generate(point, secret);
-    mk_wipe_stack(OWN_SLOTS * sizeof(mk_fe) + MK_SCALAR_BYTES + MK_BASE_STACK);
+    mk_wipe_stack(OWN_SLOTS * sizeof(mk_fe) + 2 * MK_SCALAR_BYTES + MK_KUMMER_BASE_STACK);
     return ok ^ MK_REFUSED;
 }
 

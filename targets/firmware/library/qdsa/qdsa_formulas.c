@@ -573,3 +573,49 @@ const uint8_t mk_formula_qdsa_has_large_order[] MK_FLASH = {
     MK_STEP(MK_XOR, 0, 0, 1),                   /* t45 = t44 xor 1 */
     MK_STEP(MK_END, 0, 1, 0),                   /* return xP[0], xP[1], xP[2], xP[3], t45 */
 };
+
+/* xP[4] -> xP[4], bit ok */
+const uint8_t mk_formula_qdsa_is_on_surface[] MK_FLASH = {
+    MK_STEP(MK_MUL, 4, 0, 1),                   /* xy = xP[0] * xP[1]; in quartic */
+    MK_STEP(MK_MUL, 5, 2, 3),                   /* zt = xP[2] * xP[3] */
+    MK_STEP(MK_SQR, 6, 0, 1),                   /* t3 = xP[0]^2 */
+    MK_STEP(MK_SQR, 7, 1, 1),                   /* t4 = xP[1]^2 */
+    MK_STEP(MK_ADD, 6, 6, 7),                   /* t5 = t3 + t4 */
+    MK_STEP(MK_SQR, 7, 2, 1),                   /* t6 = xP[2]^2 */
+    MK_STEP(MK_ADD, 6, 6, 7),                   /* t7 = t5 + t6 */
+    MK_STEP(MK_SQR, 7, 3, 1),                   /* t8 = xP[3]^2 */
+    MK_STEP(MK_ADD, 6, 6, 7),                   /* squares = t7 + t8 */
+    MK_STEP(MK_MUL, 7, 0, 3),                   /* t10 = xP[0] * xP[3] */
+    MK_STEP(MK_MUL, 8, 1, 2),                   /* t11 = xP[1] * xP[2] */
+    MK_STEP(MK_ADD, 7, 7, 8),                   /* t12 = t10 + t11 */
+    MK_STEP(MK_LOAD, 8, MK_K_F, 0),             /* F */
+    MK_STEP(MK_MUL, 7, 8, 7),                   /* t13 = F * t12 */
+    MK_STEP(MK_SUB, 6, 6, 7),                   /* t14 = squares - t13 */
+    MK_STEP(MK_MUL, 7, 0, 2),                   /* t15 = xP[0] * xP[2] */
+    MK_STEP(MK_MUL, 8, 1, 3),                   /* t16 = xP[1] * xP[3] */
+    MK_STEP(MK_ADD, 7, 7, 8),                   /* t17 = t15 + t16 */
+    MK_STEP(MK_LOAD, 8, MK_K_G, 0),             /* G */
+    MK_STEP(MK_MUL, 7, 8, 7),                   /* t18 = G * t17 */
+    MK_STEP(MK_SUB, 6, 6, 7),                   /* t19 = t14 - t18 */
+    MK_STEP(MK_ADD, 7, 4, 5),                   /* t20 = xy + zt */
+    MK_STEP(MK_LOAD, 8, MK_K_H, 0),             /* H */
+    MK_STEP(MK_MUL, 7, 8, 7),                   /* t21 = H * t20 */
+    MK_STEP(MK_SUB, 6, 6, 7),                   /* root = t19 - t21 */
+    MK_STEP(MK_LOAD, 7, MK_K_E, 0),             /* E */
+    MK_STEP(MK_MUL, 4, 7, 4),                   /* t23 = E * xy */
+    MK_STEP(MK_MUL, 4, 4, 5),                   /* left = t23 * zt */
+    MK_STEP(MK_SQR, 5, 6, 1),                   /* right = root^2 */
+    MK_STEP(MK_SUB, 4, 4, 5),                   /* t26 = left - right; in is_on_surface */
+    MK_STEP(MK_IS_ZERO, 0, 4, 0),               /* t27 = (t26 == 0) */
+    MK_STEP(MK_IS_ZERO, 1, 0, 0),               /* t28 = (xP[0] == 0) */
+    MK_STEP(MK_IS_ZERO, 2, 1, 0),               /* t29 = (xP[1] == 0) */
+    MK_STEP(MK_OR, 1, 1, 2),                    /* t30 = t28 or t29 */
+    MK_STEP(MK_IS_ZERO, 2, 2, 0),               /* t31 = (xP[2] == 0) */
+    MK_STEP(MK_OR, 1, 1, 2),                    /* t32 = t30 or t31 */
+    MK_STEP(MK_IS_ZERO, 2, 3, 0),               /* t33 = (xP[3] == 0) */
+    MK_STEP(MK_OR, 1, 1, 2),                    /* t34 = t32 or t33 */
+    MK_STEP(MK_SET, 2, 1, 0),                   /* 1 */
+    MK_STEP(MK_XOR, 1, 1, 2),                   /* t35 = t34 xor 1 */
+    MK_STEP(MK_AND, 0, 0, 1),                   /* t36 = t27 and t35 */
+    MK_STEP(MK_END, 0, 1, 0),                   /* return xP[0], xP[1], xP[2], xP[3], t36 */
+};

@@ -1,73 +1,54 @@
-/* qDSA's key generation and signing. As in sign.c, the hash state and the slots are never on the
- * stack at once. */
+/* qDSA's key generation and signing, from the steps of sign.h. */
 #include "../sign.h"
 #include "qdsa.h"
 
-#define MULTIPLE_SLOTS MK_MAX(MK_KUMMER_BASE_SLOTS, MK_QDSA_COMPRESS_SLOTS)
-#define MULTIPLE_STACK (MULTIPLE_SLOTS * sizeof(mk_fe) + MK_BASE_STACK)
-#define SIGNING_STACK (MK_MAX(MK_HASH_STACK, MULTIPLE_STACK) + 3 * MK_SCALAR_BYTES)
-
-static MK_NOINLINE uint8_t compressed_multiple(uint8_t *point, const uint8_t *m)
+static MK_NOINLINE void mk_qdsa_derive_scalar(mk_signing *job, uint8_t view, mk_key_copy *copy)
 {
-    mk_fe slot[MULTIPLE_SLOTS];
-    uint8_t ok = mk_kummer_base(slot, m);
-    mk_copy(point, mk_qdsa_compress(slot), MK_QDSA_POINT_BYTES);
-    return ok;
+    mk_expand(job, view, copy);
+    mk_scalar_reduce(job->view[view].scalar, copy->key.expanded + MK_PREFIX_BYTES);
 }
 
-/* r becomes s = r - h d. */
-static MK_NOINLINE uint8_t qdsa_respond(uint8_t *r, const uint8_t *minus_h, const uint8_t *d)
+static MK_NOINLINE void compress_copy(uint8_t *point, mk_fe *slot)
 {
-#ifdef MK_COUNTERMEASURES
-    /* As in mk_secret_response, h meets two random shares of d. */
-    uint8_t first[MK_SCALAR_BYTES], second[MK_SCALAR_BYTES];
-    uint8_t ok = mk_random_scalar(first);
-    mk_scalar_reduce(second, d);
-    mk_scalar_subtract(second, second, first);
-    mk_scalar_add_product(r, minus_h, first);
-    mk_scalar_add_product(r, minus_h, second);
-    return ok;
-#else
-    mk_scalar_add_product(r, minus_h, d);
-    return 1;
-#endif
+    mk_copy(slot + 4, slot, 4 * sizeof(mk_fe));
+    mk_copy(point, mk_qdsa_compress(slot + 4), MK_QDSA_POINT_BYTES);
 }
 
-static MK_NOINLINE uint8_t qdsa_keygen(mk_qdsa_key *key, const uint8_t *secret)
+/* The test lies between the two encodings, so a point that is spoilt after it spoils only one. */
+static MK_NOINLINE void mk_qdsa_commit(mk_signing *job)
 {
-    uint8_t d[MK_SCALAR_BYTES];
-    mk_expand(key->expanded, secret);
-    mk_scalar_reduce(d, key->expanded + MK_PREFIX_BYTES);
-    uint8_t ok = compressed_multiple(key->public_key, d);
-    mk_copy_or_clear(key, key, sizeof *key, ok);
-    return ok;
+    mk_fe slot[MK_MAX(MK_KUMMER_BASE_SLOTS,
+                      MK_MAX(4 + MK_QDSA_COMPRESS_SLOTS, MK_QDSA_IS_ON_SURFACE_SLOTS))];
+    uint8_t ok = mk_kummer_base(slot, job->view[MK_FIRST].scalar, &job->witness);
+    compress_copy(job->view[MK_FIRST].point, slot);
+    if (MK_CHECKS_POINTS)
+        ok &= mk_run(slot, mk_formula_qdsa_is_on_surface, 0);
+    if (MK_CHECKED)
+        compress_copy(job->view[MK_SECOND].point, slot);
+    job->ok &= ok;
 }
 
-static MK_NOINLINE uint8_t qdsa_sign(uint8_t *signature, const mk_qdsa_key *key,
-                                     const uint8_t *message, size_t length)
+/* The view's nonce becomes s = r - h d, so that the view holds R and then s. */
+static MK_NOINLINE void qdsa_respond(mk_signing *job, uint8_t view, const uint8_t *minus_h)
 {
-    uint8_t result[MK_QDSA_SIGNATURE_BYTES], *R = result, *r = result + MK_QDSA_POINT_BYTES;
-    uint8_t minus_h[MK_SCALAR_BYTES];
-    mk_nonce(r, key->expanded, message, length);
-    uint8_t ok = compressed_multiple(R, r);
-    ok &= mk_is_zero(key->public_key, MK_PUBLIC_BYTES) ^ 1; /* a refused key is all zeros */
-    mk_qdsa_challenge(minus_h, R, key->public_key, message, length, MK_ODD);
-    ok &= qdsa_respond(r, minus_h, key->expanded + MK_PREFIX_BYTES);
-    mk_copy_or_clear(signature, result, sizeof result, ok);
-    return ok;
+    uint8_t share[MK_SHARES][MK_SCALAR_BYTES];
+    mk_load_scalar(job, view, share);
+    for (uint8_t i = 0; i < MK_SHARES; i++)
+        mk_scalar_add_product(job->view[view].scalar, minus_h, share[i]);
 }
 
-int MK_ONCE(mk_qdsa_keygen)(mk_qdsa_key *key, const uint8_t secret[MK_SECRET_BYTES])
+static MK_NOINLINE void mk_qdsa_answer(mk_signing *job, uint8_t view)
 {
-    uint8_t ok = qdsa_keygen(key, secret);
-    mk_wipe_stack(SIGNING_STACK);
-    return ok ^ MK_REFUSED;
+    mk_shake shake;
+    mk_challenge(job, view, &shake);
+    mk_qdsa_reduce_challenge(shake.state.byte, mk_shake_finish(&shake), MK_ODD);
+    qdsa_respond(job, view, shake.state.byte);
 }
 
-int MK_ONCE(mk_qdsa_sign)(uint8_t signature[MK_QDSA_SIGNATURE_BYTES], const mk_qdsa_key *key,
-                          const uint8_t *message, size_t length)
-{
-    uint8_t ok = qdsa_sign(signature, key, message, length);
-    mk_wipe_stack(SIGNING_STACK);
-    return ok ^ MK_REFUSED;
-}
+#define SCHEME(name) mk_qdsa_##name
+#define SCHEME_ID MK_QDSA
+#define SIGNATURE_BYTES MK_QDSA_SIGNATURE_BYTES
+#include "../sign_calls.h"
+#undef SCHEME
+#undef SCHEME_ID
+#undef SIGNATURE_BYTES

@@ -5,7 +5,7 @@ if(CONFIG_MUKUMMER)
     zephyr_library_sources(${src}/mukummer.c ${src}/mukummer_asm.S)
     zephyr_include_directories(${src})
 
-    foreach(switch FAST TINY COUNTERMEASURES RANDOMISE_STEPS HARDENED PORTABLE RESERVE_R9)
+    foreach(switch FAST TINY COUNTERMEASURES RANDOMISE_STEPS UNCHECKED PORTABLE RESERVE_R9)
         zephyr_compile_definitions_ifdef(CONFIG_MUKUMMER_${switch} MK_${switch})
     endforeach()
 endif()

@@ -9,14 +9,14 @@ int putchar(int);
 
 int main(void)
 {
-    uint8_t secret[32] = {0}, key[96], results[4][48];
+    uint8_t secret[32] = {0}, key[ENGINE_KEY_BYTES], results[4][48];
     uint8_t *signature = results[0], *point = results[1];
     int refused = 0;
     for (int i = 0; i < LINKS; i++) {
         mk_shake shake;
         refused |= engine_expand(key, INPUTS({secret, 32}));
-        refused |= engine_sign(signature, INPUTS({key, 96}, {secret, 32}));
-        refused |= engine_verify(NULL, INPUTS({key + 64, 32}, {secret, 32}, {signature, 48}));
+        refused |= engine_sign(signature, INPUTS({key, sizeof key}, {secret, 32}));
+        refused |= engine_verify(NULL, INPUTS({key + sizeof key - 32, 32}, {secret, 32}, {signature, 48}));
         refused |= engine_dh_public(point, INPUTS({key, 32}));
         refused |= engine_dh_exchange(results[2], INPUTS({key + 32, 32}, {point, 48}));
         refused |= engine_scalarmult(results[3], INPUTS({secret, 32}, {point, 48}));

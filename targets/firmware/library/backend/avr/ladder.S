@@ -28,7 +28,8 @@
 #define BITS 3
 #define SCALAR 5
 #define WRAPPED 7
-#define FRAME_SIZE 8
+#define IS_ECHOED 9
+#define FRAME_SIZE 9
 
 /* --- Small constants --- */
 
@@ -310,9 +311,33 @@ ROUTINE reflect_both
     .endr
     ret
 
+/* Rotate the echo at Y left, and add the bit of the mask in r24 to it. */
+ROUTINE echo_swap
+    ldd r0, Y+15
+    eor r0, r24
+    lsl r0
+    ldi r25, 16
+1:  ld r0, Y
+    rol r0
+    st Y+, r0
+    dec r25
+    brne 1b
+    ret
+
+/* It shares a section with mk_ladder_steps, and goes on there. */
+    .section .text.mk_ladder_steps, "ax", @progbits
+    .global mk_ladder_echoed
+    .type mk_ladder_echoed, @function
+mk_ladder_echoed:
+    ldi r26, 1
+    rjmp .Lladder
+
 /* It takes and gives plain elements. */
 EXPORT mk_ladder_steps
+    clr r26
+.Lladder:
     ENTER
+    push r26
     PUSH_PAIR 22
     PUSH_PAIR 20
     PUSH_PAIR 18
@@ -362,12 +387,22 @@ EXPORT mk_ladder_steps
 mk_ladder_step_begin:
     STEP
 mk_ladder_step_end:
+#if MK_CHECKED
+    STACK_TO_Y
+    ldd r21, Y+IS_ECHOED
+    ldd r24, Y+MASK
+    movw Y_PAIR, Z_PAIR
+    MOVE Y_PAIR, 128
+    sbrc r21, 0
+    call echo_swap
+#endif
     rjmp .Lnext_bit
 
 .Lswap_back:
     call reflect_both
     call negate_both
     STACK_TO_Y
+    ldd r21, Y+IS_ECHOED
     ldd r24, Y+BIT
     movw Y_PAIR, Z_PAIR
     MOVE Z_PAIR, 64
@@ -383,6 +418,10 @@ mk_ladder_step_end:
     st Z+, r23
     dec r25
     brne 1b
+    /* The echo is found from where that loop stopped, so it is lost if a skip cuts the loop short. */
+    movw Y_PAIR, Z_PAIR
+    sbrc r21, 0
+    call echo_swap
 
     FOR FRAME_SIZE, pop r0
     LEAVE

@@ -12,27 +12,38 @@ void mk_ladder_enter(mk_ladder_state *state, const mk_fe V[8], const mk_fe wrapp
         state->V[i] = mk_element(mk_tighten(mk_get(&V[i])) ^ (i % 4 ? 0 : MK_Q));
     for (int i = 0; i < 4; i++)
         state->difference[i] = mk_element(i ? mk_tighten(mk_get(&wrapped[i - 1])) ^ MK_Q : 1);
+    state->echo = 1;
+    state->swapped = 0;
 }
 
-void mk_ladder_leave(mk_fe V[8], const mk_ladder_state *state, uint8_t swapped)
+u128 mk_ladder_leave(mk_fe V[8], const mk_ladder_state *state)
 {
-    uint64_t mask = mk_mask(swapped);
+    uint64_t mask = mk_mask(state->swapped);
     for (int i = 0; i < 8; i++) {
         u128 x = mk_get(&state->V[i]);
         x ^= (x ^ mk_get(&state->V[i ^ 4])) & ((u128)mask << 64 | mask);
         mk_put(&V[i], mk_tighten(x) ^ (i % 4 ? 0 : MK_Q));
     }
+    return mk_ladder_echo(state->echo, mask);
+}
+
+static u128 on_chosen_path(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits)
+{
+#ifdef MK_X86
+    if (mk_chosen_path != MK_SCALAR)
+        return (mk_chosen_path == MK_IFMA ? mk_ladder_ifma : mk_ladder_avx2)(V, wrapped, scalar, bits);
+#endif
+    return mk_ladder_scalar(V, wrapped, scalar, bits);
 }
 
 void mk_ladder_steps(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits)
 {
-#ifdef MK_X86
-    if (mk_chosen_path != MK_SCALAR) {
-        (mk_chosen_path == MK_IFMA ? mk_ladder_ifma : mk_ladder_avx2)(V, wrapped, scalar, bits);
-        return;
-    }
-#endif
-    mk_ladder_scalar(V, wrapped, scalar, bits);
+    on_chosen_path(V, wrapped, scalar, bits);
+}
+
+void mk_ladder_echoed(mk_fe V[9], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits)
+{
+    mk_put(V + 8, on_chosen_path(V, wrapped, scalar, bits));
 }
 
 #ifdef MK_X86

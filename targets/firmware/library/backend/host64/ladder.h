@@ -11,10 +11,10 @@
 
 #include "host64.h"
 
-/* mk_ladder_steps on each path. */
-void mk_ladder_scalar(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits);
-void mk_ladder_avx2(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits);
-void mk_ladder_ifma(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits);
+/* mk_ladder_steps on each path. Each returns the echo. */
+u128 mk_ladder_scalar(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits);
+u128 mk_ladder_avx2(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits);
+u128 mk_ladder_ifma(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits);
 
 static const uint64_t mk_inverse_dual_theta[4] = {833, 2499, 1617, 561};
 static const uint64_t mk_inverse_theta[4] = {114, 57, 66, 418};
@@ -22,19 +22,29 @@ static const uint64_t mk_inverse_theta[4] = {114, 57, 66, 418};
 typedef struct {
     mk_fe V[8];
     mk_fe difference[4]; /* the sum's last factors: 1, and minus the wrapped point */
+    u128 echo;
+    uint8_t swapped;
 } mk_ladder_state;
 
 /* It leaves every value at most q. */
 void mk_ladder_enter(mk_ladder_state *state, const mk_fe V[8], const mk_fe wrapped[3]);
 
-void mk_ladder_leave(mk_fe V[8], const mk_ladder_state *state, uint8_t swapped);
+u128 mk_ladder_leave(mk_fe V[8], const mk_ladder_state *state);
+
+MK_INLINE u128 mk_ladder_echo(u128 echo, uint64_t mask)
+{
+    return echo << 1 | ((uint64_t)(echo >> 64) ^ mask) >> 63;
+}
 
 /* All ones if the step for this bit of the scalar doubles the second point. */
-MK_INLINE uint64_t mk_ladder_swap(uint8_t *swapped, const uint8_t *scalar, uint16_t place)
+MK_INLINE uint64_t mk_ladder_swap(mk_ladder_state *state, const uint8_t *scalar, uint16_t place)
 {
-    uint8_t bit = scalar[place / 8] >> place % 8 & 1, change = *swapped ^ bit;
-    *swapped = bit;
-    return mk_mask(change);
+    uint8_t bit = scalar[place / 8] >> place % 8 & 1, change = state->swapped ^ bit;
+    uint64_t mask = mk_mask(change);
+    state->swapped = bit;
+    if (MK_CHECKED)
+        state->echo = mk_ladder_echo(state->echo, mask);
+    return mask;
 }
 
 #endif

@@ -165,7 +165,7 @@ AVX2_INLINE void join4(mk_fe x[4], fe4 a)
     }
 }
 
-MK_TARGET_AVX2 void mk_ladder_avx2(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar,
+MK_TARGET_AVX2 u128 mk_ladder_avx2(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar,
                                    uint16_t bits)
 {
     mk_ladder_state state;
@@ -174,9 +174,8 @@ MK_TARGET_AVX2 void mk_ladder_avx2(mk_fe V[8], const mk_fe wrapped[3], const uin
     lanes4 dual = (lanes4)_mm256_loadu_si256((const void *)mk_inverse_dual_theta);
     lanes4 theta = (lanes4)_mm256_loadu_si256((const void *)mk_inverse_theta);
 
-    uint8_t swapped = 0;
     while (bits--) {
-        uint64_t mask = mk_ladder_swap(&swapped, scalar, bits);
+        uint64_t mask = mk_ladder_swap(&state, scalar, bits);
         transform4(&P, &Q, 37);
         P = ripple4(P);
         Q = ripple4(Q);
@@ -193,7 +192,7 @@ MK_TARGET_AVX2 void mk_ladder_avx2(mk_fe V[8], const mk_fe wrapped[3], const uin
     }
     join4(state.V, P);
     join4(state.V + 4, Q);
-    mk_ladder_leave(V, &state, swapped);
+    return mk_ladder_leave(V, &state);
 }
 
 #endif

@@ -53,7 +53,7 @@ IFMA_INLINE quad quad_select(quad P, quad Q, uint64_t mask)
 #ifndef __clang__
 __attribute__((optimize("schedule-insns", "sched-pressure")))
 #endif
-MK_TARGET_IFMA void mk_ladder_ifma(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar,
+MK_TARGET_IFMA u128 mk_ladder_ifma(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar,
                                    uint16_t bits)
 {
     mk_ladder_state state;
@@ -62,9 +62,8 @@ MK_TARGET_IFMA void mk_ladder_ifma(mk_fe V[8], const mk_fe wrapped[3], const uin
     const lanes dual = {c[0], c[2], c[1], c[3]}, theta = {k[0], k[1], k[2], k[3]};
     quad P = quad_of(state.V), Q = quad_of(state.V + 4), difference = quad_of(state.difference);
 
-    uint8_t swapped = 0;
     while (bits--) {
-        uint64_t mask = mk_ladder_swap(&swapped, scalar, bits);
+        uint64_t mask = mk_ladder_swap(&state, scalar, bits);
         P = quad_transform(P);
         Q = quad_transform(Q);
         quad doubled = quad_select(P, Q, mask);
@@ -82,7 +81,7 @@ MK_TARGET_IFMA void mk_ladder_ifma(mk_fe V[8], const mk_fe wrapped[3], const uin
         state.V[i] = quad_lane(P, i);
         state.V[4 + i] = quad_lane(Q, i);
     }
-    mk_ladder_leave(V, &state, swapped);
+    return mk_ladder_leave(V, &state);
 }
 
 #endif

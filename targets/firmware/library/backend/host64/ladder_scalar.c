@@ -22,15 +22,14 @@ MK_INLINE mk_fe either(mk_fe a, mk_fe b, uint64_t mask)
                     a.limb[1] ^ ((a.limb[1] ^ b.limb[1]) & mask)}};
 }
 
-void mk_ladder_scalar(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits)
+u128 mk_ladder_scalar(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits)
 {
     mk_ladder_state state;
     mk_ladder_enter(&state, V, wrapped);
     mk_fe *P = state.V, *Q = state.V + 4;
 
-    uint8_t swapped = 0;
     while (bits--) {
-        uint64_t mask = mk_ladder_swap(&swapped, scalar, bits);
+        uint64_t mask = mk_ladder_swap(&state, scalar, bits);
         transform(P);
         transform(Q);
         MK_UNROLLED
@@ -47,7 +46,7 @@ void mk_ladder_scalar(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar,
             Q[i] = i ? mk_times(mk_squared(Q[i]), state.difference[i]) : mk_squared(Q[i]);
         }
     }
-    mk_ladder_leave(V, &state, swapped);
+    return mk_ladder_leave(V, &state);
 }
 
 #endif

@@ -27,7 +27,8 @@
 #define P 0
 #define Q POINT
 #define SWAP_MASK (2*POINT)
-#define WORK (SWAP_MASK + 4) /* the address of V */
+#define ECHO (SWAP_MASK + 4) /* its address, or 0 */
+#define WORK (ECHO + 4)      /* the address of V */
 #define FRAME (WORK + 4)
 
 /* The work space. It begins with -wrapped. */
@@ -235,6 +236,22 @@ end_function ladder_square_and_multiply
     bne 1b
 .endm
 
+/* Rotates the echo left, and adds a mask's bit to it. It keeps r7. */
+.macro echo mask
+    ldr r6, [sp, #ECHO]
+    cmp r6, #0
+    beq 3f
+    ldm r6!, {r0-r2, r4}
+    eors \mask, \mask, r4
+    lsls \mask, \mask, #1
+  .irp word, r0, r1, r2, r4
+    adcs \word, \word, \word
+  .endr
+    subs r6, #ELEMENT
+    stm r6!, {r0-r2, r4}
+3:
+.endm
+
 /* Gives them back, exchanged if the mask r3 is set. */
 .macro leave
     ldr r7, [sp, #WORK]
@@ -251,15 +268,31 @@ end_function ladder_square_and_multiply
     address r2, P, 4
     cmp r6, r2
     bne 1b
+    echo r3
     negate_in_place r7
     subs r7, #4 * ELEMENT
     negate_in_place r7
 .endm
 
+/* It shares a section with mk_ladder_steps, and goes on there. */
+    .section .text.mk_ladder_steps, "ax", %progbits
+    .global mk_ladder_echoed
+    .type mk_ladder_echoed, %function
+    .thumb_func
+mk_ladder_echoed:
+    save_registers r0
+    movs r4, #8 * ELEMENT
+    adds r4, r4, r0
+    b .Lladder
+end_function mk_ladder_echoed
+
 /* Any values below 2^128, in and out. */
 public_function mk_ladder_steps
     save_registers r0
+    movs r4, #0
+.Lladder:
     sub sp, #WORK
+    str r4, [sp, #ECHO]
     mov r8, r1
     mov r10, r2
     mov r11, r3
@@ -293,6 +326,10 @@ public_function mk_ladder_steps
 mk_ladder_step_begin:
     step
 mk_ladder_step_end:
+#if MK_CHECKED
+    ldr r3, [sp, #SWAP_MASK]
+    echo r3
+#endif
     ldr r7, [sp, #WORK]
     ldr r0, [r7, #BITS_LEFT]
     ldr r3, [r7, #LAST_BIT]

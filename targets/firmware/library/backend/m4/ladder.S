@@ -34,6 +34,7 @@
 #define SCALAR (OUTPUT+4)
 #define BITS_LEFT (SCALAR+4)
 #define FRAME (BITS_LEFT+4)
+#define ECHO (FRAME+32) /* its address, or 0; it lies above the saved registers */
 
 /* A part of the step that recurs. The fast profile repeats it, and the small one calls it. */
 .macro run part
@@ -269,6 +270,15 @@ end_function ladder_\part
     find_offset Q
 .endm
 
+/* Rotates the echo at r12 left, and adds the bit of the mask in lr to it. It overwrites Z. */
+.macro echo_swap
+    ldm r12, {Z0-Z3}
+    eor lr, lr, Z3
+    lsls lr, lr, #1
+    chain adcs, adcs, Z, Z, Z
+    stm r12, {Z0-Z3}
+.endm
+
 /* Gives the points back, exchanged if the last bit was set. */
 .macro leave
     store_words X, sp, (Q+3*ELEMENT)
@@ -288,11 +298,29 @@ end_function ladder_\part
     stm r0!, {r4}
     cmp r2, r3
     bne 1b
+    ldr r12, [sp, #ECHO]
+    cmp r12, #0
+    beq 2f
+    mov lr, r1
+    echo_swap
+2:
 .endm
+
+/* It shares a section with mk_ladder_steps, and goes on there. */
+    .section .text.mk_ladder_steps, "ax", %progbits
+    .global mk_ladder_echoed
+    .type mk_ladder_echoed, %function
+    .thumb_func
+mk_ladder_echoed:
+    add r12, r0, #8 * ELEMENT
+    b .Lladder
+end_function mk_ladder_echoed
 
 /* Plain values, in and out. */
 function mk_ladder_steps
-    push {r0, r2-r11, lr}
+    mov r12, #0
+.Lladder:
+    push {r0, r2-r12, lr}
     sub sp, #OUTPUT
     enter
     mov Z0, #0
@@ -314,13 +342,21 @@ function mk_ladder_steps
 mk_ladder_step_begin:
     step
 mk_ladder_step_end:
+#if MK_CHECKED
+    ldr r12, [sp, #ECHO]
+    cmp r12, #0
+    beq 1f
+    ldr lr, [sp, #SWAP_MASK]
+    echo_swap
+1:
+#endif
     ldrd Z0, Z1, [sp, #SCALAR]
     subs Z1, Z1, #1
     bhs .Lnext_bit
 
     leave
     add sp, #FRAME
-    pop {r4-r11, pc}
+    pop {r4-r12, pc}
 end_function mk_ladder_steps
 
 #endif

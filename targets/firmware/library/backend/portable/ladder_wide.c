@@ -9,6 +9,7 @@
  *   rough   any word, after a product
  *
  * The words are unsigned only so that C lets them wrap. */
+#include "backend/echo.h"
 #include "backend/multiplier.h"
 #if MK_LADDER == MK_BY_PORTABLE && defined(MK_WIDE_LADDER)
 
@@ -142,13 +143,15 @@ MK_INLINE void wide_transform(wide_element V[8], uint32_t mask)
 }
 
 /* Algorithm 6, on the two points exchanged if the mask is set. V[8] to V[10] are `wrapped`. */
-static MK_NOINLINE void wide_step(wide_element V[11], uint32_t mask)
+static MK_NOINLINE void wide_step(wide_element V[11], uint32_t mask, mk_fe *echo)
 {
     /* Multiples of 1/(A : B : C : D), and of 1/(a : b : c : d) for the first point only. */
     static const int16_t dual[4] = {-833, 2499, 1617, 561};
     static const int16_t theta[8] = {-114, 57, 66, 418, 1, 1, 1, 1};
 
     wide_transform(V, mask);
+    if (echo)
+        mk_echo_swap(echo, mask);
     wide_multiply(V + 4, V + 8, V, dual);
     wide_square(V, V + 4, dual);
     wide_transform(V, 0);
@@ -183,7 +186,8 @@ static void narrow(mk_fe *r, const wide_element *a, const wide_element *other, u
     r->limb[3] = x[3] >> 19 | x[4] << 6;
 }
 
-void mk_ladder_steps(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits)
+static void wide_ladder(mk_fe *V, const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits,
+                        uint8_t is_echoed)
 {
     wide_element wide[11];
     for (int i = 0; i < 11; i++)
@@ -191,11 +195,24 @@ void mk_ladder_steps(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, 
     uint8_t swapped = 0;
     while (bits--) {
         uint8_t bit = scalar[bits / 8] >> bits % 8 & 1;
-        wide_step(wide, mk_mask(swapped ^ bit));
+        wide_step(wide, mk_mask(swapped ^ bit), is_echoed ? V + 8 : NULL);
         swapped = bit;
     }
+    uint32_t mask = mk_mask(swapped);
     for (int i = 0; i < 8; i++)
-        narrow(V + i, wide + i, wide + (i ^ 4), mk_mask(swapped));
+        narrow(V + i, wide + i, wide + (i ^ 4), mask);
+    if (is_echoed)
+        mk_echo_swap(V + 8, mask);
+}
+
+void mk_ladder_steps(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits)
+{
+    wide_ladder(V, wrapped, scalar, bits, 0);
+}
+
+void mk_ladder_echoed(mk_fe V[9], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits)
+{
+    wide_ladder(V, wrapped, scalar, bits, 1);
 }
 
 #endif

@@ -1,0 +1,40 @@
+/* The steps that handle a secret scalar. With MK_COUNTERMEASURES they are randomised, give the same
+ * points, and fail if mk_random does. Without it they are the plain steps. */
+#ifndef MK_SECRETS_H
+#define MK_SECRETS_H
+
+#include "fpga.h"
+#include "group.h"
+
+#ifdef MK_COUNTERMEASURES
+#define MK_SHARES 2
+#define MK_SPLIT_STACK (7 * MK_SCALAR_BYTES)
+#define MK_SECRET_LADDER_STACK (7 * MK_SCALAR_BYTES)
+#else
+#define MK_SHARES 1
+#define MK_SPLIT_STACK (2 * MK_SCALAR_BYTES)
+#define MK_SECRET_LADDER_STACK 0
+#endif
+
+/* What a multiplication by a secret keeps, so that a second view can tell which steps it took. */
+typedef struct {
+    mk_fe echo;
+    uint8_t blind[MK_SHARES == 1 ? 1 : MK_BLIND_BYTES];
+} mk_witness;
+
+/* mk_ladder for any point and scalar. The scalar is not blinded. */
+uint8_t mk_raw_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits);
+
+/* mk_ladder for a point of the surface and m below N. It may fail for an order of 1 or 2. */
+uint8_t mk_secret_ladder(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES]);
+
+/* mk_ladder for the generator and m below N, in MK_ECHOED_LADDER_SLOTS. */
+uint8_t mk_witnessed_ladder(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], mk_witness *witness);
+
+/* Returns 1 if the ladder that left this witness took the steps that m calls for. */
+uint8_t mk_is_ladder_witness(const mk_witness *witness, const uint8_t m[MK_SCALAR_BYTES]);
+
+/* Gives shares that add up to d, mod N. */
+uint8_t mk_split(uint8_t share[MK_SHARES][MK_SCALAR_BYTES], const uint8_t d[MK_SCALAR_BYTES]);
+
+#endif
