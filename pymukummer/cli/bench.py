@@ -1,6 +1,7 @@
-"""`bench`: cycles, stack and flash beside the published figures, timing leaks, and glitches."""
+"""`bench`: cycles, stack and flash beside the published figures, leaks, and glitches."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,6 +12,7 @@ from ..targets.bench import Plan, bench
 from ..targets.routes import Route
 from ._devices import require_map, route_options
 from ._help import HeadedCommand
+from ._leakage import leakage_options, leakage_summary
 from ._progress import progress
 from ._shared import OUTPUT, console, json_option, ops_option, refuse_options, write_json
 
@@ -34,11 +36,13 @@ from ._shared import OUTPUT, console, json_option, ops_option, refuse_options, w
     metavar="N",
     help="For --faults: how many to sample from loops, for each operation.",
 )
+@leakage_options
 @json_option
 @click.option("--html", "html_path", type=OUTPUT, metavar="FILE", help="Also write an HTML page.")
 @click.pass_context
 def bench_command(
     context: click.Context,
+    /,
     route: Route,
     ops: list[str] | None,
     seed: str,
@@ -48,6 +52,8 @@ def bench_command(
     skips: int,
     json_path: Path | None,
     html_path: Path | None,
+    leakage: bool,
+    **for_leakage: Any,
 ) -> None:
     """Measure cycles, stack and flash: of our library in a simulator, or of your device.
 
@@ -57,7 +63,12 @@ def bench_command(
     """
     require_map(route)
     plan = Plan(ops, seed, functions, timing)
-    if faults:
+    if not leakage:
+        refuse_options("needs --leakage", *for_leakage)
+    if leakage:
+        refuse_options("cannot go with --leakage", "functions", "timing", "faults", "skips")
+        summary = leakage_summary(route, plan, **for_leakage)
+    elif faults:
         refuse_options("cannot go with --faults", "functions", "timing")
         with progress() as report:
             summary = glitches.summary(route, plan, skips, report)

@@ -56,9 +56,12 @@ class Scheme:
 
     STORED_KEY_SIZE: ClassVar = 100
 
-    def stored_key(self, secret: bytes) -> ExpandedKey:
-        """The C library's mk_key: H(secret), a check of 4 bytes, and the public key."""
-        key = self.keygen(secret)
+    def stored_key(self, secret: bytes, public: bytes | None = None) -> ExpandedKey:
+        """The C library's mk_key: H(secret), a check of 4 bytes, and the public key.
+
+        The public key is derived unless it is given.
+        """
+        key = ExpandedKey(H(secret) + public) if public else self.keygen(secret)
         check = _CHECK_START + self.number
         for (word,) in struct.iter_unpack("<I", key):
             check ^= word

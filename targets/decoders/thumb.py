@@ -21,6 +21,9 @@ CONDITIONS = ["eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", 
 SHIFTS = ("lsl", "lsr", "asr", "ror", "rrx")
 COMPARISONS = {"cmp": "sub", "cmn": "add", "tst": "and", "teq": "eor"}
 
+# It never sees an IT, so it carries no state from one instruction to the next.
+_CAPSTONE = capstone.Cs(capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB | capstone.CS_MODE_MCLASS)
+
 
 class Decoded(NamedTuple):
     size: int
@@ -36,8 +39,7 @@ def decode(code: bytes, address: int) -> Decoded | None:
     """
     if code[1:2] == b"\xbf" and code[0] & 15:
         return Decoded(2, "it", [str(code[0])], "it")
-    decoder = capstone.Cs(capstone.CS_ARCH_ARM, capstone.CS_MODE_THUMB | capstone.CS_MODE_MCLASS)
-    for _, size, mnemonic, text in decoder.disasm_lite(code, address, 1):
+    for _, size, mnemonic, text in _CAPSTONE.disasm_lite(code, address, 1):
         operands = re.findall(r"[\w-]+|[\]!]", re.sub(r"\bd(\d+)", _as_singles, text))
         name = mnemonic.split(".")[0]
         if match := re.fullmatch(r"mrs (\w+), apsr|msr apsr_nzcvq, (\w+)", f"{name} {text}"):

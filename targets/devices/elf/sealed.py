@@ -17,7 +17,7 @@ def as_built(operation: Operation, symbols: Collection[str]) -> Operation:
     scheme, ((expanded, _), (public, public_of)) = operation.scheme, operation.derived
 
     def checked(secret: bytes) -> bytes:
-        return scheme.stored_key(secret)[:-PUBLIC_SIZE]
+        return scheme.stored_key(secret, public_of(secret))[:-PUBLIC_SIZE]
 
     def sealed(secret: bytes) -> bytes:
         pairs = zip(secret, public_of(secret), strict=True)

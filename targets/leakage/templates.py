@@ -1,0 +1,180 @@
+"""How much noise it takes to stop one trace from giving away the bits of our ladder's scalar.
+
+A blinded scalar passes the t-test even if one trace shows its every bit. So this attack is labelled
+with the bits that the ladder was really given. It learns from some steps, and is tried on others.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+from statistics import mode
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .known import LADDER, LADDER_BITS, LADDER_SCALAR
+from .lanes import MODELS, Batch
+from .subject import Subject
+from .ttest import NOISE
+
+READS = 0.99  # A template reads the scalar if it gets this share of its bits right.
+LEAKS = 0.6  # A linear one that does this well at the usual noise is far better than chance.
+NOISES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256)
+
+_EXAMPLES = 4096  # of single steps, for each of choosing the points, learning and trying
+_FIRST_STEP = 8  # The steps before it hold the identity, or bits that never vary.
+_POINTS = 128  # the most that are chosen for each reason
+_SIGNIFICANT = 4.5
+# A step may show its own bit, or the swap before it, or the swap after it.
+_LABELS = 3
+
+_Floats = NDArray[np.floating[Any]]
+
+
+class Reading(NamedTuple):
+    right: float  # the share of bits that are right at the usual noise
+    noise: int | None  # the largest of NOISES at which it still reads the scalar
+
+
+@dataclass(frozen=True)
+class Templates:
+    linear: Reading
+    quadratic: Reading
+    index: int | None  # in the path, of the instruction whose mean shows the bit best
+
+    @property
+    def leaks(self) -> bool:
+        return self.linear.right > LEAKS
+
+
+class _Step(NamedTuple):
+    span: range  # in the path
+    labels: NDArray[np.bool_]  # by label and lane
+
+
+def attack(subject: Subject, progress: Callable[[int, int], object]) -> Templates | None:
+    """None if the operation does not run our ladder."""
+    share = _EXAMPLES // subject.program.lanes
+    steps = _steps(subject)[: 3 * share]
+    if len(steps) < 3 * share:
+        return None
+    batch = _batch(subject)
+
+    def samples(chosen: range) -> Iterator[_Floats]:
+        for n in chosen:
+            progress(n, len(steps))
+            yield subject.samples(batch, steps[n].span).astype(np.float32)
+
+    labels = np.concatenate([step.labels for step in steps], axis=1)
+    means, variances, sizes = _moments(samples(range(share)), steps)
+    shift = _t(means, variances + NOISE**2, sizes)
+    spread = _t(variances, 2 * (variances + NOISE**2) ** 2, sizes)
+    # A bit that has been split into two masks shows in no one sample, but its masks vary widely.
+    widest = np.argsort(-variances[0].sum(0), axis=0)[: _POINTS // 4]
+    choices = {}
+    for label in range(_LABELS):
+        for model in range(len(MODELS)):
+            first = _strongest(shift[label, :, model])
+            both = np.concatenate([first, _strongest(spread[label, :, model]), widest[:, model]])
+            choices[label, model] = first, np.unique(both)
+    kept = np.unique(np.concatenate([points for _, points in choices.values()]))
+    data = np.concatenate([each[kept] for each in samples(range(share, 3 * share))], axis=2)
+
+    linear, quadratic = [], []
+    for (label, model), (first, both) in choices.items():
+        bits = labels[label, _EXAMPLES:]
+        linear.append(_reading(data[np.searchsorted(kept, first), model].T, bits, False))
+        quadratic.append(_reading(data[np.searchsorted(kept, both), model].T, bits, True))
+    best = shift.max(axis=(0, 2))
+    index = steps[0].span[int(best.argmax())] if best.max() > _SIGNIFICANT else None
+    return Templates(_best(linear), _best(quadratic + linear), index)
+
+
+def _batch(subject: Subject) -> Batch:
+    """The same random secrets each time."""
+    return subject.traces("templates", is_fixed=False).batch
+
+
+def _steps(subject: Subject) -> list[_Step]:
+    """The ladder's steps that have the usual length. It may be called once for each bit."""
+    path, batch, starts, rows = subject.path, _batch(subject), [], []
+    for call in path.calls_of(LADDER):
+        subject.advance(batch, call.start)
+        count = batch.argument(LADDER_BITS) % 2**16
+        scalar = batch.read(batch.argument(LADDER_SCALAR), (count + 7) // 8)
+        rows += list(np.unpackbits(scalar, axis=1, count=count, bitorder="little").T[::-1])
+        # A step starts at the first instruction that runs once for each bit.
+        inside = path.addresses[call.start : call.stop]
+        _, firsts, counts = np.unique(inside, return_index=True, return_counts=True)
+        if not (counts == count).any():
+            return []
+        marker = inside[firsts[counts == count].min()]
+        starts += (call.start + np.flatnonzero(inside == marker)).tolist()
+    spans, bits = [range(*pair) for pair in pairwise(starts)], np.array(rows, bool)
+    usual = mode(map(len, spans)) if spans else 0
+    return [
+        _Step(span, np.array([bits[n], bits[n] ^ bits[n - 1], bits[n] ^ bits[n + 1]]))
+        for n, span in enumerate(spans)
+        if n >= _FIRST_STEP and len(span) == usual
+    ]
+
+
+def _moments(samples: Iterator[_Floats], steps: list[_Step]) -> tuple[_Floats, _Floats, _Floats]:
+    """The means, variances and sizes, each by label, value of the bit, instruction and model."""
+    length = len(steps[0].span)
+    sums, sizes = np.zeros((2, length * len(MODELS), 2 * _LABELS)), np.zeros(2 * _LABELS)
+    for x, step in zip(samples, steps, strict=False):
+        classes = np.stack([~step.labels, step.labels], axis=1).reshape(2 * _LABELS, -1)
+        x, members = x.reshape(-1, x.shape[-1]), classes.T.astype(np.float32)
+        sums[0] += x @ members
+        sums[1] += (x * x) @ members
+        sizes += members.sum(0)
+    sizes = np.maximum(sizes, 1)
+    means, squares = (sums / sizes).transpose(0, 2, 1).reshape(2, _LABELS, 2, length, -1)
+    return means, squares - means**2, sizes.reshape(_LABELS, 2, 1, 1)
+
+
+def _t(means: _Floats, variances: _Floats, sizes: _Floats) -> _Floats:
+    t: _Floats = abs(means[:, 0] - means[:, 1]) / np.sqrt((variances / sizes).sum(1))
+    return t
+
+
+def _strongest(t: _Floats) -> NDArray[np.intp]:
+    points = np.argsort(-t)[:_POINTS]
+    return points[t[points] > _SIGNIFICANT]
+
+
+def _reading(x: _Floats, bits: NDArray[np.bool_], is_quadratic: bool) -> Reading:
+    """Fit a Gaussian to each value of the bit on the first half, and try them on the second."""
+    known, answers = bits[:_EXAMPLES], bits[_EXAMPLES:]
+    if not x.shape[1] or known.all() or not known.any():
+        return Reading(0.5, None)
+    classes = [x[:_EXAMPLES][known == bit] for bit in (False, True)]
+    covariances = [np.atleast_2d(np.cov(each, rowvar=False)) for each in classes]
+    if not is_quadratic:
+        covariances = [(covariances[0] + covariances[1]) / 2] * 2
+    noise = np.random.default_rng(0).standard_normal(x[_EXAMPLES:].shape)
+    # Along the axes of a covariance, noise only adds to each variance.
+    fits = [
+        (variances, (x[_EXAMPLES:] - each.mean(0)) @ axes, noise @ axes)
+        for each, (variances, axes) in zip(classes, map(np.linalg.eigh, covariances), strict=True)
+    ]
+
+    @cache
+    def right(sigma: float) -> float:
+        zero, one = (
+            (signal + sigma * jitter) ** 2 @ (1 / (v + sigma**2)) + np.log(v + sigma**2).sum()
+            for v, signal, jitter in fits
+        )
+        return float(((one < zero) == answers).mean())
+
+    readable = bisect_left(NOISES, True, key=lambda sigma: right(sigma) < READS)
+    return Reading(right(NOISE), NOISES[readable - 1] if readable else None)
+
+
+def _best(readings: list[Reading]) -> Reading:
+    noises = [reading.noise for reading in readings if reading.noise]
+    return Reading(max(reading.right for reading in readings), max(noises, default=None))

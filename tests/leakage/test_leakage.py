@@ -1,0 +1,138 @@
+"""`bench --leakage`, on a masked function with planted leaks and on our own library."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+from prover.programs import link
+
+from pymukummer.cli import main
+
+from support import need
+
+SOURCE = Path(__file__).with_name("masked.c")
+MAP = """version = 1
+lazy = true
+[field_neg]
+symbol = "negate"
+arguments = ["r", "a"]
+returns = "int"
+ok = 0
+"""
+ACCEPTED = "--accept", "load_key", "--accept", "write_result"
+
+
+def leakage(*arguments):
+    return CliRunner().invoke(
+        main, ["bench", "--leakage", *map(str, arguments)], catch_exceptions=False
+    )
+
+
+@pytest.fixture
+def masked(tmp_path):
+    def options(cpu="m0", *flags):
+        (tmp_path / "map.toml").write_text(MAP)
+        elf = link(tmp_path / "masked.elf", cpu, SOURCE, *flags)
+        return "--elf", elf, "--map", tmp_path / "map.toml"
+
+    return options
+
+
+@pytest.mark.parametrize("cpu", ["avr", "m0", "m4", "rv32"])
+def test_a_masked_function_passes_and_a_planted_leak_is_named(cpu, masked, tmp_path):
+    done = leakage(*masked(cpu), *ACCEPTED)
+    assert done.exit_code == 0, done.output
+    assert "no leak seen in 10,240 simulated traces" in done.output and "secure" not in done.output
+    assert "load_key" in done.output  # What is accepted is still listed.
+
+    report, page = tmp_path / "report.json", tmp_path / "page.html"
+    done = leakage(*masked(cpu, "-DRECOMBINES"), *ACCEPTED, "--json", report, "--html", page)
+    line = 1 + next(
+        n for n, text in enumerate(SOURCE.read_text().split("\n")) if "planted */" in text
+    )
+    assert done.exit_code == 1 and f"masked.c:{line}" in done.output
+    found = json.loads(report.read_text())["leakage"]["field_neg"]
+    assert ["negate", "work"] in [leak["calls"] for leak in found["leaks"] if not leak["accepted"]]
+    assert found["control"] < found["threshold"]
+    assert re.search(
+        r'var\(--bad\)"><title>t = [\d.]+ in negate &gt; work', page.read_text("utf-8")
+    )
+
+
+def test_nothing_is_accepted_unasked(masked):
+    done = leakage(*masked(), "--traces", 1000)
+    assert done.exit_code == 1 and "--accept FUNCTION" in done.output
+
+
+@pytest.mark.parametrize(
+    ("flag", "exit_code", "cause"),
+    [
+        ("-DBRANCHES", 1, r"the secret chooses which instructions run after work\+"),
+        ("-DDELAYS", 4, r"after work\+.* depend on random bytes"),
+        ("-DWRONG", 1, "gave a wrong answer"),
+        ("-Drandombytes=entropy", 1, "drew no random bytes"),
+    ],
+)
+def test_code_that_cannot_be_tested_whole_does_not_pass(flag, exit_code, cause, masked):
+    done = leakage(*masked("m0", flag), *ACCEPTED, "--traces", 1000)
+    assert done.exit_code == exit_code and re.search(cause, done.output)
+
+
+def test_the_random_function_can_be_named(masked):
+    options = masked("m0", "-Drandombytes=entropy")
+    assert leakage(*options, *ACCEPTED, "--random", "entropy", "--traces", 1000).exit_code == 0
+
+
+def test_exported_traces_show_the_leak_to_another_tool(masked, tmp_path):
+    options = *masked("m0", "-DRECOMBINES"), "--traces", 1, "--export", tmp_path / "out"
+    leakage(*options, "--export-traces", 301, "--export-function", "work")
+    weight, fixed, secrets, addresses = (
+        np.load(tmp_path / "out" / f"field_neg-{name}.npy")
+        for name in ("weight", "fixed", "secrets", "addresses")
+    )
+    assert weight.shape == (301, len(addresses)) and secrets.shape == (301, 16)
+    assert len(np.unique(secrets[fixed], axis=0)) == 1 and len(np.unique(secrets, axis=0)) == 151
+    recombined = np.unpackbits(~secrets[:, 3:4], axis=1).sum(1)
+    assert (weight == recombined[:, None]).all(0).any()
+
+    again = leakage(*options)
+    assert again.exit_code == 2 and "exists already" in again.output
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("host", "needs an emulator"),
+        ("m0 --timing", "cannot go with --leakage"),
+        ("m0 --export-traces 4", "needs --export"),
+        ("m0 --ops verify", "takes no secret"),
+        ("m0 --accept mk_sing", "no symbol 'mk_sing'"),
+    ],
+)
+def test_mistakes_of_usage(arguments, cause):
+    need("arm-none-eabi-gcc")
+    done = leakage(*arguments.split())
+    assert done.exit_code == 2 and cause in done.output
+
+
+@pytest.mark.parametrize(
+    ("cpu", "operation"),
+    [
+        ("m4", "sign"),
+        pytest.param("m0", "dh_exchange", marks=pytest.mark.slow),
+        pytest.param("avr", "dh_exchange", marks=pytest.mark.slow),
+    ],
+)
+def test_the_default_build_leaks_and_one_trace_reads_its_ladder(cpu, operation, tmp_path):
+    need("avr-gcc", "arm-none-eabi-gcc")
+    report = tmp_path / "report.json"
+    done = leakage(cpu, "--profile", "small", "--ops", operation, "--traces", 1, "--json", report)
+    assert done.exit_code == 1, done.output
+    (found,) = json.loads(report.read_text())["leakage"].values()
+    assert any(
+        "mk_ladder_steps" in leak["calls"] for leak in found["leaks"] if not leak["accepted"]
+    )
+    assert found["one_trace"]["linear"]["noise"] >= 8 and found["control"] < found["threshold"]
