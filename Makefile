@@ -86,7 +86,7 @@ $(LOWEST)/installed: $(INSTALLED)
 	$(PYTHON) -m venv $(LOWEST)
 	$(LOWEST)/bin/python tools/lowest_versions.py > $(LOWEST)/constraints.txt
 	PYMUKUMMER_BACKEND=native $(LOWEST)/bin/pip install -q -c $(LOWEST)/constraints.txt \
-		-e '.[m0,fpga,bench,prove,test]'
+		-e '.[m0,fpga,bench,prove,leakage,test]'
 	touch $@
 
 # An outside client of our protocol. It pins a numpy that Python 3.13 cannot have, and that its
