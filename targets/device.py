@@ -76,6 +76,7 @@ class Reply:
     # Why there is no answer to grade, through no proven fault. The check is then incomplete.
     undecided: str | None = None
     remarks: tuple[str, ...] = ()  # what the user should know about the link; never a failure
+    declined: bool = False  # The user declared such inputs out of range, so it was not asked.
 
     @classmethod
     def crash(cls, text: str, waited: float | None = None) -> "Reply":

@@ -146,7 +146,10 @@ class Elf(Route):
     ) -> AbstractContextManager[ElfDevice]:
         if not self.map_file:
             raise InputError("--elf needs --map.")
-        return nullcontext(ElfDevice(self.elf, self.map_file, self.timeout))
+        device = ElfDevice(
+            self.elf, self.map_file, self.timeout, skip_absent=bool(names), needed=names or ()
+        )
+        return nullcontext(device)
 
 
 @dataclass(frozen=True)

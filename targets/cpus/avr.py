@@ -29,7 +29,11 @@ AVR = Cpu(
     ElfRules(
         "EM_AVR",
         # The header's flags give the family, and this RAM is within that of all its chips.
-        link_flags=lambda tags: (f"-mmcu=avr{tags['flags'] & 0x7F}", "-Wl,-Tdata=0x800200"),
+        # The code does not start at 0, where DWARF keeps the lines of functions that were dropped.
+        link_flags=lambda tags: (
+            f"-mmcu=avr{tags['flags'] & 0x7F}",
+            "-Wl,-Ttext=0x100,-Tdata=0x800200",
+        ),
         data_offset=0x80_0000,
         end=0x81_0000,  # EEPROM and fuses come after
         nowhere=0xFF00,

@@ -1,4 +1,4 @@
-"""The emulators under `Machine`: the memory that each gives a program, and the way to its C."""
+"""The emulators under `Machine`: the memory that each gives a program, and the calls into its C."""
 
 import ctypes
 import weakref
@@ -10,6 +10,15 @@ from ..cpus import Cpu
 from ..toolchain.boards import Region
 from ..toolchain.executable import Executable
 from .programs import compiled
+
+_CHECK_SIGNALS = ctypes.cast(ctypes.pythonapi.PyErr_CheckSignals, c_void_p)
+AWAITED = ctypes.CFUNCTYPE(c_uint32)
+
+
+class _Stray(ctypes.Structure):
+    """`struct stray` of native/call.h."""
+
+    _fields_ = (("address", c_uint32), ("pc", c_uint32))
 
 
 class Account(ctypes.Structure):
@@ -26,6 +35,7 @@ class Account(ctypes.Structure):
         ("pc", c_uint32),
         ("sp", c_uint32),
         ("registers", c_uint32 * 45),
+        ("flags", c_uint32),
         ("lowest_sp", c_uint32),
         ("function", c_uint32),
         ("cycles", c_uint64),
@@ -35,15 +45,28 @@ class Account(ctypes.Structure):
         ("bad_address", ctypes.c_int64),
         ("watched", ctypes.POINTER(ctypes.c_uint8)),
         ("watched_value", ctypes.c_uint8),
+        ("watched_register", ctypes.c_int32),
+        ("last_intact", c_uint32),
         ("touches", ctypes.POINTER(ctypes.c_uint8)),
         ("touches_start", c_uint32),
         ("touches_size", c_uint32),
+        ("scratch_floor", c_uint32),
+        ("strays", _Stray * 2),
+        ("branches", ctypes.POINTER(c_uint32)),
+        ("epoch", c_uint32),
+        ("new_ways", c_uint32),
+        ("stack", ctypes.POINTER(ctypes.c_uint8)),
+        ("awaited", c_uint32),
+        ("link", c_uint32),
+        ("on_awaited", AWAITED),
+        ("is_quick", c_uint32),
         ("is_interrupted", c_void_p),
     )
 
     def __init__(self, **fields: int) -> None:
-        check_signals = ctypes.cast(ctypes.pythonapi.PyErr_CheckSignals, c_void_p)
-        super().__init__(is_interrupted=check_signals, bad_address=-1, **fields)
+        super().__init__(
+            is_interrupted=_CHECK_SIGNALS, bad_address=-1, watched_register=-1, **fields
+        )
 
 
 def _open(owner: object, cpu: Cpu, *arguments: bytes) -> tuple[ctypes.CDLL, c_void_p]:
@@ -76,7 +99,7 @@ class Simavr:
         self.chip, flash_size, ram = self._MEGA2560 if architecture == 6 else self._MEGA1284
         sections, offset = executable.sections, cpu.elf.data_offset
         self.statics = [(s.address - offset, s) for s in sections if s.address >= offset]
-        # Of the code, beyond which no call may run.
+        # This is the end of the code, beyond which no call may run.
         self.end = max((s.stored_at + s.size for s in sections if s.data), default=0)
         free = max([ram.start, *(address + section.size for address, section in self.statics)])
         if self.end > flash_size - 2 or free >= ram.end:
@@ -104,6 +127,9 @@ class Unicorn:
     end = 0x3FFF_0000  # where a call returns to
 
     _PAGE = 4096
+    _WATCHED = (
+        32 << 10
+    )  # The start of `scratch`, like all of `spare`, is where buffers are watched.
     _READ, _WRITE, _EXECUTE = 1, 2, 4
 
     def __init__(self, executable: Executable) -> None:
@@ -120,14 +146,22 @@ class Unicorn:
                 start, earlier_end, earlier_permissions = spans.pop()
                 end, permissions = max(end, earlier_end), permissions | earlier_permissions
             spans.append((start, end + -end % self._PAGE, permissions))
-        spans.append((self.scratch.start - self.spare, self.scratch.end, self._WRITE))
         spans.append((self.end, self.end + self._PAGE, self._EXECUTE))
         for start, end, permissions in spans:
-            memory = ctypes.create_string_buffer(end - start)
-            numbers = map(c_uint32, (start, end - start, self._READ | permissions))
-            if self.library.core_map(self.handle, *numbers, memory):
-                raise InputError(f"cannot put the program's memory at {start:#x}")
-            self.memories[start] = memoryview(memory).cast("B")
+            self.memories[start] = memoryview(bytearray(end - start))
+            self._map(start, self.memories[start], permissions)
+
+        start, watched = self.scratch.start - self.spare, self.spare + self._WATCHED
+        memory = self.memories[start] = memoryview(bytearray(self.scratch.end - start))
+        self._map(start + watched, memory[watched:], self._WRITE)
+        self._map(start, memory[:watched], self._WRITE)
+        self.library.core_mark_buffers(self.handle)
 
     def call(self, account: Account) -> None:
         self.library.core_call(self.handle, ctypes.byref(account), self.end)
+
+    def _map(self, start: int, memory: memoryview, permissions: int) -> None:
+        numbers = map(c_uint32, (start, len(memory), self._READ | permissions))
+        first_byte = ctypes.byref(ctypes.c_char.from_buffer(memory))
+        if self.library.core_map(self.handle, *numbers, first_byte):
+            raise InputError(f"cannot put the program's memory at {start:#x}")

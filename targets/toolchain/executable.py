@@ -24,7 +24,10 @@ from ..cpus.record import Attributes
 from .names import demangled
 
 MAX_BYTES = 64 << 20
-ELF, ARCHIVE = b"\x7fELF", b"!<arch>\n"  # how each starts
+ELF, ARCHIVE, BITCODE = b"\x7fELF", b"!<arch>\n", b"BC\xc0\xde"  # Each kind of file starts so.
+
+# Each table of constructors, and the direction in which start-up code goes through it.
+_CONSTRUCTOR_TABLES = {"preinit_array": 1, "init_array": 1, "ctors": -1}
 
 _ONLY_FLASH = (
     "which holds the bytes of flash, and not where functions or variables are. Give the ELF that"
@@ -35,8 +38,9 @@ _OTHER_FILES = {
     rb"(\xef\xbb\xbf)?\s*:[0-9A-Fa-f]{10}": f"an Intel HEX file, {_ONLY_FLASH}",
     rb"S[0-3][0-9A-Fa-f]{8}": f"an S-record file, {_ONLY_FLASH}",
     rb"UF2\n": f"a UF2 file, {_ONLY_FLASH}",
-    rb"BC\xc0\xde": "LLVM bitcode, not machine code. Compile it without -flto",
+    re.escape(BITCODE): "LLVM bitcode, not machine code. Link it, or compile it without -flto",
     rb"!<thin>\n": "a thin archive, which only names its members. Make it without ar's T",
+    rb"[\xce\xcf]\xfa\xed\xfe|MZ|\x64\x86": "built for a PC or a Mac, not for a microcontroller",
     re.escape(ARCHIVE): "an archive, and this needs a linked program",
 }
 
@@ -69,6 +73,9 @@ class Executable:
     symbols: dict[str, Symbol]  # of those that share a name, the global one
     functions: tuple[Symbol, ...]  # by address, one for each
     chip: str = ""  # if it names one, as avr-libc's start-up code does
+    constructors: tuple[
+        int, ...
+    ] = ()  # their addresses, in the order that start-up code calls them
 
     @property
     def flash_bytes(self) -> int:
@@ -76,7 +83,7 @@ class Executable:
 
     @property
     def ram_bytes(self) -> int:
-        """Without the stack."""
+        """The size of its variables, without the stack."""
         return sum(section.size for section in self.sections if section.writable)
 
     @cached_property
@@ -103,24 +110,47 @@ class Executable:
 
 
 def read_executable(path: Path, cpu: Cpu | None = None) -> Executable:
-    """It is for the CPU that it names, unless another of that family is given."""
+    """The program is for the CPU that the ELF names, unless another of that family is given."""
     with parsed(read_bytes(path, MAX_BYTES), path) as elf:
         cpu = cpu_of(elf, path, cpu)
+        if elf["e_type"] == "ET_DYN":
+            raise InputError(f"{path}: it needs a loader; link it without -pie and -shared")
         if elf["e_type"] != "ET_EXEC":
             raise InputError(f"{path}: not a linked program; link it first")
         sections, symbols = _sections(elf, cpu), _symbols(elf, cpu)
         chip = re.search(rb"at[a-z]+[0-9]\w*", _content(elf, ".note.gnu.avr.deviceinfo"))
-    # Later entries win.
+    # Of symbols that share a name or an address, the last in this order is kept.
     symbols.sort(key=lambda symbol: (symbol.is_global, symbol.size > 0))
     functions = {symbol.address: symbol for symbol in symbols if symbol.is_function}
+    by_name = {symbol.name: symbol for symbol in symbols}
     return Executable(
         cpu,
         elf["e_flags"],
         tuple(sections),
-        {symbol.name: symbol for symbol in symbols},
+        by_name,
         tuple(functions[address] for address in sorted(functions)),
         chip[0].decode() if chip else "",
+        tuple(_constructors(sections, by_name, cpu)),
     )
+
+
+def _constructors(sections: list[Section], symbols: dict[str, Symbol], cpu: Cpu) -> Iterator[int]:
+    """A linker script marks each table with symbols, or else leaves it a section of its own."""
+    word, pointer_to = cpu.convention.word, cpu.convention.function_pointer
+    scale = 2 // (pointer_to(2) & ~1 or 1)  # The AVR's pointers to code count words.
+    for name, direction in _CONSTRUCTOR_TABLES.items():
+        start, end = (symbols.get(f"__{name}_{edge}") for edge in ("start", "end"))
+        for section in sections:
+            if start and end and 0 <= start.address - section.address < section.size:
+                table = section.data[
+                    start.address - section.address : end.address - section.address
+                ]
+            else:
+                table = section.data if section.name == f".{name}" and not start else b""
+            for offset in range(0, len(table), word)[::direction]:
+                pointer = int.from_bytes(table[offset : offset + word], "little")
+                if 0 < pointer < 256**word - 1:  # The others mark the ends of a table.
+                    yield pointer * scale & ~1
 
 
 @contextmanager

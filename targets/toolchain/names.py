@@ -13,7 +13,7 @@ _LENGTH = re.compile(r"[1-9][0-9]{0,3}")
 
 
 def demangled(symbol: str) -> str:
-    """Such as kummer::field::fe_mul, with no types. Any other name comes back as it is."""
+    """A mangled name as a path with no types, such as kummer::field::fe_mul. Others are kept."""
     for scheme, noise in (_ITANIUM, _ITANIUM_NOISE), (_RUST_V0, _RUST_V0_NOISE):
         if start := scheme.match(symbol):
             # Past the names come a C++ function's types, or the crate that holds a Rust one.
@@ -35,6 +35,6 @@ def _path(rest: str, noise: re.Pattern[str]) -> list[str]:
 
 
 def words(symbol: str) -> str:
-    """In lower case, with one underscore between words. Zig joins them by dots, and Ada by two."""
+    """The name in lower case, with one underscore between words, whatever joined them before."""
     name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", demangled(symbol))
     return re.sub(r"[_.:]+", "_", name).lower().removesuffix("_asm")

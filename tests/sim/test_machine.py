@@ -8,6 +8,7 @@ import pytest
 
 from pymukummer.errors import InputError
 from pymukummer.targets.cpus import CPUS
+from pymukummer.targets.sim.coverage import Coverage
 from pymukummer.targets.sim.machine import Machine, MisbehavedError, Share, Sized, Touch
 
 from support import need
@@ -139,6 +140,7 @@ def test_a_stop_is_named_by_its_cause_and_the_machine_carries_on(elves, cpu):
     for cpus, function, arguments, cause in STOPS * 2:
         if cpu in cpus:
             assert re.search(cause, machine.call(function, *arguments, limit=200_000).crash)
+            assert machine.call(function, *arguments, limit=200_000, quick=True).crash
             assert machine.call("timed") == healthy
 
 
@@ -203,6 +205,31 @@ def test_touches_show_what_a_function_read_and_wrote(machine):
         assert ("beyond a buffer" in str(call.crash)) == crashes
         assert touches[8:11] == bytes([Touch.READ_FIRST] * 3)
         assert crashes or list(touches[:8]) == [Touch.WRITTEN] * 3 + [0] * 5
+
+
+def test_a_quick_call_counts_as_an_exact_one_does(machine):
+    to = machine.allocate(16)
+    for function, *arguments in (
+        ("timed",),
+        ("recurse", 9),
+        ("copy_twice", to, to + 8, 5),
+    ):
+        figures = []
+        for quick in False, True:
+            coverage = Coverage()
+            call = machine.call(function, *arguments, quick=quick, coverage=coverage).check()
+            ways = call.new_ways, list(coverage.one_way())
+            figures.append((call.registers, call.cycles, call.instructions, call.stack, ways))
+        assert figures[0] == figures[1]
+
+
+def test_coverage_has_the_branches_that_went_one_way(machine):
+    coverage = Coverage()
+    assert [machine.call("branch", 0, coverage=coverage).new_ways for _ in "12"] == [1, 0]
+    assert [address for address, _ in coverage.one_way()] == [machine.symbol("branch").address + 2]
+    coverage.begin_epoch()
+    assert [machine.call("branch", n, coverage=coverage).new_ways for n in (0, 1)] == [1, 1]
+    assert not list(coverage.one_way())
 
 
 def test_traces_part_at_the_branch(machine):

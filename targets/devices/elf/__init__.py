@@ -1,4 +1,4 @@
-"""Any AVR or Cortex-M0 ELF as a device: its functions are called in an emulator, as a map says."""
+"""An ELF as a device: its functions are called in an emulator, as a map says."""
 
 from .emulated import ElfDevice
 

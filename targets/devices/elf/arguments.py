@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from hashlib import shake_128
 
 from pymukummer.errors import InputError
 from pymukummer.operations import Operation
@@ -10,6 +11,7 @@ from pymukummer.operations import Operation
 from ...sim.machine import PAINT, Machine
 
 LENGTH, STATUS = "length", "status"
+ENTROPY = "entropy"  # Among a call's values, this one seeds what `random[N]` holds.
 
 _NUMBER = r"0x[0-9a-fA-F]{1,16}|0|[1-9][0-9]{0,19}"
 _TYPE = r"u?int(?:8|16|32|64)(?:_t)?|int|size_t"
@@ -24,7 +26,7 @@ def field_sizes(operation: Operation) -> dict[str, int | None]:
 
 
 def field_values(operation: Operation, inputs: tuple[bytes, ...]) -> Values:
-    """What each name stands for before a call. What the function has yet to write is paint."""
+    """What each name stands for before a call. The outputs hold the machine's paint."""
     values = {part.name: value for part, value in zip(operation.inputs, inputs, strict=True)}
     values |= {part.name: derive(values["secret"]) for part, derive in operation.derived}
     values |= {part.name: bytes([PAINT]) * (part.size or 0) for part in operation.outputs}
@@ -52,6 +54,10 @@ class IntegerType:
 
     def decode(self, data: bytes) -> int:
         return int.from_bytes(data, "little", signed=self.signed)
+
+    def narrowed(self, value: int) -> int:
+        """The value as C would convert it to this type."""
+        return self.decode((value % 256**self.size).to_bytes(self.size, "little"))
 
 
 @dataclass(frozen=True)
@@ -103,6 +109,16 @@ class Constant:
         return self.data
 
 
+@dataclass(frozen=True)
+class Random(Constant):
+    """Fresh random bytes. `data` has their length, and is what a call from a clean state gets."""
+
+    def content(self, values: Values) -> bytes:
+        if ENTROPY not in values:
+            return self.data
+        return shake_128(values[ENTROPY] + self.data).digest(len(self.data))
+
+
 Piece = Slice | Integer | Status | Scratch | Constant
 
 
@@ -117,7 +133,7 @@ class Buffer:
 
     text: str
     before: tuple[Piece, ...]  # what it holds at the call
-    after: tuple[Piece, ...]  # and at the return
+    after: tuple[Piece, ...]  # what it holds at the return
     overwritten: bool  # all of it may be written, and not just the pieces that are results
 
     @property
@@ -126,7 +142,7 @@ class Buffer:
 
     @property
     def grows(self) -> bool:
-        """With the message."""
+        """Whether its size depends on the message's."""
         sizes = (piece.size.name for piece in self.pieces if isinstance(piece, Scratch))
         return "message" in self.fields or LENGTH in sizes
 
@@ -173,6 +189,8 @@ def _address(name: str, machine: Machine) -> Integer:
 def _piece(text: str, operation: Operation, word: int) -> Piece:
     if match := re.fullmatch(r"hex ((?:[0-9a-fA-F]{2} ?)+)", text):
         return Constant(bytes.fromhex(match[1]))
+    if match := re.fullmatch(r"random ?\[ ?([1-9][0-9]{0,3}) ?\]", text):
+        return Random(shake_128(text.encode()).digest(int(match[1])))
     if match := re.fullmatch(r"scratch ?\[(.*)\]", text):
         size = _integer(match[1].strip(), IntegerType(2, signed=False), operation)
         if size.name not in (None, LENGTH):
@@ -184,7 +202,7 @@ def _piece(text: str, operation: Operation, word: int) -> Piece:
     if match := re.fullmatch(r"(\w+) (.+)", text):
         kind = IntegerType.named(match[1], word)
         return Status(kind) if match[2] == STATUS else _integer(match[2], kind, operation)
-    raise InputError("expected fields, integers, scratch[N] or hex bytes, joined by || or ->")
+    raise InputError("expected fields, integers, scratch[N], random[N] or hex, joined by || or ->")
 
 
 def _field(name: str, span: slice | None, operation: Operation) -> Slice:

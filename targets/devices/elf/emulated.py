@@ -1,38 +1,52 @@
 """A device whose operations are the functions of an ELF."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from pymukummer import kat
 from pymukummer.errors import InputError
-from pymukummer.kat import Placement
-from pymukummer.operations import Layer, Operation, Result
+from pymukummer.kat import Case, Placement
+from pymukummer.operations import OPERATIONS, Operation, Result, Role
 
-from ...device import ORDINARY, Identity, Problem, ProblemKind, Reply
-from ...sim.machine import Call, Machine, MisbehavedError
-from ...toolchain.executable import Symbol
-from .frame import Frame
+from ...device import ORDINARY, Conclusion, Identity, InnerCall, Reply
+from ...sim.machine import Call, MisbehavedError
+from ...toolchain.executable import Executable
+from ..maps.bounds import are_below
+from . import conclusion
+from .calling import CYCLES_PER_SECOND, Invocation, answer, cycle_limit, outputs_of, stop_problems
+from .idle_keys import idle_keys
+from .inner_calls import inner_calls
 from .mapfile import Function, read_map
+from .running import RunningMachine
+from .surroundings import Surroundings
+
+__all__ = ["OUR_MAP", "ElfDevice", "answer", "outputs_of"]
 
 OUR_MAP = Path(__file__).with_name("mukummer.toml")
 
-# The timeout is simulated time, so that a verdict does not depend on the host's speed.
-_CYCLES_PER_SECOND = 16_000_000
-_SHORT_OPERATIONS = 20  # those below the Kummer layer get this fraction of it
 _TABLE = 1 << 16  # how far into a missing table a function may read
-_CYCLES_PER_BYTE = 4000  # and a message adds this: a few times what a slow hash takes
 
 
 class ElfDevice:
+    """`run` calls it as a device that has been running. `run_clean` and `watch` start afresh."""
+
     retries = 0
 
     def __init__(
-        self, elf: Path, map_file: Path, timeout: float, *, skip_absent: bool = False
+        self,
+        elf: Path,
+        map_file: Path,
+        timeout: float,
+        *,
+        skip_absent: bool = False,
+        needed: Collection[str] = (),
+        code: Executable | None = None,
     ) -> None:
-        self.map = read_map(map_file, elf, skip_absent=skip_absent)
+        """With `skip_absent`, an operation that is not `needed` is left out if the ELF lacks it."""
+        self.map = read_map(map_file, elf, needed if skip_absent else OPERATIONS, code)
         self.machine = machine = self.map.machine
-        self._timeout = timeout
-        missing = ", ".join(self.map.program.missing)
-        self._remarks = (f"{elf.name} was linked without {missing}.",) if missing else ()
+        self._elf, self._map_file, self._timeout = elf, map_file, timeout
         self.identity = Identity(
             name=f"{elf.name}, on an emulated {machine.chip}",
             link=f"none: each function is called directly, as {map_file.name} says",
@@ -40,113 +54,148 @@ class ElfDevice:
             max_message=self.map.max_message,
             simulator=machine.cpu.emulator.name,
             lazy=self.map.lazy,
+            hedged=self.map.hedged,
             cpu=machine.cpu.name,
             unit="cycles" if machine.cpu.emulator.cycles else "instructions",
-            longer_messages="raise max_message in the map",
+            longer_messages=self._way_to_longer_messages(),
         )
-        limit = int(timeout * _CYCLES_PER_SECOND)
+        limit = int(timeout * CYCLES_PER_SECOND)
         for entry in self.map.setup:
-            if problems := _conduct(entry, machine.call(entry.address, limit=limit), limit):
-                raise MisbehavedError(f"in the simulated setup, {'; '.join(map(str, problems))}")
+            call = machine.call(entry.address, limit=limit)
+            if call.problems:
+                stop = "; ".join(map(str, stop_problems(entry, call, limit)))
+                text = stop if call.crash else f"{entry.name} {call.problems[0]}"
+                raise MisbehavedError(f"in the simulated setup, {text}")
         machine.keep_variables()
+        self._running = RunningMachine(machine, timeout)
+        self._called: set[str] = set()
+
+    def with_code(self, code: Executable) -> "ElfDevice":
+        """A new device that runs a changed copy of this one's code, such as a mutant."""
+        return ElfDevice(self._elf, self._map_file, self._timeout, skip_absent=True, code=code)
 
     def run(
         self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement = ORDINARY
     ) -> Reply:
+        self._called.add(operation.name)
+        functions = self.map.all_functions(operation.name)
+        replies = [self._run(function, inputs, placement) for function in functions]
+        if len({(reply.outputs, reply.problems, reply.undecided) for reply in replies}) == 1:
+            return next((reply for reply in replies if not reply.declined), replies[0])
+        return self._worst(operation, inputs, list(zip(functions, replies, strict=True)))
+
+    def restart(self) -> None:
+        self._running.restart()
+
+    def inner_calls(
+        self, operation: Operation, inputs: tuple[bytes, ...], callee: Operation
+    ) -> Iterator[InnerCall]:
+        if not {operation.name, callee.name} <= self.map.functions.keys():
+            return
+        outer = self.map.functions[operation.name]
+        if (stored := outer.encode(inputs)) is not None:
+            limit = cycle_limit(outer, stored, self._timeout)
+            now = Surroundings(self._running.variables)
+            invocation = Invocation(self.machine, outer, stored, limit, surroundings=now)
+            for function in self.map.all_functions(callee.name):
+                yield from inner_calls(invocation, function)
+
+    def conclude(self) -> Conclusion:
+        names = [name for name in self.map.functions if name in self._called]
+        functions = [function for name in names for function in self.map.all_functions(name)]
+        return Conclusion(
+            doubts=(*self.map.doubts(names), *conclusion.narrow_lengths(self.map, functions)),
+            remarks=tuple(self.remarks()),
+            untaken=tuple(dict.fromkeys(conclusion.untaken(self.map, self._running.coverage))),
+        )
+
+    def remarks(self) -> Iterator[str]:
+        """What the user should know about the file and its map, whatever is done with them."""
+        program = self.map.program
+        if program.missing:
+            yield f"{self._elf.name} was linked without {', '.join(program.missing)}."
+        if program.was_compiled:
+            yield (
+                f"{self._elf.name} was built with -flto and holds no machine code, so it was"
+                " compiled here. Your own link will give other code: check that ELF too."
+            )
+        for stop in self.machine.stopped_constructors:
+            yield f"A constructor did not finish, so what it sets up may be missing: {stop}."
+        yield from idle_keys(self.map)
+
+    def run_clean(
+        self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement = ORDINARY
+    ) -> Reply:
+        """As `run`, but with the initial variables, and the same paint in all other memory."""
         function = self.map.functions[operation.name]
-        if (stored := function.encode(inputs)) is not None:
-            reply, call = answer(self.machine, function, stored, self._timeout, placement)
-            if lack := self._lack(call):
-                reply = Reply(None, undecided=lack)
-            return replace(reply, remarks=self._remarks)
-        if operation.expect(*inputs).result is Result.ACCEPTABLE:
-            return Reply(None)
-        return Reply(None, undecided="the map has no way to pass these inputs")
+        if (stored := function.encode(inputs)) is None:
+            return _not_passed(function, inputs)
+        return self._unless_lacking(
+            *answer(self.machine, function, stored, self._timeout, placement)
+        )
 
     def watch(
         self, operation: Operation, inputs: tuple[bytes, ...], *, profile: bool, trace: bool
     ) -> tuple[Reply, Call]:
+        """As `run_clean`, with the call that did the work."""
         function = self.map.functions[operation.name]
         if (stored := function.encode(inputs)) is None:
             raise InputError(f"the map has no way to pass everyday inputs to {operation.name}")
         reply, call = answer(self.machine, function, stored, self._timeout, profile=profile)
-        if lack := self._lack(call):
+        if lack := self._unless_lacking(reply, call).undecided:
             raise InputError(lack)
-        if trace:  # which reserves memory for every cycle up to the limit
-            arguments = Frame(self.machine, function, stored, ORDINARY).arguments
-            call = self.machine.call(
-                function.entry.address, *arguments, limit=call.cycles, profile=profile, trace=True
-            )
+        if trace:  # A trace reserves memory for every cycle up to the limit, so the limit is exact.
+            again = Invocation(self.machine, function, stored, call.cycles)
+            call = again.run(profile=profile, trace=True)[1]
         return reply, call
 
-    def _lack(self, call: Call) -> str | None:
-        """What an object file or archive lacks, if that may be why the call stopped."""
+    def _run(self, function: Function, inputs: tuple[bytes, ...], placement: Placement) -> Reply:
+        if (stored := function.encode(inputs)) is None:
+            return _not_passed(function, inputs)
+        return self._unless_lacking(*self._running.call(function, inputs, stored, placement))
+
+    def _worst(
+        self, operation: Operation, inputs: tuple[bytes, ...], replies: list[tuple[Function, Reply]]
+    ) -> Reply:
+        """Of the replies of several functions for one operation, the one to be judged."""
+        case = Case(operation, 0, "", (), inputs, operation.expect(*inputs))
+
+        def is_wrong(reply: Reply) -> bool:
+            is_answered = not (reply.declined or reply.undecided)
+            return is_answered and bool(kat.grade(case, reply.outputs, self.map.lazy))
+
+        def badness(pair: tuple[Function, Reply]) -> tuple[bool, ...]:
+            reply = pair[1]
+            flaws = is_wrong(reply), bool(reply.problems), bool(reply.undecided)
+            return *flaws, reply.outputs is not None
+
+        function, reply = max(replies, key=badness)
+        if not is_wrong(reply) or (self.map.hedged and operation.role is Role.SIGN):
+            return reply
+        remark = f"Of the functions for {operation.name}, {function.entry.name} fails."
+        return replace(reply, remarks=(remark,))
+
+    def _unless_lacking(self, reply: Reply, call: Call) -> Reply:
+        """A call that stopped for want of something that an object file lacks is undecided."""
         missing, nowhere = self.map.program.missing, self.machine.cpu.elf.nowhere
         if missing and call.bad_address is not None and 0 <= call.bad_address - nowhere < _TABLE:
             place = self.machine.executable.locate(call.last_instruction)
-            return f"{place} uses something that the file does not define: {', '.join(missing)}"
-        return None
+            lack = f"{place} uses something that the file does not define: {', '.join(missing)}"
+            return Reply(None, undecided=lack)
+        return reply
+
+    def _way_to_longer_messages(self) -> str:
+        longest, functions = self.map.max_message, self.map.functions.values()
+        if self.map.table.get("max_message") == longest:
+            return "raise max_message in the map"
+        if any(function.longest_length == longest for function in functions):
+            return "give its length a wider type"
+        return "no more fits in the chip's RAM"
 
 
-def answer(
-    machine: Machine,
-    function: Function,
-    stored: tuple[bytes, ...],
-    timeout: float,
-    placement: Placement = ORDINARY,
-    *,
-    profile: bool = False,
-) -> tuple[Reply, Call]:
-    """Call the function on inputs from `Function.encode`, and see what it answered and did."""
-    entry, operation = function.entry, function.operation
-    limit = int(timeout * _CYCLES_PER_SECOND)
-    if operation.layer < Layer.KUMMER:
-        limit //= _SHORT_OPERATIONS
-    if operation.takes_message:
-        limit += _CYCLES_PER_BYTE * len(stored[-1])
-    try:
-        frame = Frame(machine, function, stored, placement)
-    except InputError as error:
-        raise InputError(f"{error}; lower max_message or scratch in the map") from None
-    call = machine.call(entry.address, *frame.arguments, limit=limit, profile=profile)
-    problems, outputs = _conduct(entry, call, limit), None
-    if not call.crash and (outputs := outputs_of(function, frame, call)) is not None:
-        texts = (f"{entry.name} {wrong}" for wrong in frame.wrong_extras())
-        problems += [Problem(ProblemKind.BROKEN_RULE, text) for text in texts]
-    if (address := frame.stray_write(call)) is not None:
-        arguments = Frame(machine, function, stored, placement).arguments
-        again = machine.call(entry.address, *arguments, limit=limit, watch=address)
-        culprit = machine.executable.locate(again.last_instruction)
-        is_input = any(address in place for place in frame.places.values())
-        kind = ProblemKind.WRITES_INPUT if is_input else ProblemKind.STRAY_WRITE
-        problems.append(
-            Problem(kind, f"{entry.name} wrote {frame.describe(address)}, at {culprit}")
-        )
-    reply = Reply(
-        outputs,
-        problems=tuple(problems),
-        cycles=call.cycles if machine.cpu.emulator.cycles else None,
-        stack=call.stack,
-        placement=frame.placement,
-        promised=function.promises_aliasing or frame.placement.alias is None,
-    )
-    return reply, call
-
-
-def _conduct(entry: Symbol, call: Call, limit: int) -> list[Problem]:
-    if not call.crash:
-        return [Problem(ProblemKind.CLOBBER, f"{entry.name} {text}") for text in call.problems]
-    texts = [f"{entry.name} stopped: {call.crash}"]
-    if call.cycles < limit:
-        return [Problem(ProblemKind.CRASH, *texts)]
-    texts.append(f"the limit was {limit:,} cycles; raise --timeout if it is only slow")
-    return [Problem(ProblemKind.CYCLE_LIMIT, text) for text in texts]
-
-
-def outputs_of(function: Function, frame: Frame, call: Call) -> tuple[bytes, ...] | None:
-    """What a call that has returned gave, or None if it refused."""
-    status = frame.status()
-    if kind := function.returns:
-        status = kind.decode(call.values[kind.size].to_bytes(kind.size, "little"))
-    is_ok = status is None or function.is_ok(status)
-    return function.representation.decode(frame.outputs()) if is_ok else None
+def _not_passed(function: Function, inputs: tuple[bytes, ...]) -> Reply:
+    """The reply for inputs that the map keeps from the function."""
+    is_optional = function.operation.expect(*inputs).result is Result.ACCEPTABLE
+    if is_optional or not are_below(function.elements_below, function.operation, inputs):
+        return Reply(None, declined=True)
+    return Reply(None, undecided="the map has no way to pass these inputs")

@@ -1,38 +1,58 @@
 """One call's buffers in the emulator's memory: placing them, and seeing what became of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress, count
+from operator import ne
+from typing import Any
 
 from pymukummer.kat import Placement
 
-from ...sim.machine import PAINT, Call, Machine, Sized
-from .arguments import Buffer, Piece, Slice, Status, field_values, is_written
+from ...sim.machine import INTERRUPT_FRAME, Call, Machine, Sized, Touch
+from .arguments import ENTROPY, Buffer, Piece, Slice, Status, field_values, is_written
 from .mapfile import Function
+from .surroundings import CLEAN, Surroundings, tiled
 
 _GUARD = 32  # bytes between buffers, so that an overrun lands in no other
 
 
 class Frame:
     def __init__(
-        self, machine: Machine, function: Function, inputs: tuple[bytes, ...], placement: Placement
+        self,
+        machine: Machine,
+        function: Function,
+        inputs: tuple[bytes, ...],
+        placement: Placement,
+        offsets: Mapping[Buffer, int] = {},
+        surroundings: Surroundings = CLEAN,
     ) -> None:
-        """`inputs` are as the function stores them. The machine is reset, so any case replays."""
-        self._machine, self._function = machine, function
+        """This resets the machine, and then puts the surroundings and the buffers in it.
+
+        `inputs` are as the function stores them. A buffer in `offsets` starts so many bytes past a
+        multiple of 8.
+        """
+        self._machine, self._function, self._surroundings = machine, function, surroundings
         self._stored = function.representation.stored
-        self._values = field_values(self._stored, inputs)
+        self._values = dict(field_values(self._stored, inputs))
+        if surroundings.entropy:
+            self._values[ENTROPY] = surroundings.entropy
         self.places: dict[Buffer, range] = {}
         buffers = [argument for argument in function.arguments if isinstance(argument, Buffer)]
-        machine.reset(len(self._values.get("message", b"")) * sum(b.grows for b in buffers))
-        shared = _sharing(function, buffers, placement.alias)
+        room = len(self._values.get("message", b"")) * sum(buffer.grows for buffer in buffers)
+        machine.reset(room, surroundings.inset)
+        shared = function.sharing(placement.alias)
         for buffer in buffers:
             if buffer not in self.places:
-                odd = placement.misaligned and buffer in function.misaligned
-                self._place(shared if buffer in shared else [buffer], odd)
+                is_odd = placement.misaligned and buffer in function.misaligned
+                self._place(shared if buffer in shared else [buffer], offsets.get(buffer, is_odd))
         self.placement = Placement(
             placement.alias if shared else None,
             any(place.start % 2 for place in self.places.values()),
         )
-        machine.allocate(_GUARD)
-        self._initial = machine.read(machine.scratch.start, machine.scratch.size)
+        self._end = machine.allocate(_GUARD) + _GUARD
+        surroundings.fill(machine, self._end)
+        self._fill_buffers()
+        self._floor = machine.scratch.start
+        self._initial = machine.read(self._floor, machine.core.scratch.end - self._floor)
         self.arguments = [
             self.places[argument].start
             if isinstance(argument, Buffer)
@@ -40,13 +60,35 @@ class Frame:
             for argument in function.arguments
         ]
 
+    def call(self, limit: int, **options: Any) -> Call:
+        """Call the function in these surroundings. The options are those of `Machine.call`."""
+        surroundings = self._surroundings
+        return self._machine.call(
+            self._function.entry.address,
+            *self.arguments,
+            limit=limit,
+            registers=surroundings.idle_registers(self._machine),
+            flags=surroundings.flags,
+            interrupted=surroundings.interrupted,
+            **options,
+        )
+
+    def touches(self) -> bytearray:
+        """What the function may do with each byte, for the emulator to watch."""
+        start = self._floor
+        touches = bytearray([Touch.OUTSIDE]) * (self._end - start)
+        for places, flag in (self.places.values(), Touch.READ_ONLY), (self.writable(), 0):
+            for place in places:
+                touches[place.start - start : place.stop - start] = bytes([flag]) * len(place)
+        return touches
+
     def status(self) -> int | None:
         """The status, if it is in a buffer."""
         found = (p.type.decode(data) for _, p, data in self._results() if isinstance(p, Status))
         return next(found, None)
 
     def outputs(self) -> tuple[bytes, ...]:
-        """As the function stores them."""
+        """The outputs, as the function stores them."""
         parts = {p.name: bytearray(p.size or 0) for p in self._stored.outputs}
         for _, piece, data in self._results():
             if isinstance(piece, Slice) and piece.is_output:
@@ -62,18 +104,19 @@ class Frame:
 
     def stray_write(self, call: Call) -> int | None:
         """The lowest address that has changed, of those that the function may not write."""
-        start = self._machine.scratch.start
-        size = max(call.stack_pointer - call.stack - start, 0)
-        now, allowed = self._machine.read(start, size), bytearray(self._initial[:size])
-        for place in self._writable():
+        start, initial = self._floor, self._initial
+        now = bytearray(self._machine.read(start, len(initial)))
+        depth = call.stack + INTERRUPT_FRAME * self._surroundings.interrupted
+        stack = range(max(call.stack_pointer - depth, start), self._machine.scratch.end)
+        for place in (*self.writable(), stack):
             span = slice(place.start - start, place.stop - start)
-            allowed[span] = now[span]
-        if now == allowed:
+            now[span] = initial[span]
+        if now == initial:
             return None
-        return next(start + i for i in range(size) if now[i] != allowed[i])
+        return next(compress(count(start), map(ne, now, initial)))
 
-    def describe(self, address: int) -> str:
-        """A stray write's address, by the buffer that is nearest."""
+    def describe(self, address: int, preposition: str = "to") -> str:
+        """The address of a stray access, by the buffer that is nearest to it."""
 
         def distance(buffer: Buffer) -> int:
             place = self.places[buffer]
@@ -81,18 +124,25 @@ class Frame:
 
         buffer = min(self.places, key=distance)
         if distance(buffer) > _GUARD:
-            return f"outside its buffers and its stack, to {address:#x}"
+            return f"outside its buffers and its stack, {preposition} {address:#x}"
         place, name = self.places[buffer], self._name(buffer)
         where = "into the input" if address in place else "outside the buffer"
-        return f"{where} of {name}, to offset {address - place.start} of its {len(place)} bytes"
+        offset = address - place.start
+        return f"{where} of {name}, {preposition} offset {offset} of its {len(place)} bytes"
 
-    def _place(self, buffers: Sequence[Buffer], misaligned: bool) -> None:
+    def _place(self, buffers: Sequence[Buffer], offset: int) -> None:
         """Put these buffers at one address."""
         sizes = {b: max(len(self._join(b.before)), len(self._join(b.after))) for b in buffers}
         self._machine.allocate(_GUARD)
-        content = self._join(buffers[0].before).ljust(max(sizes.values()), bytes([PAINT]))
-        address = self._machine.allocate(content, misaligned=misaligned)
+        address = self._machine.allocate(offset + max(sizes.values())) + offset
         self.places |= {buffer: range(address, address + size) for buffer, size in sizes.items()}
+
+    def _fill_buffers(self) -> None:
+        for place in self.places.values():
+            self._machine.write(place.start, tiled(self._surroundings.outputs, len(place)))
+        for _, piece, place in self.layout(at_return=False):
+            if not is_written(piece):
+                self._machine.write(place.start, piece.content(self._values))
 
     def _join(self, pieces: Sequence[Piece]) -> bytes:
         return b"".join(piece.content(self._values) for piece in pieces)
@@ -109,20 +159,10 @@ class Frame:
     def _results(self) -> Iterator[tuple[Buffer, Piece, bytes]]:
         return ((b, p, self._machine.read(at.start, len(at))) for b, p, at in self.layout())
 
-    def _writable(self) -> Iterator[range]:
+    def writable(self) -> Iterator[range]:
+        """The parts of the buffers that the function may write."""
         yield from (place for buffer, place in self.places.items() if buffer.overwritten)
         yield from (place for _, piece, place in self.layout() if is_written(piece))
 
     def _name(self, buffer: Buffer) -> str:
         return f'argument {self._function.arguments.index(buffer) + 1} "{buffer.text}"'
-
-
-def _sharing(function: Function, buffers: list[Buffer], alias: int | None) -> list[Buffer]:
-    """The input's buffer and then the output's, if the map lets them be the same."""
-    operation = function.operation
-    if alias is None or operation.inputs[alias].name not in function.aliased:
-        return []
-    source = next(b for b in buffers if operation.inputs[alias].name in b.fields)
-    target = next(b for b in buffers if operation.outputs[0].name in b.fields)
-    is_free = all(map(is_written, target.before))
-    return [source, target] if is_free and source is not target and not source.overwritten else []

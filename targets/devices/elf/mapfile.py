@@ -1,7 +1,8 @@
 """The map: a TOML file that says which function does each operation, and how to call it."""
 
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,8 +11,8 @@ from pymukummer.errors import InputError
 from pymukummer.operations import OPERATIONS, Form, Layer, Operation
 
 from ...cpus import cpu_named
-from ...sim.machine import Machine
-from ...toolchain.executable import Symbol
+from ...sim.machine import Machine, MissingSymbolError
+from ...toolchain.executable import Executable, Symbol
 from ...toolchain.linking import Linked, linked
 from ...toolchain.names import demangled
 from ..maps.bounds import are_below, read_bound
@@ -19,6 +20,7 @@ from ..maps.representation import SHARED_KEYS, TABLE_KEYS, Representation, read_
 from ..maps.tables import Table, about, read_map_table, refuse_unknown, require
 from .arguments import (
     LENGTH,
+    STATUS,
     Argument,
     Buffer,
     Integer,
@@ -26,15 +28,25 @@ from .arguments import (
     Piece,
     Slice,
     Status,
+    is_written,
     parse,
 )
 from .sealed import as_built
 
 _MAX_ARGUMENTS = 32
-_TOP_KEYS = ("version", "cpu", "lazy", "max_message", "setup", *SHARED_KEYS)
+_TOP_KEYS = (
+    "version",
+    "cpu",
+    "lazy",
+    "hedged",
+    "max_message",
+    "setup",
+    "unconfirmed",
+    *SHARED_KEYS,
+)
 _FUNCTION_KEYS = (
     *("symbol", "arguments", "returns", "ok", "aliased", "misaligned", "elements_below"),
-    *TABLE_KEYS,
+    *("public", "unconfirmed", *TABLE_KEYS),
 )
 
 
@@ -45,19 +57,40 @@ class Function:
     representation: Representation
     entry: Symbol
     arguments: tuple[Argument, ...]  # made of the fields as they are stored
-    returns: IntegerType | None  # of a status in the return register
-    is_ok: Callable[[int], bool]  # of a status; a function without one cannot refuse
+    returns: IntegerType | None  # the type of a status in the return register
+    is_ok: Callable[[int], bool]  # whether a status means success; with none, it never refuses
     aliased: frozenset[str]  # the inputs that the output is tried on top of
-    promises_aliasing: bool  # the map says so; if not, it is only what users tend to expect
+    promises_aliasing: bool  # False if aliasing is tried only because callers tend to expect it
     misaligned: frozenset[Buffer]  # those that may lie at any address
     elements_below: int
+    public_status: bool = False  # Its time may show its status.
+    public_results: tuple[Symbol, ...] = ()  # Its time may show what these functions return.
+    unconfirmed: tuple[str, ...] = ()  # The starter's questions, which the user has yet to answer.
 
     @property
     def operation(self) -> Operation:
         return self.representation.operation
 
+    @property
+    def longest_length(self) -> int:
+        """The longest message whose length fits every integer that passes it."""
+        pieces = _pieces(self.arguments)
+        lengths = (p for p in pieces if isinstance(p, Integer) and p.name == LENGTH)
+        return min((length.type.most - length.offset for length in lengths), default=sys.maxsize)
+
+    def sharing(self, alias: int | None) -> list[Buffer]:
+        """That input's buffer and then the output's, if the map lets them be the same buffer."""
+        operation = self.operation
+        if alias is None or operation.inputs[alias].name not in self.aliased:
+            return []
+        buffers = [argument for argument in self.arguments if isinstance(argument, Buffer)]
+        source = next(b for b in buffers if operation.inputs[alias].name in b.fields)
+        target = next(b for b in buffers if operation.outputs[0].name in b.fields)
+        is_free = all(map(is_written, target.before)) and not source.overwritten
+        return [source, target] if is_free and source is not target else []
+
     def encode(self, inputs: tuple[bytes, ...]) -> tuple[bytes, ...] | None:
-        """The inputs as it stores them, or None if the map says that it does not take them."""
+        """The inputs as the function stores them, or None if it does not take them."""
         if not are_below(self.elements_below, self.operation, inputs):
             return None
         stored = self.representation.encode(inputs)
@@ -74,55 +107,96 @@ class Function:
 class Map:
     program: Linked
     machine: Machine
-    functions: dict[str, Function]  # by operation
+    table: Table  # the file, as it was read
+    functions: dict[str, Function]  # for each operation, the function of its first table
+    further: dict[str, list[Function]]  # for each operation, the functions of any other tables
     lazy: bool
+    hedged: bool
     max_message: int
     setup: tuple[Symbol, ...]
+    unconfirmed: tuple[str, ...]
+
+    def all_functions(self, name: str) -> list[Function]:
+        return [self.functions[name], *self.further.get(name, ())]
+
+    def doubts(self, names: Collection[str] | None = None) -> Iterator[str]:
+        """A sentence for each question that is still open about these operations, or about all."""
+        remedy = "If that is meant, delete `unconfirmed` from"
+        for question in self.unconfirmed:
+            yield f"The map is unconfirmed: {question} {remedy} its top."
+        for name in self.functions:
+            for function in self.all_functions(name) if names is None or name in names else ():
+                if questions := " ".join(function.unconfirmed):
+                    yield f"[{name}] is unconfirmed: {questions} {remedy} its table."
 
 
-def read_map(path: Path, elf: Path, *, skip_absent: bool = False) -> Map:
-    """With `skip_absent`, an operation whose function the ELF lacks is left out, and no error."""
+def read_map(
+    path: Path, elf: Path, needed: Collection[str] = OPERATIONS, code: Executable | None = None
+) -> Map:
+    """A table whose symbol the ELF lacks is left out, unless its operation is `needed`.
+
+    `code` is run in place of what the ELF holds.
+    """
     table = read_map_table(path)
     with about(f"{path}: cpu"):
         cpu = cpu_named(str(table["cpu"])[:40]) if "cpu" in table else None
     program = linked(elf, cpu)
-    machine = Machine(program.elf, cpu)
-    if skip_absent:
-        table = {
-            key: value
-            for key, value in table.items()
-            if key not in OPERATIONS or value["symbol"] in machine.executable.symbols
-        }
+    machine = Machine(code or program.elf, cpu)
     with about(str(path)):
-        return _map(table, program, machine)
+        return _map(table, program, machine, needed)
 
 
-def _map(table: Table, program: Linked, machine: Machine) -> Map:
+def tables_of(top: Table, name: str) -> list[Any]:
+    """An operation has one table under [name], or one under each [[name]]."""
+    given = top.get(name, [])
+    return given if type(given) is list else [given]
+
+
+def _map(table: Table, program: Linked, machine: Machine, needed: Collection[str]) -> Map:
     refuse_unknown(table, (*_TOP_KEYS, *OPERATIONS), _FUNCTION_KEYS)
-    lazy, setup = table.get("lazy", False), table.get("setup", [])
-    longest = table.get("max_message", sys.maxsize)
+    lazy, hedged = table.get("lazy", False), table.get("hedged", False)
+    setup, longest = table.get("setup", []), table.get("max_message", sys.maxsize)
     require(type(lazy) is bool, "lazy", "give true or false")
+    require(type(hedged) is bool, "hedged", "give true or false")
     require(type(longest) is int and longest >= 0, "max_message", "give a number of bytes")
     require(type(setup) is list, "setup", 'give a list of functions, such as ["init"]')
     with about("setup"):
         entries = tuple(_entry(symbol, machine) for symbol in setup)
-    functions = {
-        name: read_function(as_built(operation, machine.executable.symbols), table, machine)
-        for name, operation in OPERATIONS.items()
-        if name in table
-    }
-    fitting = (_longest_message(function, machine) for function in functions.values())
-    return Map(program, machine, functions, lazy, min(longest, min(fitting, default=0)), entries)
+    found: dict[str, list[Function]] = {}
+    for name, operation in OPERATIONS.items():
+        require(table.get(name) != [], name, f"write it as a table, under the heading [{name}]")
+        for each in tables_of(table, name):
+            with suppress(*([] if name in needed else [MissingSymbolError])):
+                built = as_built(operation, machine.executable.symbols)
+                function = read_function(built, {**table, name: each}, machine)
+                found.setdefault(name, []).append(function)
+    fitting = (_longest_message(f, machine) for functions in found.values() for f in functions)
+    return Map(
+        program,
+        machine,
+        table,
+        {name: functions[0] for name, functions in found.items()},
+        {name: functions[1:] for name, functions in found.items()},
+        lazy,
+        hedged,
+        min(longest, min(fitting, default=0)),
+        entries,
+        _strings(table, "unconfirmed", "unconfirmed"),
+    )
 
 
 def _longest_message(function: Function, machine: Machine) -> int:
-    """That its lengths can hold, and that leaves half of the usual memory to the stack."""
-    lengths = [
-        p for p in _pieces(function.arguments) if isinstance(p, Integer) and p.name == LENGTH
-    ]
+    """The longest that its lengths can hold, and that leaves the stack half of the usual memory."""
     copies = sum(isinstance(a, Buffer) and a.grows for a in function.arguments)
     room = (machine.spare or machine.scratch.size // 2) // max(copies, 1)
-    return min([room, *(length.type.most - length.offset for length in lengths)])
+    return min(room, function.longest_length)
+
+
+def _strings(table: Table, key: str, title: str) -> tuple[str, ...]:
+    given = table.get(key, [])
+    is_list = type(given) is list and all(type(text) is str for text in given)
+    require(is_list, title, "give a list of strings")
+    return tuple(given)
 
 
 def read_function(operation: Operation, top: Table, machine: Machine) -> Function:
@@ -148,6 +222,11 @@ def read_function(operation: Operation, top: Table, machine: Machine) -> Functio
         aliased = _chosen(choice, fields & {part.name for part in operation.inputs})
     with about(f"{name}.misaligned"):
         misaligned = _misaligned(table.get("misaligned"), buffers, fields, operation)
+    public = _strings(table, "public", f"{name}.public")
+    with about(f"{name}.public"):
+        if STATUS in public and not (statuses or returns):
+            raise InputError("this function has no status")
+        public_results = tuple(_entry(text, machine) for text in public if text != STATUS)
     return Function(
         representation,
         entry,
@@ -158,6 +237,9 @@ def read_function(operation: Operation, top: Table, machine: Machine) -> Functio
         "aliased" in table,
         misaligned,
         read_bound(operation, table),
+        STATUS in public,
+        public_results,
+        _strings(table, "unconfirmed", f"{name}.unconfirmed"),
     )
 
 
@@ -256,7 +338,7 @@ def _misaligned(
 
 
 def _is_byte_string(buffer: Buffer, operation: Operation) -> bool:
-    """Field elements, inner scalars and structures may well be arrays of words."""
+    """Field elements, inner scalars and structures are not, since they may be arrays of words."""
     if not all(isinstance(piece, Slice) for piece in buffer.pieces):
         return False
     if "message" in buffer.fields:

@@ -10,6 +10,7 @@ In between, `representation.stored` is the operation with the sizes that their c
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import accumulate
 from typing import Any
 
@@ -90,8 +91,10 @@ class Representation:
     elements: Mapping[str, Elements]  # for every input and output that holds field elements
     offsets: Mapping[str, int]  # added to inputs that are numbers
 
-    @property
+    @cached_property
     def stored(self) -> Operation:
+        """The operation, with the sizes that its fields have when stored."""
+
         def resized(parts: tuple[Part, ...]) -> tuple[Part, ...]:
             return tuple(
                 replace(part, size=len(how.order) * how.limbs.element_size)
@@ -106,7 +109,7 @@ class Representation:
         )
 
     def encode(self, inputs: Sequence[bytes]) -> tuple[bytes, ...] | None:
-        """None if one of them cannot be stored."""
+        """The inputs as they are stored, or None if one of them cannot be."""
         stored = []
         for part, value in zip(self.operation.inputs, inputs, strict=True):
             try:
@@ -120,14 +123,17 @@ class Representation:
         return tuple(stored)
 
     def decode(self, outputs: Sequence[bytes]) -> tuple[bytes, ...]:
-        return tuple(
-            self.elements[part.name].decode(value) if part.holds_elements else value
-            for part, value in zip(self.operation.outputs, outputs, strict=True)
-        )
+        return tuple(map(self.decode_part, self.operation.outputs, outputs))
+
+    def decode_part(self, part: Part, value: bytes) -> bytes:
+        """One input or output, from the way that it is stored to the protocol's."""
+        if part.name in self.offsets:
+            return le((integer(value) - self.offsets[part.name]) % 256 ** len(value), len(value))
+        return self.elements[part.name].decode(value) if part.holds_elements else value
 
 
 def read_representation(operation: Operation, top: Table, table: Table) -> Representation:
-    """From the keys of an operation's table, and those at the top of its map."""
+    """Read the keys of an operation's table, and those at the top of its map."""
 
     def setting(key: str) -> tuple[str, Any]:
         return (f"{operation.name}.{key}", table[key]) if key in table else (key, top.get(key))
@@ -140,8 +146,7 @@ def read_representation(operation: Operation, top: Table, table: Table) -> Repre
         all(type(n) is int for n in offsets.values()), f"{operation.name}.offset", "give numbers"
     )
 
-    # What the protocol's own functions take and give is on the wire, and so is always plain.
-    plain = table.get("plain", list(parts) if operation.layer is Layer.PROTOCOL else [])
+    plain = plain_fields(operation, table)
     require(
         type(plain) is list and all(type(name) is str and name in parts for name in plain),
         f"{operation.name}.plain",
@@ -150,7 +155,8 @@ def read_representation(operation: Operation, top: Table, table: Table) -> Repre
     limbs, R = _limbs(setting("limbs"), setting("limb_type")), _factor(*setting("montgomery"))
     factors = {name: 1 if name in plain else R for name in parts}
     if R != 1 and not plain and (degree := _degree(operation)):
-        # The same statement, with the inputs as they are: their bits were chosen to steer carries.
+        # The inputs' bits were chosen to steer carries, so they go in unchanged, and the outputs
+        # account for R.
         factors = {name: pow(R, 1 - degree, Q) for name in parts}
         factors |= {part.name: 1 for part in operation.inputs}
 
@@ -169,6 +175,12 @@ def read_representation(operation: Operation, top: Table, table: Table) -> Repre
             Limbs() if name in plain else limbs,
         )
     return Representation(operation, stored, offsets)
+
+
+def plain_fields(operation: Operation, table: Table) -> Any:
+    """By default, what the protocol's own functions take and give is plain, as on the wire."""
+    on_wire = [part.name for part in (*operation.inputs, *operation.outputs) if part.holds_elements]
+    return table.get("plain", on_wire if operation.layer is Layer.PROTOCOL else [])
 
 
 def _by_field(key: str, given: Any, names: list[str], example: str) -> Table:

@@ -28,11 +28,12 @@ def read_map_table(path: Path) -> Table:
 
 @contextmanager
 def about(subject: str) -> Iterator[None]:
-    """Puts the subject before the text of any InputError."""
+    """Put the subject before the text of any InputError."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{subject}: {error}") from None
+        error.args = (f"{subject}: {error}",)
+        raise
 
 
 def require(condition: object, key: str, remedy: str) -> None:

@@ -171,7 +171,7 @@ class Arithmetic(Claim):
             return None
         if self.function.encode(inputs) is None:
             return None
-        reply = self.device.run(operation, inputs, placement)
+        reply = self.device.run_clean(operation, inputs, placement)
         if reply.undecided:
             raise UndecidedError(reply.undecided)
         if reply.has(ProblemKind.CYCLE_LIMIT):

@@ -1,12 +1,10 @@
 /* skip.h on simavr. There is one core, so the leader's state is put aside during a try. */
-#include "avr_sprint.h"
 #include "skip.h"
 
 /* A try is compared with the clean run after this many instructions: about two ladder steps, by
  * when whatever a harmless skip left in registers and on the stack has been overwritten. */
 #define REJOIN_AFTER 40000
 #define MOST_DATA 0x4100
-#define MOST_WORDS 0x20000
 
 struct state {
     uint8_t data[MOST_DATA], sreg[8];
@@ -15,8 +13,6 @@ struct state {
 
 /* One call is led at a time, since Python holds its lock throughout. */
 static struct state leader, ahead, tried;
-static struct decoded code[MOST_WORDS];
-static uint32_t code_words;
 
 static void save(struct state *state, const avr_t *avr)
 {
@@ -48,7 +44,7 @@ static uint64_t run(avr_t *avr, uint64_t count, uint32_t *trace)
     while (done < count && is_running(avr)) {
         if (trace)
             trace[done] = avr->pc;
-        else if ((done += sprint(avr, code, code_words, count - done)) == count || !is_running(avr))
+        else if ((done += sprint(avr, count - done, NULL)) == count || !is_running(avr))
             break;
         avr->run_cycle_count = 0; /* a single instruction */
         avr->pc = avr_run_one(avr);
@@ -59,8 +55,7 @@ static uint64_t run(avr_t *avr, uint64_t count, uint32_t *trace)
 
 void skip_begin(avr_t *avr, uint32_t code_end)
 {
-    memset(code, 0, sizeof code);
-    code_words = code_end / 2;
+    forget_code(code_end);
     save(&leader, avr);
 }
 
@@ -90,7 +85,6 @@ enum outcome skip_try(avr_t *avr, struct call *call)
         return REJOINED;
 
     run(avr, call->cycle_limit, NULL);
-    for (int i = 0; i < 32; i++)
-        call->registers[i] = avr->data[i];
+    read_registers(avr, call);
     return avr->state == cpu_Running && avr->pc == avr->flashend - 1 ? RETURNED : STOPPED;
 }

@@ -1,9 +1,11 @@
-/* Running simavr's core several times faster, where no cycle is counted and no peripheral is used.
+/* Running simavr's core several times faster.
  *
  * The instructions that arithmetic is made of are decoded once and run here, on simavr's own state.
  * Any other, and any access outside SRAM, is left to simavr. skips.py checks each clean run against
- * simavr alone.
+ * simavr alone, and every figure of a benchmark comes from simavr alone.
  */
+enum { MOST_WORDS = 0x20000, LONGEST_SPRINT = 4096 };
+
 enum kind {
     UNDECODED, OTHER, ADD, ADC, SUB, SBC, CP, CPC, SUBI, SBCI, CPI, AND, ANDI, OR, ORI, EOR, COM,
     COUNT, LSR, ROR, SWAP, MOV, MOVW, LDI, MUL, LOAD, STORE, PUSH, POP, LPM, JUMP, IF_C, IF_Z,
@@ -14,6 +16,16 @@ struct decoded {
     int8_t step;        /* what is added to a pointer, or to a counter */
     int16_t offset;     /* from a pointer, or from the next instruction */
 };
+
+/* One program runs at a time, since Python holds its lock throughout. */
+static struct decoded code[MOST_WORDS + 1];
+static uint32_t code_words;
+
+static void forget_code(uint32_t code_end)
+{
+    code_words = code_end / 2;
+    memset(code, 0, (code_words + 1) * sizeof *code);
+}
 
 static struct decoded decode_transfer(unsigned op, uint8_t d)
 {
@@ -55,16 +67,21 @@ static struct decoded decode(unsigned op)
         return decode_transfer(op, d);
     if ((op & 0xFE00) == 0x9400 && of_one[op & 15])
         return (struct decoded){of_one[op & 15], d, 0, (op & 15) == 3 ? 1 : -1, 0};
-    if (op >> 12 == 0xC)
+    if (op >> 12 == 0xC && op != 0xCFFF) /* RJMP, unless it jumps to itself */
         return (struct decoded){JUMP, 0, 0, 0, (int16_t)(op << 4) >> 4};
     if ((op & 0xF806) == 0xF000)
         return (struct decoded){op & 1 ? IF_Z : IF_C, 0, !(op & 0x400), 0, (int16_t)(op << 6) >> 9};
     return (struct decoded){.kind = OTHER};
 }
 
-/* Up to `count` instructions, as far as the first that is left to simavr. Returns how many ran. */
-static uint64_t sprint(avr_t *avr, struct decoded *code, uint32_t words, uint64_t count)
+/* Runs up to `count` instructions, as far as the first that is left to simavr, and returns how many
+ * ran. With a `call`, it keeps that call's account, and leaves the buffers to simavr too. It is
+ * inlined so that a caller without one pays nothing for the account. */
+static inline __attribute__((always_inline)) uint64_t sprint(avr_t *avr, uint64_t count,
+                                                             struct call *call)
 {
+    const uint32_t words = code_words;
+    unsigned extra = 0; /* Each instruction takes one cycle, and these are the rest. */
     uint8_t *const R = avr->data, *const sreg = avr->sreg;
     const unsigned ram = avr->ioend + 1u, ram_size = avr->ramend + 1u - ram;
     uint32_t pc = avr->pc / 2;
@@ -81,6 +98,10 @@ static uint64_t sprint(avr_t *avr, struct decoded *code, uint32_t words, uint64_
 #define LOGIC(result) (R[i.d] = (uint8_t)(nonzero = last = (result)), overflow = 0)
 #define SHIFT(top) \
     (x = R[i.d], LOGIC(x >> 1 | (top) << 7), c = x & 1, overflow = last ^ c << 7)
+#define IS_WATCHED(at) (call && (at) >= call->scratch_floor && (at) < call->lowest_sp)
+#define BRANCH(condition) \
+    (x = (condition), call ? note_branch(call, 2 * pc, (int)x) : (void)0, extra += x, \
+     pc += x ? i.offset : 0)
 #define WORD(n) (unsigned)(R[n] | R[(n) + 1] << 8)
 #define SET_WORD(n, value) (R[n] = (uint8_t)(value), R[(n) + 1] = (uint8_t)((value) >> 8))
 /* Takes the next instruction if it is of this kind. Products then bypass the switch. */
@@ -92,7 +113,7 @@ static uint64_t sprint(avr_t *avr, struct decoded *code, uint32_t words, uint64_
         switch (i.kind) {
         case MUL:
         multiply:
-            nonzero = R[i.d] * R[i.r], SET_WORD(0, nonzero), c = nonzero >> 15;
+            nonzero = R[i.d] * R[i.r], SET_WORD(0, nonzero), c = nonzero >> 15, extra++;
             if (THEN(MOVW))
                 goto move;
             if (!THEN(ADD))
@@ -132,9 +153,9 @@ static uint64_t sprint(avr_t *avr, struct decoded *code, uint32_t words, uint64_
         case SWAP: R[i.d] = (uint8_t)(R[i.d] << 4 | R[i.d] >> 4); continue;
         case MOV: R[i.d] = R[i.r]; continue;
         case LDI: R[i.d] = i.r; continue;
-        case JUMP: pc += i.offset; continue;
-        case IF_C: if (c == i.r) pc += i.offset; continue;
-        case IF_Z: if ((nonzero == 0) == i.r) pc += i.offset; continue;
+        case JUMP: pc += i.offset, extra++; continue;
+        case IF_C: BRANCH(c == i.r); continue;
+        case IF_Z: BRANCH((nonzero == 0) == i.r); continue;
         case COUNT:
             LOGIC((R[i.d] + i.step) & 0xFF);
             overflow = last == (i.step > 0 ? 0x80 : 0x7F) ? 0x80 : 0;
@@ -142,27 +163,28 @@ static uint64_t sprint(avr_t *avr, struct decoded *code, uint32_t words, uint64_
         case LOAD:
         case STORE:
             x = WORD(i.r), at = x + i.offset;
-            if (at - ram >= ram_size)
+            if (at - ram >= ram_size || IS_WATCHED(at))
                 break;
+            extra++;
             *(i.kind == LOAD ? &R[i.d] : &R[at]) = i.kind == LOAD ? R[at] : R[i.d];
             if (i.step)
                 x += i.step, SET_WORD(i.r, x);
             continue;
         case PUSH:
-            if ((at = WORD(R_SPL)) - ram >= ram_size)
+            if ((at = WORD(R_SPL)) - ram >= ram_size || (call && at < call->lowest_sp))
                 break;
-            R[at] = R[i.d], SET_WORD(R_SPL, at - 1);
+            R[at] = R[i.d], SET_WORD(R_SPL, at - 1), extra++;
             continue;
         case POP:
             if ((at = WORD(R_SPL) + 1) - ram >= ram_size)
                 break;
-            R[i.d] = R[at], SET_WORD(R_SPL, at);
+            R[i.d] = R[at], SET_WORD(R_SPL, at), extra++;
             continue;
         case LPM:
             x = WORD(R_ZL), at = x | (i.r ? R[avr->rampz] << 16u : 0);
             if (x == 0xFFFF || at > avr->flashend)
                 break;
-            R[i.d] = avr->flash[at], SET_WORD(R_ZL, x + i.step);
+            R[i.d] = avr->flash[at], SET_WORD(R_ZL, x + i.step), extra += 2;
             continue;
         case UNDECODED:
             code[pc] = decode(avr->flash[2 * pc] | avr->flash[2 * pc + 1] << 8u);
@@ -178,5 +200,9 @@ static uint64_t sprint(avr_t *avr, struct decoded *code, uint32_t words, uint64_
     sreg[S_V] = (overflow >> 7 ^ overflow >> 8) & 1;
     sreg[S_S] = sreg[S_N] ^ sreg[S_V];
     sreg[S_H] = half >> 4 & 1;
+    if (call) {
+        call->instructions += count - left;
+        call->cycles += count - left + extra;
+    }
     return count - left;
 }

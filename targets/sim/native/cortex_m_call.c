@@ -1,14 +1,18 @@
 /* Calling one function on a Cortex-M. */
 #include "cortex_m_core.h"
 
-enum { PC_REGISTER = UC_ARM_REG_PC, CODE_BIT = 1 };
+enum { PC_REGISTER = UC_ARM_REG_PC, SP_REGISTER = UC_ARM_REG_SP, CODE_BIT = 1 };
+enum { LINK_REGISTER = UC_ARM_REG_LR };
 #include "unicorn_call.h"
+
+#include "m0_blocks.h"
+
+#define IS_M0 (CORE_MODEL == UC_CPU_ARM_CORTEX_M0)
 
 enum { SP = 13, PC = 15 };
 
 static uc_engine *open_engine(void) { return cortex_m_open(); }
 
-/* Unicorn's name for a register of struct call. */
 static int register_name(int n) { return n < SP ? UC_ARM_REG_R0 + n : UC_ARM_REG_S0 + n - SP; }
 
 static void read_registers(uc_engine *uc, struct call *call)
@@ -98,21 +102,29 @@ static void on_instruction(uc_engine *uc, uint64_t address, uint32_t size, void 
 
     (void)size;
     if (core->last && !call->fault) {
-        if (is_conditional_branch(core->last) && pc != following(core))
-            charge(call, TAKEN_BRANCH_EXTRA);
-        else if (may_lower_sp(core->last))
+        const int has_jumped = pc != following(core);
+
+        if (is_conditional_branch(core->last)) {
+            charge(call, has_jumped ? TAKEN_BRANCH_EXTRA : 0);
+            note_branch(call, call->pc, has_jumped);
+        } else if (is_it(core->last)) { /* It counts as a branch over its first instruction. */
+            note_branch(call, call->pc, has_jumped);
+        } else if (may_lower_sp(core->last)) {
             note_stack(call, read_register(uc, UC_ARM_REG_SP));
+        }
         /* Unicorn does not tell of an instruction whose condition fails, but it takes its time. */
         while (core->conditional && pc != following(core) && !call->fault)
             begin(core, following(core));
     }
+    if (core->is_closely_watched && !call->fault)
+        watch_closely(core, uc, pc);
     if (!call->fault) {
         const int is_conditional = core->conditional != 0;
 
         begin(core, pc);
         if (!call->fault && core->last[0] == BRANCH_TO_ITSELF && !is_conditional)
             call->fault = ENDLESS_LOOP;
-        if (!call->fault && CORE_MODEL != UC_CPU_ARM_CORTEX_M0 && is_unaligned(uc, core->last))
+        if (!call->fault && !IS_M0 && is_unaligned(uc, core->last))
             call->fault = "an unaligned access to several words (LDM, LDRD or the like)";
     }
     if (call->fault)
@@ -121,8 +133,9 @@ static void on_instruction(uc_engine *uc, uint64_t address, uint32_t size, void 
 
 void core_call(struct core *core, struct call *call, uint32_t caller)
 {
-    const uint32_t link = caller | 1, status = THUMB_STATE; /* no flags, and no IT block */
-    uc_engine *uc = core->uc;
+    /* The flags N, Z, C and V are the top bits of the status. No IT block is under way. */
+    const uint32_t link = caller | 1, status = THUMB_STATE | call->flags << 28, unmasked = 0;
+    uc_engine *uc = IS_M0 && call->is_quick ? quick_engine(core) : core->uc;
     uint32_t pc = call->pc;
     uc_err error;
 
@@ -131,7 +144,8 @@ void core_call(struct core *core, struct call *call, uint32_t caller)
     uc_reg_write(uc, UC_ARM_REG_SP, &call->sp);
     uc_reg_write(uc, UC_ARM_REG_LR, &link);
     uc_reg_write(uc, UC_ARM_REG_XPSR, &status);
-    begin_call(core, call);
+    uc_reg_write(uc, UC_ARM_REG_PRIMASK, &unmasked);
+    begin_call(core, uc, call, caller);
 
     do {
         error = uc_emu_start(uc, pc | 1, caller, 0, 0);
@@ -140,4 +154,6 @@ void core_call(struct core *core, struct call *call, uint32_t caller)
     if (!call->fault && (error || pc != caller))
         call->fault = cause_of_stop(uc, error, core->exception, core->last);
     read_registers(uc, call);
+    if (read_register(uc, UC_ARM_REG_PRIMASK))
+        call->flags &= ~(unsigned)INTERRUPTS_ON;
 }

@@ -64,34 +64,9 @@ static void on_write(uc_engine *uc, uint64_t offset, unsigned size, uint64_t val
     chip.write(address, (uint32_t)value);
 }
 
-/* What is known of the straight run of code that starts at each halfword of flash. */
-static struct block {
-    uint32_t size, cycles;
-    uint32_t illegal;     /* the address of an instruction that the core lacks, or 0 */
-    const uint16_t *last; /* its last instruction */
-    int branches;         /* which is a conditional branch */
-} *blocks;
-
+static struct block *blocks; /* One for each halfword of flash at which a block may start. */
 static uint16_t *flash;
 static uint32_t flash_start;
-
-static struct block decode(uint32_t address, uint32_t size)
-{
-    struct block block = {size, 0, 0, NULL, 0};
-
-    for (uint32_t end = address + size; address < end;) {
-        const uint16_t *code = &flash[(address - flash_start) / 2];
-        const unsigned cost = instruction_cycles(code, block.last);
-
-        if (cost == NOT_ON_THIS_CORE && !block.illegal)
-            block.illegal = address;
-        block.cycles += cost;
-        block.last = code;
-        block.branches = is_conditional_branch(block.last);
-        address += is_wide(block.last) ? 4 : 2;
-    }
-    return block;
-}
 
 static uint64_t untaken; /* where the last block's conditional branch falls through to */
 
@@ -101,7 +76,7 @@ static const struct block *enter_block(uint64_t address, uint32_t size)
     struct block *block = &blocks[(address - flash_start) / 2];
 
     if (block->size != size)
-        *block = decode((uint32_t)address, size);
+        *block = decode_block(&flash[block - blocks], (uint32_t)address, size);
     cycles += block->cycles + (untaken && untaken != address ? TAKEN_BRANCH_EXTRA : 0);
     untaken = block->branches ? address + size : 0;
     return block;

@@ -34,6 +34,31 @@ static inline int is_pause(const uint16_t *code)
 
 #include CORE_TIMING
 
+/* A straight run of code, as Unicorn translates it. */
+struct block {
+    uint32_t size, cycles, instructions;
+    uint32_t illegal;     /* The address of an instruction that the core lacks, or 0. */
+    const uint16_t *last; /* Its last instruction. */
+    int branches;         /* Whether that instruction is a conditional branch. */
+};
+
+static inline struct block decode_block(const uint16_t *code, uint32_t address, uint32_t size)
+{
+    struct block block = {size, 0, 0, 0, NULL, 0};
+
+    for (uint32_t offset = 0; offset < size; offset += is_wide(block.last) ? 4 : 2) {
+        const unsigned cost = instruction_cycles(code + offset / 2, block.last);
+
+        if (cost == NOT_ON_THIS_CORE && !block.illegal)
+            block.illegal = address + offset;
+        block.cycles += cost;
+        block.instructions++;
+        block.last = code + offset / 2;
+        block.branches = is_conditional_branch(block.last);
+    }
+    return block;
+}
+
 /* UC_MODE_MCLASS would select a Cortex-M33, whatever the model. */
 static uc_engine *cortex_m_open(void)
 {

@@ -1,16 +1,20 @@
 /* Calling one function on an RV32IMAC core. What is counted is instructions. */
 #include "rv32_core.h"
 
-enum { PC_REGISTER = UC_RISCV_REG_PC, CODE_BIT = 0 };
+enum { PC_REGISTER = UC_RISCV_REG_PC, SP_REGISTER = UC_RISCV_REG_SP, CODE_BIT = 0 };
+enum { LINK_REGISTER = UC_RISCV_REG_RA };
 #include "unicorn_call.h"
 
 enum { RA = 1, SP = 2, REGISTERS = 32 };
 enum { LOAD = 0x03, STORE = 0x23, COMPRESSED_LW = 0x4000, COMPRESSED_SW = 0xC000 };
+enum { BRANCH = 0x63, COMPRESSED_BRANCH = 0xC001 };
 enum { JUMP_TO_ITSELF = 0x6F, COMPRESSED_JUMP_TO_ITSELF = 0xA001 };
 enum { EBREAK = 0x00100073, COMPRESSED_EBREAK = 0x9002, WFI = 0x10500073 };
 #define UNIMP 0xC0001073u
 
 static uc_engine *open_engine(void) { return rv32_open(); }
+
+static int register_name(int n) { return UC_RISCV_REG_X0 + n; }
 
 static inline uint32_t instruction(const uint16_t *code)
 {
@@ -19,7 +23,7 @@ static inline uint32_t instruction(const uint16_t *code)
 
 static inline uint32_t x(uc_engine *uc, unsigned n)
 {
-    return read_register(uc, UC_RISCV_REG_X0 + (int)n);
+    return read_register(uc, register_name((int)n));
 }
 
 static void read_registers(uc_engine *uc, struct call *call)
@@ -37,7 +41,7 @@ static void copy_registers(uc_engine *to, uc_engine *from)
 
 static uint32_t conditional_size(const uint16_t *code) { return (void)code, 0; }
 
-/* Unicorn forgives these. The architecture lets a core trap on them, and small ones do. */
+/* Unicorn forgives an unaligned access, but a core may trap on one, and small cores do. */
 static inline int is_unaligned(uc_engine *uc, uint32_t op)
 {
     const uint32_t below_size = (1u << (op >> 12 & 3)) - 1;
@@ -57,6 +61,12 @@ static void on_instruction(uc_engine *uc, uint64_t address, uint32_t size, void 
     (void)size;
     if (core->last && (core->last[0] >> 7 & 31) == SP) /* where every format has its destination */
         note_stack(call, x(uc, SP));
+    if (core->last && (core->last[0] & 0x7F) == BRANCH)
+        note_branch(call, call->pc, address != call->pc + 4);
+    else if (core->last && (core->last[0] & 0xC003) == COMPRESSED_BRANCH)
+        note_branch(call, call->pc, address != call->pc + 2);
+    if (core->is_closely_watched && !call->fault)
+        watch_closely(core, uc, (uint32_t)address);
     if (!call->fault)
         begin_instruction(call, (uint32_t)address);
     if (!call->fault) {
@@ -87,7 +97,7 @@ void core_call(struct core *core, struct call *call, uint32_t caller)
     call->registers[SP] = call->sp;
     for (int n = 1; n < REGISTERS; n++)
         uc_reg_write(uc, UC_RISCV_REG_X0 + n, &call->registers[n]);
-    begin_call(core, call);
+    begin_call(core, uc, call, caller);
 
     error = uc_emu_start(uc, call->pc, caller, 0, 0);
     if (!call->fault && (error || read_register(uc, UC_RISCV_REG_PC) != caller))

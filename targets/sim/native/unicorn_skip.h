@@ -40,20 +40,6 @@ static void on_block(uc_engine *uc, uint64_t address, uint32_t size, void *conte
         uc_emu_stop(uc);
 }
 
-static uc_engine *sibling(struct core *core, int event, void *callback)
-{
-    uc_engine *uc = open_engine();
-    uc_hook hook;
-
-    if (!uc)
-        abort();
-    for (struct region *r = core->regions; r; r = r->next)
-        uc_mem_map_ptr(uc, r->start, r->size, r->permissions, (void *)r->memory);
-    uc_hook_add(uc, &hook, event, callback, core, 1, 0);
-    uc_hook_add(uc, &hook, UC_HOOK_INTR, (void *)on_exception, core, 1, 0);
-    return uc;
-}
-
 void skip_begin(struct core *core, uint32_t caller)
 {
     struct skipper *skipper = core->skipper;

@@ -59,14 +59,14 @@ void indirect(u8 *r, const u8 *a, const u8 *b)
 void uses_memory(u8 *r, const u8 *a, const u8 *b)
 {
     fe_add(r, a, b);
-    r[0] ^= (u8)(pgm_read_byte(in_flash + 1) ^ in_data++ ^ in_bss++);
+    r[0] ^= (u8)(pgm_read_byte(in_flash + 1) ^ in_data ^ in_bss);
 }
 
 void prepare(void) { prepared = 1; }
 
 void needs_setup(u8 *r, const u8 *a, const u8 *b)
 {
-    if (prepared--)
+    if (prepared)
         fe_add(r, a, b);
 }
 

@@ -113,7 +113,7 @@ def test_an_avr_program_in_high_flash_calls_through_pointers(compiled, device):
             rf'into the input of argument 3 "b", to offset 5 of its 16 .*at poke{ADDRESS}',
         ),
         ("strays", rf"outside its buffers and its stack, to 0x\w+, at poke{ADDRESS}"),
-        ("clobbers", "did not preserve r[79]$"),
+        ("clobbers", rf"did not preserve r[79]: it overwrote r[79] at clobbers{ADDRESS}$"),
     ],
 )
 def test_misconduct_fails_a_right_answer(compiled, device, cpu, symbol, note):

@@ -1,7 +1,10 @@
 """What people have in hand: object files, archives, HEX files, and firmware for some board."""
 
+import io
+
 import pytest
 from click.testing import CliRunner
+from elftools.elf.elffile import ELFFile
 
 from pymukummer.cli import main
 from pymukummer.errors import Exit, InputError
@@ -63,6 +66,33 @@ def test_an_archive_is_linked_and_what_it_lacks_is_no_wrong_answer(
 
 
 @pytest.mark.parametrize(
+    "build",
+    [
+        "m4 -flto",
+        "m4 -flto -ffat-lto-objects",
+        "avr -flto",
+        "rv32 -flto",
+        "m0 -fPIC",
+        "m0 -fstack-protector-all",
+        "rv32 -fstack-protector-all -fcommon -g -gz",
+    ],
+)
+def test_an_object_links_whatever_its_options(compiled, mapped, build):
+    validation = run(compiled(*build.split(), "-c"), mapped("uses_memory"))
+    assert validation.ok
+    assert ("compiled here" in " ".join(validation.remarks)) == build.endswith("-flto")
+
+
+def test_intermediate_code_of_another_gcc_is_refused_with_the_cause(compiled, mapped, tmp_path):
+    content = bytearray(compiled("m4", "-flto", "-c").read_bytes())
+    sections = ELFFile(io.BytesIO(content)).iter_sections()
+    content[next(s["sh_offset"] for s in sections if s.name.startswith(".gnu.lto_.lto"))] += 1
+    (tmp_path / "other.o").write_bytes(content)
+    with pytest.raises(InputError, match=r"built with -flto, .* add -ffat-lto-objects"):
+        run(tmp_path / "other.o", mapped("fe_add"))
+
+
+@pytest.mark.parametrize(
     ("content", "cause"),
     [
         (b":020000040000FA\r\n:00000001FF\r\n", "Intel HEX file, .* Give the ELF"),
@@ -70,6 +100,8 @@ def test_an_archive_is_linked_and_what_it_lacks_is_no_wrong_answer(
         (b"S00F000068656C6C6F\n", "S-record"),
         (b"UF2\nWQ]\x9e", "UF2"),
         (b"BC\xc0\xde", "without -flto"),
+        (b"!<arch>\n" + b"a.o/".ljust(48) + b"4".ljust(10) + b"`\nBC\xc0\xde", "LLVM bitcode"),
+        (b"\xcf\xfa\xed\xfe", "for a PC or a Mac"),
         (b"!<thin>\n", "thin archive"),
         (b"!<arch>\n", "no ELF objects"),
         (b"!<arch>\n" + b"?" * 70, "damaged at byte 8"),
