@@ -15,6 +15,7 @@
 #include "bytes.c"
 #include "comb_tables.c"
 #include "dh.c"
+#include "dh_keys.c"
 #include "formulas.c"
 #include "group.c"
 #include "interpreter.c"
@@ -29,6 +30,7 @@
 #include "qdsa/qdsa_verify.c"
 #include "scalar.c"
 #include "secrets.c"
+#include "sha256.c"
 #include "shake.c"
 #include "sign.c"
 #include "sign_steps.c"
@@ -77,13 +79,6 @@ static MK_NOINLINE uint8_t respond(uint8_t *signature, const mk_key *key, const 
     return job.ok;
 }
 
-static MK_NOINLINE uint8_t even_scalar(uint8_t *secret, const uint8_t *entropy)
-{
-    mk_scalar_reduce_wide(secret, entropy);
-    secret[0] &= 0xfe;
-    return 1;
-}
-
 /* The status of a step that has just returned. */
 static inline __attribute__((always_inline)) int wiped(uint8_t ok)
 {
@@ -124,7 +119,7 @@ int engine_verify_prepared(uint8_t *nothing, const engine_input *in)
 
 int engine_dh_secret(uint8_t *secret, const engine_input *in)
 {
-    return wiped(even_scalar(secret, in[0].bytes));
+    return mk_dh_secret(secret, in[0].bytes);
 }
 
 int engine_dh_public(uint8_t *point, const engine_input *in)

@@ -1,6 +1,9 @@
 """Key exchange on the Kummer surface (μKummer §2.2)."""
 
-from .encoding import decode, encode, integer, integers
+import hmac
+from collections.abc import Callable
+
+from .encoding import decode, encode, integer, integers, le
 from .errors import RefusedError
 from .field import FQ, ConcreteField, Wrapped
 from .kummer import (
@@ -20,6 +23,8 @@ HOLDS_FORMULAS = True  # Traces show the statements of this module's functions.
 SECRET_SIZE = 32
 POINT_SIZE = 48
 RAW_SCALAR_BITS = 251
+
+_DERIVATION_SALT = b"pymukummer exchange v1"
 
 
 def _canonical(F: ConcreteField, point: bytes) -> Wrapped:
@@ -63,3 +68,29 @@ def dh_exchange(secret: bytes, peer: bytes, F: ConcreteField = FQ) -> bytes:
     if not F.value(is_wrappable(F, V1)):
         raise RefusedError("the shared point has a zero coordinate")
     return encode(F, wrap(F, V1))
+
+
+def secret_from_entropy(entropy: bytes) -> bytes:
+    """An exchange secret, from 64 random bytes.
+
+    A peer who sends a point of order 2N learns whether the secret is even, so it always is.
+    """
+    if not (secret := integer(entropy) % N & ~1):
+        raise RefusedError("this entropy gives the secret 0")
+    return le(secret, SECRET_SIZE)
+
+
+def derive_key(
+    exchange: Callable[[bytes, bytes], bytes],
+    secret: bytes,
+    own: bytes,
+    peer: bytes,
+    info: bytes,
+    length: int,
+) -> bytes:
+    """HKDF-SHA256 (RFC 5869) of the shared point, bound to both public points and to `info`."""
+    extracted = hmac.digest(_DERIVATION_SALT, exchange(secret, peer), "sha256")
+    context, key = min(own + peer, peer + own) + info, b""
+    while len(key) < length:
+        key += hmac.digest(extracted, key[-32:] + context + le(len(key) // 32 + 1, 1), "sha256")
+    return key[:length]

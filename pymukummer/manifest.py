@@ -20,7 +20,8 @@ KEY_ID_SIZE = 8
 DIGEST_SIZE = 32
 
 _LAYOUT = struct.Struct(f"<7sB4I{KEY_ID_SIZE}s{DIGEST_SIZE}s{sig.SIGNATURE_SIZE}s")
-SIZE = _LAYOUT.size
+_POLICY_LAYOUT = struct.Struct("<4I")
+SIZE, POLICY_SIZE = _LAYOUT.size, _POLICY_LAYOUT.size
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,14 @@ class Policy:
     max_length: int | None = None
     product: int | None = None
     min_version: int = 0
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        return cls(*_POLICY_LAYOUT.unpack(data))
+
+    def __bytes__(self) -> bytes:
+        """The C library's mk_image_policy, in which every field has a value."""
+        return _POLICY_LAYOUT.pack(*astuple(self))
 
 
 def digest(image: bytes) -> bytes:

@@ -7,6 +7,7 @@ from typing import Literal
 SCHEME = ("dh_exchange", "keygen", "sign", "verify")
 QDSA = ("qdsa_dh_exchange", "qdsa_keygen", "qdsa_sign", "qdsa_verify")
 PREPARED = "verify_prepared"  # Only we have this: verification with a table for the key.
+VERIFY_IMAGE = "verify_image"
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,16 @@
 """The `Engine` record, and the engine that runs the Python model, which is not constant-time."""
 
-import hmac
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
 from .. import dh, sig
-from ..encoding import integer, le
 from ..errors import RefusedError
-from ..params import N
 from ..schemes import SCHEMES, Scheme
 
 Backend: TypeAlias = Literal["native", "python"]
 
 MAX_DERIVED_SIZE = 255 * 32  # This is HKDF's own limit with SHA-256.
-_DERIVATION_SALT = b"pymukummer exchange v1"
 
 
 class SchemeEngine(NamedTuple):
@@ -47,22 +43,6 @@ class Engine(NamedTuple):
     verify_prepared: Callable[[bytes, bytes, bytes], bool]
 
 
-def derive_key(
-    exchange: Callable[[bytes, bytes], bytes],
-    secret: bytes,
-    own: bytes,
-    peer: bytes,
-    info: bytes,
-    length: int,
-) -> bytes:
-    """HKDF-SHA256 (RFC 5869) of the shared point, bound to both public points and to `info`."""
-    extracted = hmac.digest(_DERIVATION_SALT, exchange(secret, peer), "sha256")
-    context, key = min(own + peer, peer + own) + info, b""
-    while len(key) < length:
-        key += hmac.digest(extracted, key[-32:] + context + le(len(key) // 32 + 1, 1), "sha256")
-    return key[:length]
-
-
 def _commitment(public: bytes, signature: bytes) -> bytes | None:
     """The signer's R, or None if no message can make the signature valid."""
     try:
@@ -78,15 +58,14 @@ def _scheme_engine(scheme: Scheme) -> SchemeEngine:
         verify=scheme.verify,
         dh_public=scheme.dh_keygen,
         dh_exchange=scheme.dh_exchange,
-        dh_derive_key=partial(derive_key, scheme.dh_exchange),
+        dh_derive_key=partial(dh.derive_key, scheme.dh_exchange),
     )
 
 
 MODEL = Engine(
     backend="python",
     schemes={scheme: _scheme_engine(scheme) for scheme in SCHEMES},
-    # A peer who sends a point of order 2N learns whether the secret is even, so it always is.
-    dh_secret=lambda entropy: le(integer(entropy) % N & ~1, dh.SECRET_SIZE),
+    dh_secret=dh.secret_from_entropy,
     scalarmult=dh.scalarmult,
     commit=sig.commit,
     respond=sig.respond,

@@ -4,10 +4,11 @@ from functools import partial
 from typing import NoReturn
 
 from .. import _native, dh, sig
+from ..dh import derive_key
 from ..encoding import le
 from ..errors import RefusedError
 from ..schemes import MUKUMMER, SCHEMES, Scheme
-from .model import Engine, SchemeEngine, derive_key
+from .model import Engine, SchemeEngine
 
 _ZERO, _ONE = (le(m, dh.SECRET_SIZE) for m in (0, 1))
 

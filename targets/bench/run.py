@@ -10,6 +10,7 @@ from pymukummer.analysis.published import (
     PUBLISHED,
     QDSA,
     QDSA_PUBLISHED,
+    VERIFY_IMAGE,
     Figures,
 )
 from pymukummer.kat import DEFAULT_SEED
@@ -18,6 +19,7 @@ from pymukummer.operations import select
 from ..device import Device
 from ..diagnosis.timing import Timing
 from ..toolchain.build import Build, Image
+from .image import with_image
 from .library import Library, libraries
 from .limits import LIMITS
 from .measure import Benchmark, UnmeasurableError, measure
@@ -90,12 +92,17 @@ def bench_library(build: Build, plan: Plan) -> list[Run]:
             raise UnmeasurableError(f"only the fast profile has {PREPARED}")
         # It is always shown beside the verification that it replaces.
         plan = replace(plan, names=[*({*plan.names, "verify"} - {PREPARED})])
+    has_image = plan.names is None or VERIFY_IMAGE in plan.names
+    if plan.names and has_image:  # It is shown beside the check of its signature.
+        plan = replace(plan, names=[*({*plan.names, "verify"} - {VERIFY_IMAGE})])
     runs = []
     for each in builds:
         image = each.compile()
         profile = image.profile
         run = _both_schemes(image, plan)
         benchmark = replace(run.benchmark, figures=replace(run.benchmark.figures, label=profile))
+        if has_image:
+            benchmark = with_image(benchmark, image, plan.seed, profile=plan.functions)
         if has_prepared and profile == "fast":
             benchmark = with_prepared(benchmark, image, plan.seed, profile=plan.functions)
         limit = None if build.switches else LIMITS[build.target, profile]

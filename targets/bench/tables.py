@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import astuple
 
-from pymukummer.analysis.published import PREPARED, QDSA, SCHEME, Figures
+from pymukummer.analysis.published import PREPARED, QDSA, SCHEME, VERIFY_IMAGE, Figures
 from pymukummer.operations import OPERATIONS
 from pymukummer.plumbing.tables import Cell, Table
 from pymukummer.plumbing.text import one_line
@@ -18,9 +18,9 @@ def cost_tables(rows: Sequence[Figures], unit: str = "cycles") -> list[Table]:
     """Only the operations that were measured here are shown."""
     ours = [row for row in rows if row.basis in ("measured", "modelled")]
     measured = {name for row in ours for name in row.operations}
-    scheme = [name for name in (*SCHEME, PREPARED) if name in measured]
+    scheme = [name for name in (*SCHEME, PREPARED, VERIFY_IMAGE) if name in measured]
     qdsa = [name for name in QDSA if name in measured]
-    others = [name for name in OPERATIONS if name in measured and name not in SCHEME + QDSA]
+    others = [name for name in OPERATIONS if name in measured and name not in scheme + qdsa]
     tables = [
         *_scheme_tables(rows, scheme, unit, lambda row: row.flash),
         *(_scheme_tables(rows, qdsa, unit, lambda row: row.qdsa_flash) if qdsa else ()),

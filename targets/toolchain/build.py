@@ -26,6 +26,10 @@ PROFILES = tuple(_PROFILE_FLAGS)
 
 _C_FLAGS = ("-std=c99", "-Wall", "-Wextra", "-g", "-ffunction-sections", "-fdata-sections")
 _BENCH_RANDOM = "boards/bench_random.c"
+_PUBLIC_FUNCTION = re.compile(r"^\w+ (mk_\w+)\(", re.M)
+_WHOLE_LIBRARY = "library.elf"
+# Only their callers link these, so they do not count towards the flash that a scheme takes.
+_NOT_OF_A_SCHEME = "mk_dh_secret", "mk_dh_derive_key"
 
 
 class Switch(NamedTuple):
@@ -149,6 +153,11 @@ class Image:
     def library(self) -> Path:
         return self.library_of(MUKUMMER)
 
+    @property
+    def whole_library(self) -> Path:
+        """An ELF of every public function, with the derived key and the check of an image."""
+        return self.elf.with_name(_WHOLE_LIBRARY)
+
     def flash_image(self) -> bytes:
         return read_executable(self.elf).flash_image(self.board.flash.start)
 
@@ -260,10 +269,16 @@ def _compile(
     printed += link("firmware.elf", library + harness, *layout, *entry)
 
     printed += run("-c", _BENCH_RANDOM, "-o", f"{_BENCH_RANDOM}.o")
+    declared = {
+        path.relative_to(work / "library").as_posix(): _PUBLIC_FUNCTION.findall(path.read_text())
+        for path in (work / "library").rglob("mukummer*.h")
+    }
+    outputs = {_WHOLE_LIBRARY: sorted(name for names in declared.values() for name in names)}
     for scheme in SCHEMES:
-        output, header = f"library-{scheme.name}.elf", f"library/{scheme.c_header}"
-        if (work / header).exists():
-            public = re.findall(r"^\w+ (mk_\w+)\(", (work / header).read_text(), re.M)
+        names = declared.get(scheme.c_header, [])
+        outputs[f"library-{scheme.name}.elf"] = [x for x in names if x not in _NOT_OF_A_SCHEME]
+    for output, public in outputs.items():
+        if public:
             roots = [f"-Wl,-e,{public[0]}", *(f"-Wl,-u,{name}" for name in public)]
             printed += link(output, [*library, _BENCH_RANDOM], *layout, *roots, *no_start_up)
     return printed

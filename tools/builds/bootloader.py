@@ -1,75 +1,74 @@
-"""The example bootloader, built by its own Makefile in a copy of the library."""
+"""The example bootloader, built by its own Makefile and run on emulated chips."""
 
-import ctypes
 import os
-import random
+import shutil
 import sys
 from pathlib import Path
 
-from pymukummer import read_intel_hex, sig
-from pymukummer.api.keyfile import c_array
+from pymukummer import sig
+from pymukummer.flash import intel_hex
+from pymukummer.flash.contents import Contents
 from pymukummer.targets import tools
-from pymukummer.targets.sim.machine import Machine
-from pymukummer.targets.toolchain.package import write_library
-from tools.builds.host_library import LIBRARY, compiled
-from tools.builds.user_builds import built
+from tools.builds.user_builds import package
 from tools.checkout import need
 
-SIZE = 100 * 1024
-VERIFIER_SIZE = 232
 SECRET = bytes(range(32))
 KEY = sig.keygen(SECRET)
-EXAMPLE = LIBRARY.parent / "package/examples/bootloader"
+FLASH = range(256 * 1024)
+# For each chip: where the application begins, and where its manifest lies.
+SLOTS = {"atmega2560": range(0x37F00), "microbit": range(0x6000, 0x3FF00)}
 
 
-def make(folder, chip, application=None):
-    """The bootloader and the signed application, each as an address and bytes."""
-    need("make", "avr-gcc", "arm-none-eabi-gcc")
-    write_library(folder)
-    example = folder / "examples/bootloader"
-    (example / "mukummer.key").write_text(SECRET.hex())
-    if application:
-        (example / "application.c").write_text(application)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    log = tools.run(["make", f"CHIP={chip}"], 600, cwd=example, env=os.environ | {"PATH": path})
-    assert "warning" not in log
-    images = []
-    for name in ("bootloader.hex", "signed.hex"):
-        with (example / chip / name).open("rb") as file:
-            images.append(read_intel_hex(file))
-    return images
+class Example:
+    """A copy of the example, and one chip that keeps its least version between resets."""
+
+    def __init__(self, folder, chip):
+        need("make", "avr-gcc", "arm-none-eabi-gcc")
+        self.chip = chip
+        self.folder = shutil.copytree(package() / "examples/bootloader", folder / "bootloader")
+        self.built = self.folder / chip
+        (self.folder / "mukummer.key").write_text(SECRET.hex())
+        (self.folder / "eeprom").write_bytes(b"\xff" * 4096)
+
+    def make(self, *arguments, application=None):
+        if application:
+            (self.folder / "application.c").write_text(application)
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        command = ["make", "-s", f"CHIP={self.chip}", f"LIBRARY={package() / 'src'}", *arguments]
+        log = tools.run(command, 600, cwd=self.folder, env=os.environ | {"PATH": path})
+        assert "warning" not in log, log
+        return log
+
+    def contents(self, name):
+        return intel_hex.parse([(self.built / name).read_bytes()]).contents
+
+    def install(self, regions):
+        """Replace the signed application with these regions."""
+        (self.built / "signed.hex").write_bytes(b"".join(intel_hex.encode(regions)))
+
+    def reset(self, lines=1):
+        """The first lines that the chip prints."""
+        if self.chip == "microbit":
+            need("qemu-system-arm")
+            return self.make("run").splitlines()
+        both = (self.contents(name).regions for name in ("bootloader.hex", "signed.hex"))
+        (self.folder / "flash").write_bytes(Contents.of(sum(both, ())).read(FLASH))
+        command = [_avr_boot(), "flash", "eeprom", str(lines)]
+        return tools.run(command, 300, cwd=self.folder).splitlines()
 
 
-def accepted_flips(folder, bits):
-    """Those bits of a signed slot, its signature included, whose flip the check lets through."""
-    (folder / "key.h").write_text(c_array("mk_signing_public_key", KEY.public))
-    sources = [Path(__file__).with_name("bootloader_on_host.c"), *LIBRARY.glob("*.c")]
-    sources += [*LIBRARY.glob("backend/portable/*.c"), *LIBRARY.glob("backend/host64/*.c")]
-    slot = "-DAPPLICATION_START=0", f"-DAPPLICATION_SIZE={SIZE}", f"-I{EXAMPLE}", f"-I{folder}"
-    library = ctypes.CDLL(compiled(sources, "-O2", "-shared", "-fPIC", "-DMK_LIMB64", *slot))
-    application = random.Random(0).randbytes(SIZE)
-    flash = (ctypes.c_uint8 * (SIZE + 48)).in_dll(library, "flash")
-    flash[:] = application + sig.sign(KEY, application)
-    assert library.accepts()
-    accepted = []
-    for bit in bits:
-        flash[bit // 8] ^= 1 << bit % 8
-        if library.accepts():
-            accepted.append(bit)
-        flash[bit // 8] ^= 1 << bit % 8
-    return accepted
-
-
-def verifier_costs(command):
-    """Flash, stack and cycles of verifying in pieces, and the cycles for each KB of the message."""
-    steps = ["mk_verify_init", "mk_verify_update", "mk_verify_final"]
-    machine, kilobytes = Machine(built(command, keep=steps).library), 4
-    message = bytes(1024 * kilobytes)
-    state, piece = machine.allocate(VERIFIER_SIZE), machine.allocate(message)
-    inputs = map(machine.allocate, (KEY.public, sig.sign(KEY, message)))
-    arguments = inputs, (piece, len(message)), ()
-    calls = [machine.call(f, state, *a).check() for f, a in zip(steps, arguments, strict=True)]
-    assert [call.value for call in calls] == [0, 0, 0]
-    init, update, final = (call.cycles for call in calls)
-    stack = max(call.stack for call in calls)
-    return machine.executable.flash_bytes, stack, init + final, update // kilobytes
+def _avr_boot():
+    source = Path(__file__).with_name("avr_boot.c")
+    command = [
+        "cc",
+        "-O2",
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        source,
+        "-lsimavr",
+        "-lelf",
+        "-o",
+        "boot",
+    ]
+    return tools.cached("avr-boot", command, lambda work: tools.run(command, 60, cwd=work)) / "boot"

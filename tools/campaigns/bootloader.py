@@ -1,14 +1,27 @@
-"""Flip every bit of a signed 100 KB application in turn: does the example bootloader accept one?"""
+"""Skip each instruction of the example bootloader in turn: does it start an image that it must not?
+
+The argument is how many of each instruction's first and last visits to try. With the default, every
+step outside the curve's arithmetic and the permutation is tried.
+"""
 
 import sys
 import tempfile
 from pathlib import Path
 
-from tools.builds.bootloader import SIZE, accepted_flips
+from tools.builds.boot_glitches import Bootloader
+from tools.builds.bootloader import SLOTS, Example
 
 if __name__ == "__main__":
-    bits = range(8 * (SIZE + 48))
-    with tempfile.TemporaryDirectory() as folder:
-        accepted = accepted_flips(Path(folder), bits)
-    print(f"{len(accepted)} of {len(bits):,} flips were accepted", *accepted[:10])
-    sys.exit(bool(accepted))
+    visits, has_escaped = int(sys.argv[1]) if sys.argv[1:] else sys.maxsize, False
+    for chip in SLOTS:
+        with tempfile.TemporaryDirectory() as folder:
+            example = Example(Path(folder), chip)
+            example.make("bootloader")
+            bootloader = Bootloader(example.built / "bootloader.elf", chip)
+        for attack in bootloader.attacks:
+            tried, escapes = bootloader.escapes(attack, visits)
+            print(
+                f"{chip}, {attack}: {tried:,} skips, {len(escapes)} escapes", *escapes, flush=True
+            )
+            has_escaped |= bool(escapes)
+    sys.exit(has_escaped)

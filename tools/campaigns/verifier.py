@@ -1,17 +1,21 @@
-"""The flash, stack and cycles of builds that only verify, as docs/guide/firmware.md gives them."""
+"""The costs of a program that only checks an image, as docs/reference/c-library.md gives them."""
 
 from pymukummer.plumbing.tables import Table
-from tools.builds.bootloader import verifier_costs
+from pymukummer.targets.bench.image import IMAGE_SIZE
+from tools.builds.images import image_costs
 from tools.builds.user_builds import AVR, M0, M4
 
 CPUS = {"ATmega2560": f"{AVR} -mrelax", "Cortex-M0": M0, "Cortex-M4": M4}
-SWITCHES = ("", "-DMK_TINY", "-DMK_TINY -DMK_PORTABLE")
+SWITCHES = ("", "-DMK_UNCHECKED", "-DMK_TINY")
 
 if __name__ == "__main__":
-    head = "CPU", "Switches", "Flash", "Stack", "Cycles", "Cycles for each KB"
     rows = [
-        (cpu, f"`{switches}`" if switches else "", *verifier_costs(f"{command} -Os {switches}"))
-        for cpu, command in CPUS.items()
-        for switches in (SWITCHES if command == M0 else SWITCHES[:2])
+        (
+            cpu,
+            switch and f"`{switch}`",
+            *image_costs(f"{c} -Os -ffreestanding {switch}", IMAGE_SIZE),
+        )
+        for cpu, c in CPUS.items()
+        for switch in SWITCHES
     ]
-    print(Table(head, rows).markdown())
+    print(Table(("CPU", "Switch", "Flash", "Stack", "Cycles"), rows).markdown())

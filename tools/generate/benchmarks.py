@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from pymukummer.analysis.published import PREPARED, QDSA, SCHEME
+from pymukummer.analysis.published import PREPARED, QDSA, SCHEME, VERIFY_IMAGE
 from pymukummer.plumbing.tables import Table
 from pymukummer.targets.bench.run import Plan, bench_library, side_by_side
 from pymukummer.targets.bench.tables import cost_tables
@@ -15,7 +15,7 @@ PAGE = ROOT / "docs/evidence/benchmarks.md"
 
 
 def section(cpu: str) -> str:
-    runs = bench_library(Build(cpu), Plan((*SCHEME, PREPARED, *QDSA)))
+    runs = bench_library(Build(cpu), Plan((*SCHEME, PREPARED, VERIFY_IMAGE, *QDSA)))
     tables = cost_tables(side_by_side(runs))
     return "\n\n".join([f"Built with {build(cpu).compiler}.", *map(Table.markdown, tables)]) + "\n"
 

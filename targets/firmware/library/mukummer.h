@@ -9,7 +9,8 @@
  * "Constant time" below means that no secret steers a branch or indexes memory, and that the
  * function clears the stack that it used. "Variable time" functions take only public data.
  *
- * mukummer_config.h lists the switches, and qdsa/mukummer_qdsa.h has the successor scheme.
+ * mukummer_config.h lists the switches, mukummer_image.h checks firmware images, and
+ * qdsa/mukummer_qdsa.h has the successor scheme.
  */
 #ifndef MUKUMMER_H
 #define MUKUMMER_H
@@ -28,6 +29,8 @@ extern "C" {
 #define MK_PUBLIC_BYTES 32
 #define MK_SIGNATURE_BYTES 48
 #define MK_POINT_BYTES 48
+#define MK_ENTROPY_BYTES 64
+#define MK_MAX_DERIVED_BYTES 8160
 
 #define MK_OK 0
 #define MK_REFUSED 1
@@ -204,10 +207,20 @@ int mk_sign_final(mk_signer *state, uint8_t signature[MK_SIGNATURE_BYTES]) MK_MU
 
 /* --- Key exchange. N is the order of the group, just below 2^250. --- */
 
+/* Makes a secret, as Python's ExchangeKey.generate does. Constant time.
+ *
+ *   secret   out  even, and below N
+ *   entropy  in   unpredictable bytes, such as a hardware generator gives; clear them afterwards
+ *
+ * It refuses entropy that would give the secret 0, as all zeros does. It cannot tell whether any
+ * other bytes are really unpredictable. */
+int mk_dh_secret(uint8_t secret[MK_SECRET_BYTES], const uint8_t entropy[MK_ENTROPY_BYTES])
+    MK_MUST_CHECK;
+
 /* Derives the point to send to the peer. Constant time.
  *
  *   point   out  the public point
- *   secret  in   a random little-endian integer; make it even and below 2^249
+ *   secret  in   from mk_dh_secret
  *
  * It refuses a secret that is a multiple of N or is labelled for signing, or if mk_random fails. */
 int mk_dh_keygen(uint8_t point[MK_POINT_BYTES], const uint8_t secret[MK_SECRET_BYTES])
@@ -215,7 +228,7 @@ int mk_dh_keygen(uint8_t point[MK_POINT_BYTES], const uint8_t secret[MK_SECRET_B
 
 /* Derives the point that both sides share. Constant time; the peer's point is public.
  *
- *   shared  out  a secret group element, not yet a key: hash it
+ *   shared  out  a secret group element, and not a key: see mk_dh_derive_key
  *   secret  in   the one given to mk_dh_keygen
  *   peer    in   the point that the peer sent; any 48 bytes are safe to pass
  *
@@ -223,6 +236,25 @@ int mk_dh_keygen(uint8_t point[MK_POINT_BYTES], const uint8_t secret[MK_SECRET_B
  * zero coordinate or an order of 1 or 2, a secret that is labelled for signing, or if mk_random fails. */
 int mk_dh_exchange(uint8_t shared[MK_POINT_BYTES], const uint8_t secret[MK_SECRET_BYTES],
                    const uint8_t peer[MK_POINT_BYTES]) MK_MUST_CHECK;
+
+/* Derives the symmetric key that the peer derives too, with this function or with Python's
+ * ExchangeKey.derive_key. Constant time; the two points and the info are public.
+ *
+ * An exchange alone authenticates nobody. The key is shared with whoever owns `peer`, so that point
+ * must come from a source that you trust. The same points and info always give the same key.
+ *
+ *   key          out  if it has over 32 bytes, it may not overlap `info`
+ *   length       in   of the key: from 1 to MK_MAX_DERIVED_BYTES
+ *   secret       in   the one given to mk_dh_keygen
+ *   own          in   the point that mk_dh_keygen gave for it
+ *   peer         in   the peer's point; any 48 bytes are safe to pass
+ *   info         in   what the key is for; in RAM, on a CPU that addresses its flash apart
+ *   info_length  in   in bytes; it may be 0
+ *
+ * It refuses what mk_dh_exchange does, and any other length. */
+int mk_dh_derive_key(uint8_t *key, size_t length, const uint8_t secret[MK_SECRET_BYTES],
+                     const uint8_t own[MK_POINT_BYTES], const uint8_t peer[MK_POINT_BYTES],
+                     const uint8_t *info, size_t info_length) MK_MUST_CHECK;
 
 /* The bare ladder, with none of mk_dh_exchange's checks, as other Kummer software has it. Constant
  * time.

@@ -68,8 +68,8 @@ static int MK_FENCED(compare_digest)(mk_verifier *state, int mark)
     return mark | (digest && mk_equal(digest, state->h, MK_CHALLENGE_BYTES) ? MK_OK : MK_REFUSED);
 }
 
-/* The last block is hashed twice. The result has the marks on it. */
-static int MK_FENCED(conclude)(const volatile mk_piece *message)
+/* The last block is hashed twice. */
+int MK_FENCED(mk_verify_conclude)(const volatile mk_piece *message)
 {
     int second = MK_SECOND_MARK;
     MK_FENCE();
@@ -105,7 +105,7 @@ int MK_FENCED(mk_verify_final)(mk_verifier *state)
     volatile mk_piece message[MK_VIEWS];
     MK_KEEP(message, shake, mk_shake_in(&state->hash));
     MK_FENCE();
-    return conclude(message) ^ MK_BOTH_MARKS;
+    return mk_verify_conclude(message) ^ MK_BOTH_MARKS;
 }
 
 /* It is never inlined, so that the sponge and the slots are not on the stack together. */
@@ -116,7 +116,7 @@ int MK_FENCED(mk_verify_message)(mk_claim *claim, uint8_t has_T)
     MK_KEEP(claim->message, shake, mk_shake_in(&state.hash));
     mk_verify_start(claim, has_T);
     mk_shake_update(claim->message);
-    return conclude(claim->message);
+    return mk_verify_conclude(claim->message);
 }
 
 int MK_FENCED(mk_verify)(const uint8_t public_key[MK_PUBLIC_BYTES], const uint8_t *message,

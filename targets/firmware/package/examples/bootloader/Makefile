@@ -1,62 +1,78 @@
-# make CHIP=atmega2560, or make CHIP=microbit. It gives two files in the chip's folder:
+# make CHIP=atmega2560, or make CHIP=microbit, gives two files in the chip's folder:
 #
-#   bootloader.hex   with your public key; flash it once
-#   signed.hex       the application, padded to its slot, and then its signature
+#   bootloader.hex   the bootloader, with your public key: flash it once
+#   signed.hex       the application, and its manifest at the end of its slot
+#
+# `make bootloader` and `make signed` give one each, and `make run` tries the micro:bit's on QEMU.
+#
+#   KEY               the secret key's file. Without it, make uses a trial key, which it creates.
+#   PASSPHRASE_FILE   a file that holds the passphrase, if that key is encrypted
+#   PUBLIC_KEY        the public key's file, to build the bootloader without the secret
+#   VERSION           the application's. Once a version has started, older ones are refused.
+#   PRODUCT           a number that tells apart the products that share a key
+#   APPLICATION       the application's C files
+#   SWITCHES          the library's, such as -DMK_TINY
 
-CHIP ?= atmega2560
-KEY ?= mukummer.key
-APPLICATION_SIZE ?= 102400
-LIBRARY := ../../src
+CHIP = atmega2560
+KEY = mukummer.key
+VERSION = 1
+PRODUCT = 0
+APPLICATION = application.c
+LIBRARY = ../../src
 
 ifeq ($(CHIP),atmega2560)
-TOOLS := avr-
-CPU := -mmcu=atmega2560 -mrelax -mcall-prologues -mstrict-X
-APPLICATION_START := 0
-# The boot section is the last 8 KB, and only MK_TINY fits in that.
-BOOTLOADER := -DMK_TINY -Wl,--section-start=.text=0x3e000,--defsym=__TEXT_REGION_LENGTH__=0x40000
+TOOLS = avr-
+CPU = -mmcu=atmega2560 -mrelax
+APPLICATION_START = 0
+APPLICATION_SIZE = 0x37f00
+# The library does not fit the boot section, so that holds only a jump to the code just below it.
+BOOTLOADER_FLAGS = -Wl,--section-start=.text=0x38000,--section-start=.boot=0x3e000,-u,boot_section \
+    -Wl,--defsym=__TEXT_REGION_LENGTH__=0x3e000
+# The last 16 bytes of EEPROM are the bootloader's.
+APPLICATION_FLAGS = -Wl,--defsym=__EEPROM_REGION_LENGTH__=4080
+NOT_FLASH = -R .eeprom -R .fuse -R .lock -R .signature
 else ifeq ($(CHIP),microbit)
-TOOLS := arm-none-eabi-
-CPU := -mcpu=cortex-m0 -mthumb -ffreestanding -nostdlib -Tmicrobit.ld
-APPLICATION_START := 16384
-BOOTLOADER := -DIS_BOOTLOADER -Wl,--defsym=START=0,--defsym=SIZE=$(APPLICATION_START)
-APPLICATION := -Wl,--defsym=START=$(APPLICATION_START),--defsym=SIZE=$(APPLICATION_SIZE)
+TOOLS = arm-none-eabi-
+CPU = -mcpu=cortex-m0 -mthumb -nostartfiles --specs=nano.specs --specs=nosys.specs -Tmicrobit.ld
+APPLICATION_START = 0x6000
+APPLICATION_SIZE = 0x39f00
+# The two pages below the application hold the least version.
+BOOTLOADER_FLAGS = -ffreestanding -Wl,--defsym=START=0,--defsym=SIZE=$(APPLICATION_START)-2048
+APPLICATION_FLAGS = -Wl,--defsym=START=$(APPLICATION_START),--defsym=SIZE=$(APPLICATION_SIZE)
 else
 $(error CHIP is atmega2560 or microbit)
 endif
 
-SOURCES := $(LIBRARY)/mukummer.c $(LIBRARY)/mukummer_asm.S
-COMPILE = $(TOOLS)gcc $(CPU) -Os -flto -Wall -Wextra -ffunction-sections -fdata-sections \
-    -Wl,--gc-sections -DAPPLICATION_START=$(APPLICATION_START)UL \
-    -DAPPLICATION_SIZE=$(APPLICATION_SIZE)UL
+COMPILE = $(TOOLS)gcc $(CPU) -Os -Wall -Wextra -ffunction-sections -fdata-sections -Wl,--gc-sections \
+    -DAPPLICATION_START=$(APPLICATION_START)UL -DAPPLICATION_SIZE=$(APPLICATION_SIZE)UL
+SECRET = -s "$(KEY)" $(if $(PASSPHRASE_FILE),--passphrase-file "$(PASSPHRASE_FILE)")
 
-.DELETE_ON_ERROR:
-.PHONY: all
-all: $(CHIP)/bootloader.hex $(CHIP)/signed.hex
+# Every file is made anew each time. By dates alone, make would keep one with another key or version.
+.PHONY: all bootloader signed trial-key run
+all: bootloader signed
 
-$(KEY):
-	pymukummer keygen -s $@
+# A key that the user names must exist: a new one would sign images that no device accepts.
+trial-key:
+ifeq ($(origin KEY),file)
+	@test -e "$(KEY)" || pymukummer keygen -s "$(KEY)"
+	@echo "Using the trial key $(KEY). Name your own with KEY=."
+endif
 
-$(CHIP)/key.h: $(KEY)
-	mkdir -p $(CHIP)
-	pymukummer pubkey -s $< --format c --force -o $@
+bootloader: $(if $(PUBLIC_KEY),,trial-key)
+	@mkdir -p $(CHIP) && rm -f $(CHIP)/key.h $(CHIP)/bootloader.*
+	pymukummer pubkey $(if $(PUBLIC_KEY),-p "$(PUBLIC_KEY)",$(SECRET)) --format c -o $(CHIP)/key.h
+	$(COMPILE) $(BOOTLOADER_FLAGS) $(SWITCHES) -DIS_BOOTLOADER -DPRODUCT=$(PRODUCT)UL \
+	    -I$(LIBRARY) -I$(CHIP) bootloader.c least_version.c $(CHIP).c \
+	    $(LIBRARY)/mukummer.c $(LIBRARY)/mukummer_asm.S -o $(CHIP)/bootloader.elf
+	$(TOOLS)objcopy -O ihex $(CHIP)/bootloader.elf $(CHIP)/bootloader.hex
 
-$(CHIP)/bootloader.elf: bootloader.c $(CHIP).c chip.h $(CHIP)/key.h $(SOURCES)
-	$(COMPILE) $(BOOTLOADER) -I$(LIBRARY) -I$(CHIP) $(filter %.c %.S,$^) -lgcc -o $@
+signed: trial-key
+	@mkdir -p $(CHIP) && rm -f $(CHIP)/application.* $(CHIP)/signed.hex
+	$(COMPILE) $(APPLICATION_FLAGS) -I. $(APPLICATION) $(CHIP).c -o $(CHIP)/application.elf
+	$(TOOLS)objcopy -O ihex $(NOT_FLASH) $(CHIP)/application.elf $(CHIP)/application.hex
+	pymukummer image sign $(CHIP)/application.hex $(SECRET) --version $(VERSION) \
+	    --product $(PRODUCT) --address $(APPLICATION_START) \
+	    --manifest-address $$(($(APPLICATION_START) + $(APPLICATION_SIZE))) -o $(CHIP)/signed.hex
 
-$(CHIP)/bootloader.hex: $(CHIP)/bootloader.elf
-	$(TOOLS)objcopy -O ihex $< $@
-
-$(CHIP)/application.elf: application.c $(CHIP).c chip.h
-	mkdir -p $(CHIP)
-	$(COMPILE) $(APPLICATION) $(filter %.c,$^) -lgcc -o $@
-
-$(CHIP)/application.hex: $(CHIP)/application.elf
-	$(TOOLS)objcopy -O ihex --gap-fill 0xff \
-	    --pad-to $$(($(APPLICATION_START) + $(APPLICATION_SIZE))) $< $@
-
-$(CHIP)/signed.hex: $(CHIP)/application.hex $(KEY)
-	$(TOOLS)objcopy -I ihex -O binary $< $(CHIP)/signed.bin
-	@test $$(wc -c < $(CHIP)/signed.bin) -eq $(APPLICATION_SIZE) || \
-	    { echo "the application is larger than APPLICATION_SIZE" >&2; exit 1; }
-	pymukummer sign --intel-hex $< -s $(KEY) --format raw -x - >> $(CHIP)/signed.bin
-	$(TOOLS)objcopy -I binary -O ihex --change-addresses $(APPLICATION_START) $(CHIP)/signed.bin $@
+run:
+	@python3 run_microbit.py microbit/bootloader.hex microbit/signed.hex microbit/least-version.bin

@@ -1,4 +1,4 @@
-/* Stands in for your firmware. The Makefile pads it to 100 KB. */
+/* This stands in for your firmware. */
 #include "chip.h"
 
 int main(void)

@@ -1,5 +1,5 @@
-/* A BBC micro:bit v1 (nRF51822), from reset on. */
-#include <stddef.h>
+/* A BBC micro:bit v1 (nRF51822), from reset on. The bootloader and the application both use it. */
+#include <string.h>
 
 #include "chip.h"
 
@@ -15,42 +15,20 @@
 #define UART_PSELRXD REGISTER(0x40002514)
 #define UART_TXD REGISTER(0x4000251C)
 #define UART_BAUDRATE REGISTER(0x40002524)
+#define NVMC_READY REGISTER(0x4001E400)
+#define NVMC_CONFIG REGISTER(0x4001E504)
+#define NVMC_ERASEPAGE REGISTER(0x4001E508)
 #define GPIO_OUTSET REGISTER(0x50000508)
 #define GPIO_DIRSET REGISTER(0x50000518)
 
 enum { TX_PIN = 24, RX_PIN = 25, UART_ENABLED = 4, BAUD_115200 = 0x01D7E000 };
+enum { FLASH_READ_ONLY, FLASH_WRITE, FLASH_ERASE, PAGE_SIZE = 1024 };
 
-extern uint32_t stack_top[];
+/* These come from microbit.ld. */
+extern uint8_t stack_top[], data_start[], data_end[], data_in_flash[], bss_start[], bss_end[];
+extern void (*const constructors_start[])(void), (*const constructors_end[])(void);
+
 int main(void);
-
-/* The compiler may call these two even in freestanding C. */
-__attribute__((used)) void *memcpy(void *to, const void *from, size_t size)
-{
-    while (size--)
-        ((uint8_t *)to)[size] = ((const uint8_t *)from)[size];
-    return to;
-}
-
-__attribute__((used)) void *memset(void *to, int byte, size_t size)
-{
-    while (size--)
-        ((uint8_t *)to)[size] = (uint8_t)byte;
-    return to;
-}
-
-void chip_read_flash(uint8_t *to, uint32_t address, uint8_t size)
-{
-    memcpy(to, (const void *)address, size);
-}
-
-/* The application begins with its own vectors: a stack pointer, and then where to start. */
-void chip_start_application(void)
-{
-    __asm__ volatile("msr msp, %0\n\tbx %1"
-                     :
-                     : "r"(REGISTER(APPLICATION_START)), "r"(REGISTER(APPLICATION_START + 4)));
-    __builtin_unreachable();
-}
 
 void chip_print(const char *text)
 {
@@ -71,6 +49,22 @@ void chip_print(const char *text)
     }
 }
 
+static void halt(void)
+{
+    for (;;) {
+    }
+}
+
+static void run_program(void)
+{
+    memcpy(data_start, data_in_flash, (size_t)(data_end - data_start));
+    memset(bss_start, 0, (size_t)(bss_end - bss_start));
+    for (void (*const *constructor)(void) = constructors_start; constructor < constructors_end;)
+        (*constructor++)();
+    main();
+    halt();
+}
+
 /* It switches on every block of RAM (POWER's RAMON and RAMONB) before anything uses the stack. */
 __attribute__((naked)) void reset(void)
 {
@@ -83,16 +77,72 @@ __attribute__((naked)) void reset(void)
             "bx r0\n\t"
             ".ltorg"
             :
-            : "i"(main));
-}
-
-static void halt(void)
-{
-    for (;;) {
-    }
+            : "i"(run_program));
 }
 
 #ifdef IS_BOOTLOADER
+
+#define RECORD_PAGE(number) (APPLICATION_START - (2u - (number)) * PAGE_SIZE)
+
+void chip_init(void) {}
+
+void chip_read_flash(void *to, uint32_t address, size_t size)
+{
+    for (size_t i = 0; i < size; i += 4)
+        *(uint32_t *)((uint8_t *)to + i) = REGISTER(address + i);
+}
+
+/* Beyond the last byte, the last word still holds what chip_read_flash put there. */
+int chip_compare_flash(const void *bytes, uint32_t address, size_t size)
+{
+    uint32_t difference = 0;
+    for (size_t i = 0; i < size; i += 4)
+        difference |= *(const uint32_t *)((const uint8_t *)bytes + i) ^ REGISTER(address + i);
+    return difference != 0;
+}
+
+void chip_read_record(uint8_t number, version_record *record)
+{
+    chip_read_flash(record, RECORD_PAGE(number), sizeof *record);
+}
+
+static void set_flash_mode(uint32_t mode)
+{
+    while (!NVMC_READY) {
+    }
+    NVMC_CONFIG = mode;
+}
+
+void chip_write_record(uint8_t number, const version_record *record)
+{
+    set_flash_mode(FLASH_ERASE);
+    NVMC_ERASEPAGE = RECORD_PAGE(number);
+    set_flash_mode(FLASH_WRITE);
+    REGISTER(RECORD_PAGE(number)) = record->version;
+    set_flash_mode(FLASH_WRITE);
+    REGISTER(RECORD_PAGE(number) + 4) = record->complement;
+    set_flash_mode(FLASH_READ_ONLY);
+}
+
+/* The application begins with its own vectors: a stack pointer, and then where to start. */
+__attribute__((naked)) void chip_start_application(void)
+{
+    __asm__(".syntax unified\n\t"
+            ".rept 2\n"
+            "1:\tldr r0, =approval\n\t"
+            "ldrb r0, [r0]\n\t"
+            "cmp r0, %c0\n\t"
+            "bne 1b\n\t"
+            ".endr\n\t"
+            "ldr r0, =%c1\n\t"
+            "ldm r0, {r0, r1}\n\t"
+            "msr msp, r0\n\t"
+            "bx r1\n\t"
+            ".ltorg"
+            :
+            : "i"(APPROVED), "i"(APPLICATION_START));
+}
+
 /* A Cortex-M0 cannot move its vectors, so the bootloader passes each exception on to the
  * application's. It enables none itself, and keeps the two that it cannot mask: through those,
  * unsigned code could run. */
@@ -101,6 +151,7 @@ __attribute__((naked)) static void exception(void)
     __asm__(".syntax unified\n\t"
             "mrs r0, ipsr\n\t"
             "lsls r0, r0, #2\n\t"
+            "1:\tbeq 1b\n\t" /* only a glitch comes here outside an exception */
             "ldr r1, =%c0\n\t"
             "ldr r0, [r1, r0]\n\t"
             "bx r0\n\t"
@@ -108,12 +159,13 @@ __attribute__((naked)) static void exception(void)
             :
             : "i"(APPLICATION_START));
 }
+
 #else
 /* The application defines this if it wants exceptions. */
 void exception(void) __attribute__((weak, alias("halt")));
 #endif
 
 __attribute__((section(".vectors"), used)) static const struct {
-    uint32_t *stack;
+    uint8_t *stack;
     void (*reset)(void), (*nmi)(void), (*hard_fault)(void), (*others[44])(void);
 } vectors = {stack_top, reset, halt, halt, {[0 ... 43] = exception}};
