@@ -21,7 +21,7 @@ class Figures:
     """One implementation's row in a table of costs, be it theirs or ours."""
 
     label: str
-    basis: Literal["measured", "modelled", "published", "limit"]
+    basis: Literal["measured", "modelled", "published"]
     operations: dict[str, Cost]
     flash: int | None = None  # bytes
     caveat: str = ""  # The caveat says what makes this row unlike those beside it.

@@ -28,13 +28,14 @@ def bench_page(
     ]
     flash = [(row.title, row.flash) for row in figures if row.flash]
     flash += [(f"{row.title}: qDSA", row.qdsa_flash) for row in figures if row.qdsa_flash]
-    heading, against = unit.capitalize(), " against the paper" if len(ours) < len(figures) else ""
+    heading = unit.capitalize()
+    beside = " beside published figures" if len(ours) < len(figures) else ""
     worst_first = sorted(timings, key=lambda timing: (not timing.leaks, not timing.spread))
     return page.document(
         "μKummer benchmark",
         _timing_banner(timings),
         page.facts(facts),
-        page.section(heading + against, "", charts.cycles_chart(figures)),
+        page.section(heading + beside, "", charts.cycles_chart(figures)),
         charts.timing_section(
             [charts.timing_chart(t, timing_finding(t), _verdict(t)) for t in worst_first], ""
         ),

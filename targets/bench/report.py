@@ -5,7 +5,6 @@ from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 from pymukummer import __version__
-from pymukummer.analysis.published import Figures
 from pymukummer.errors import Exit
 from pymukummer.plumbing.tables import Table
 from pymukummer.plumbing.text import one_line
@@ -14,7 +13,7 @@ from ..device import Identity
 from ..reports.phrases import device_facts
 from ..toolchain.build import SWITCHES, Image
 from .page import bench_page
-from .run import Plan, Run, side_by_side
+from .run import Plan, Run, published_beside, side_by_side
 from .tables import cost_tables, profile_table, timing_table
 
 JSON_VERSION = 1
@@ -69,23 +68,10 @@ def _profiles(runs: Sequence[Run]) -> list[Table]:
 
 
 def notes(runs: Sequence[Run]) -> list[str]:
-    lines = [note for run in runs for note in run.benchmark.notes]
-    for run in runs:
-        if run.limit and (over := excesses(run.benchmark.figures, run.limit)):
-            lines.append(f"Over the limit for {run.limit.label}: {', '.join(over)}.")
+    lines = list(dict.fromkeys(note for run in runs for note in run.benchmark.notes))
     if runs[0].benchmark.figures.basis == "modelled":
         lines.append("Modelled cycles come from a simulator's table of timings, not from silicon.")
     return lines
-
-
-def excesses(figures: Figures, limit: Figures) -> list[str]:
-    """Each figure that is over its limit."""
-    pairs = {"flash": (figures.flash, limit.flash)}
-    pairs["qDSA's flash"] = figures.qdsa_flash, limit.qdsa_flash
-    for name, most in limit.operations.items():
-        pairs[f"{name} cycles"] = figures.cost(name).cycles, most.cycles
-        pairs[f"{name} stack"] = figures.cost(name).stack, most.stack
-    return [name for name, (ours, most) in pairs.items() if ours and most and ours > most]
 
 
 def as_json(runs: Sequence[Run], plan: Plan) -> dict[str, Any]:
@@ -96,7 +82,7 @@ def as_json(runs: Sequence[Run], plan: Plan) -> dict[str, Any]:
         "seed": plan.seed,
         **_run_json(runs[0]),
         "profiles": {run.firmware.profile: _run_json(run) for run in runs if run.firmware},
-        "published": [asdict(row) for row in side_by_side(runs) if row.basis == "published"],
+        "published": [asdict(row) for row in published_beside(runs)],
     }
 
 
@@ -107,7 +93,7 @@ def as_html(runs: Sequence[Run], plan: Plan) -> str:
         for timing in run.timings
     ]
     remarks = {"Notes": " ".join(notes(runs))} if notes(runs) else {}
-    rows = [row for row in side_by_side(runs) if row.basis != "limit"]
+    rows = side_by_side(runs)
     return bench_page(facts(runs, plan) | remarks, rows, timings, _profiles(runs), runs[0].unit)
 
 
@@ -134,7 +120,6 @@ def _run_json(run: Run) -> dict[str, Any]:
         **{name: firmware and getattr(firmware.build, name) for name in SWITCHES},
         "unit": run.unit,
         **as_dict(benchmark.figures),
-        "limit": run.limit and asdict(run.limit),
         "notes": benchmark.notes,
         "functions": {
             operation: {name: as_dict(share) for name, share in shares.items()}

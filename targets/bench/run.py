@@ -21,7 +21,6 @@ from ..diagnosis.timing import Timing
 from ..toolchain.build import Build, Image
 from .image import with_image
 from .library import Library, libraries
-from .limits import LIMITS
 from .measure import Benchmark, UnmeasurableError, measure
 from .prepared import with_prepared
 from .timing import compare
@@ -40,7 +39,6 @@ class Run:
     benchmark: Benchmark
     timings: Sequence[Timing]
     firmware: Image | None  # if the device runs a build that we made
-    limit: Figures | None = None
 
     @property
     def cpu(self) -> str | None:
@@ -62,7 +60,7 @@ def _takes_a_secret(names: Sequence[str]) -> bool:
 
 
 def _both_schemes(image: Image, plan: Plan) -> Run:
-    """One run for the two, with the flash of each."""
+    """One run of both schemes' operations, with the flash that each scheme takes alone."""
     plain, qdsa = Library(image), Library(image, schemes.QDSA)
     offered = [*plain.identity.operations, *qdsa.identity.operations]
     names, runs = offered if plan.names is None else plan.names, []
@@ -90,7 +88,7 @@ def bench_library(build: Build, plan: Plan) -> list[Run]:
     if plan.names and has_prepared:
         if "fast" not in profiles:
             raise UnmeasurableError(f"only the fast profile has {PREPARED}")
-        # It is always shown beside the verification that it replaces.
+        # A prepared key's figure is always shown beside the verification that it replaces.
         plan = replace(plan, names=[*({*plan.names, "verify"} - {PREPARED})])
     has_image = plan.names is None or VERIFY_IMAGE in plan.names
     if plan.names and has_image:  # It is shown beside the check of its signature.
@@ -105,19 +103,21 @@ def bench_library(build: Build, plan: Plan) -> list[Run]:
             benchmark = with_image(benchmark, image, plan.seed, profile=plan.functions)
         if has_prepared and profile == "fast":
             benchmark = with_prepared(benchmark, image, plan.seed, profile=plan.functions)
-        limit = None if build.switches else LIMITS[build.target, profile]
-        runs.append(replace(run, benchmark=benchmark, limit=limit))
+        runs.append(replace(run, benchmark=benchmark))
     return runs
 
 
-def side_by_side(runs: Sequence[Run]) -> list[Figures]:
-    """Each run and its limit, then what is published for that CPU, or else the paper's rows."""
-    rows = [row for run in runs for row in (run.benchmark.figures, run.limit) if row]
-    if runs[0].unit != "cycles":  # which is all that anyone publishes
-        return rows
-    cpu, has_qdsa = runs[0].cpu, rows[0].operations.keys() & QDSA
+def published_beside(runs: Sequence[Run]) -> list[Figures]:
+    """What is published for the runs' CPU or, if nothing is, the paper's rows."""
+    if runs[0].unit != "cycles":  # Nobody publishes counts of instructions.
+        return []
+    cpu, has_qdsa = runs[0].cpu, runs[0].benchmark.figures.operations.keys() & QDSA
     if cpu in PUBLISHED:
         qdsa = [QDSA_PUBLISHED[cpu]] if has_qdsa and cpu in QDSA_PUBLISHED else []
-        return [*rows, *PUBLISHED[cpu], *qdsa]
+        return [*PUBLISHED[cpu], *qdsa]
     papers = {cpu: PUBLISHED[cpu][0] for cpu in PAPER_CPUS}
-    return rows + [replace(row, label=f"{row.label} on {cpu}") for cpu, row in papers.items()]
+    return [replace(row, label=f"{row.label} on {cpu}") for cpu, row in papers.items()]
+
+
+def side_by_side(runs: Sequence[Run]) -> list[Figures]:
+    return [*(run.benchmark.figures for run in runs), *published_beside(runs)]

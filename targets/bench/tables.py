@@ -16,7 +16,7 @@ _SMALLEST_SHARE = 0.001
 
 def cost_tables(rows: Sequence[Figures], unit: str = "cycles") -> list[Table]:
     """Only the operations that were measured here are shown."""
-    ours = [row for row in rows if row.basis in ("measured", "modelled")]
+    ours = [row for row in rows if row.basis != "published"]
     measured = {name for row in ours for name in row.operations}
     scheme = [name for name in (*SCHEME, PREPARED, VERIFY_IMAGE) if name in measured]
     qdsa = [name for name in QDSA if name in measured]
@@ -85,5 +85,5 @@ def timing_table(title: str, timings: Sequence[Timing]) -> Table:
 
 
 def _numbers(head: tuple[str, ...], rows: dict[str, list[int | None]]) -> Table:
-    """Without the rows that would be blank."""
+    """A table of these rows, leaving out those that would be blank."""
     return Table(head, [(title, *row) for title, row in rows.items() if set(row) - {None}])

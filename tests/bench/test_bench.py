@@ -2,20 +2,16 @@
 
 import itertools
 import json
-from dataclasses import replace
 
 import pytest
 
-from pymukummer.analysis.published import SCHEME, Cost
 from pymukummer.errors import Error
 from pymukummer.operations import OPERATIONS
 from pymukummer.targets.bench import Library, Plan, bench_device, bench_library, report
-from pymukummer.targets.bench.limits import LIMITS
 from pymukummer.targets.device import Identity, Reply
 from pymukummer.targets.devices.harness.uart import connect_simulated
 from pymukummer.targets.sim import serve
 from pymukummer.targets.toolchain.build import Build, build
-from tools.generate.benchmarks import PAGE, section
 
 from support import cli, need
 
@@ -59,15 +55,17 @@ def test_the_command_shows_both_profiles_beside_the_records(tmp_path):
         for figure in (fast["operations"]["sign"]["cycles"], small["flash"], 2_865_351, 1_972_000):
             assert f"{figure:,}" in text
         assert result["compiler"] in text
+        assert "limit" not in done.stdout and "against the paper" not in text
 
 
-@pytest.mark.parametrize("cpu", COMPILERS)
-def test_the_manual_has_the_current_figures(cpu):
-    need(COMPILERS[cpu])
-    page = PAGE.read_text("utf-8")
-    if f"Built with {build(cpu).compiler}." not in page:
-        pytest.skip("the manual's figures are for another compiler")
-    assert section(cpu) in page, "run make generate-benchmarks"
+def test_rv32_is_counted_in_instructions(tmp_path):
+    need("riscv64-unknown-elf-gcc")
+    options = "--profile", "fast", "--ops", "dh_exchange", "--json", tmp_path / "out.json"
+    done = cli("bench", "rv32", *options)
+    result = json.loads((tmp_path / "out.json").read_text())
+    assert done.returncode == 0 and "These are instructions, not cycles" in done.stdout
+    assert result["operations"]["dh_exchange"].keys() == {"instructions", "stack"}
+    assert (result["unit"], result["published"]) == ("instructions", [])
 
 
 @pytest.mark.parametrize("cpu", COMPILERS)
@@ -172,13 +170,6 @@ def test_a_stack_that_fails_calibration_is_not_reported(firmware):
     run = over_a_link(build("m0", sources=firmware(edit)), Plan(["field_mul"]))
     assert run.benchmark.figures.operations["field_mul"].stack is None
     assert "Stack figures are left out" in run.benchmark.notes[0]
-
-
-def test_a_figure_one_over_its_limit_is_named():
-    limit = LIMITS["avr", "small"]
-    assert limit.operations.keys() > set(SCHEME) and report.excesses(limit, limit) == []
-    over = replace(limit, flash=limit.flash + 1, operations={"sign": Cost(8_400_001, 927)})
-    assert report.excesses(over, limit) == ["flash", "sign cycles", "sign stack"]
 
 
 @pytest.mark.parametrize(

@@ -1,25 +1,158 @@
-"""The tables of docs/evidence/benchmarks.md, from a run of `bench`."""
+"""Every table of cycles, stack and flash in the manual and the README.
+
+A table stands between `<!-- make generate: NAME -->` and `<!-- end -->`, where NAME is a key of
+BLOCKS. Each build is compiled and run once, however many tables it serves.
+"""
 
 import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
-from pymukummer.analysis.published import PREPARED, QDSA, SCHEME, VERIFY_IMAGE
-from pymukummer.plumbing.tables import Table
-from pymukummer.targets.bench.run import Plan, bench_library, side_by_side
+from pymukummer.analysis.published import PREPARED, PUBLISHED, QDSA, SCHEME, Figures
+from pymukummer.plumbing.tables import Cell, Table
+from pymukummer.targets.bench.run import Plan, Run, bench_library, published_beside
 from pymukummer.targets.bench.tables import cost_tables
-from pymukummer.targets.toolchain.build import Build, build
+from pymukummer.targets.cpus import cpu_named
+from pymukummer.targets.sim.machine import Call, Machine, Sized
+from pymukummer.targets.toolchain.boards import CPUS
+from pymukummer.targets.toolchain.build import PROFILES, Build
 
 from ..checkout import ROOT
 
-PAGE = ROOT / "docs/evidence/benchmarks.md"
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r"(?<=<!-- make generate: )([\w-]+) -->\n(.*?)(?=<!-- end -->)", re.S)
+
+_ELEMENTS, _TABLE = object(), object()  # they stand for a buffer, and for an address in flash
+_ROUTINES: dict[str, tuple[object, ...]] = {
+    **dict.fromkeys(("`mk_fe_mul`", "`mk_fe_add`", "`mk_fe_sub`"), (_ELEMENTS,) * 3),
+    **dict.fromkeys(("`mk_fe_sqr`", "`mk_fe_neg`", "`mk_fe_freeze`"), (_ELEMENTS,) * 2),
+    "`mk_fe_mul_small`": (_ELEMENTS, _ELEMENTS, 2499),
+    "`mk_hadamard`": (_ELEMENTS, _ELEMENTS),
+    "`mk_fe_sqr_times`, 40 times": (_ELEMENTS, _ELEMENTS, 40),
+    "`mk_comb_add`": (_ELEMENTS,),
+    "`mk_ladder_steps`, 250 bits": (_ELEMENTS, _ELEMENTS, _ELEMENTS, 250),
+    "`mk_keccak_permute`, 24 rounds": (_ELEMENTS, 24),
+    "`mk_keccak_permute`, 12 rounds": (_ELEMENTS, 12),
+    "`mk_lookup`, 32 entries": (_ELEMENTS, _TABLE, 32, 0),
+    "`mk_lookup`, 16 entries": (_ELEMENTS, _TABLE, 16, 0),
+}
+_PARTS_OF_SIGNING = {
+    "The comb's additions": "`mk_comb_add`",
+    "Lookups of whole tables": "`mk_lookup`, 32 entries",
+    "Keccak": "`mk_keccak_permute`, 24 rounds",
+}
 
 
-def section(cpu: str) -> str:
-    runs = bench_library(Build(cpu), Plan((*SCHEME, PREPARED, VERIFY_IMAGE, *QDSA)))
-    tables = cost_tables(side_by_side(runs))
-    return "\n\n".join([f"Built with {build(cpu).compiler}.", *map(Table.markdown, tables)]) + "\n"
+@cache
+def _run(cpu: str, profile: str, *, unchecked: bool = False) -> Run:
+    names = (*SCHEME, *QDSA, *([PREPARED] if profile == "fast" else []))
+    (run,) = bench_library(
+        Build(cpu, profile=profile, unchecked=unchecked), Plan(names, functions=not unchecked)
+    )
+    return run
+
+
+def _changes_without_checks(cpu: str, profile: str) -> Figures:
+    """The unchecked build's figures, less those that the default build has too."""
+    default, unchecked = (_run(cpu, profile, unchecked=b).benchmark.figures for b in (False, True))
+    costs = {name: c for name, c in unchecked.operations.items() if c != default.cost(name)}
+    return replace(unchecked, label=f"{profile}, unchecked", operations=costs)
+
+
+def _operations(cpu: str) -> str:
+    runs = [_run(cpu, profile) for profile in PROFILES]
+    rows = [
+        row
+        for run, profile in zip(runs, PROFILES, strict=True)
+        for row in (run.benchmark.figures, _changes_without_checks(cpu, profile))
+    ]
+    tables = cost_tables([*rows, *published_beside(runs)], runs[0].unit)
+    return "\n\n".join([built_with(cpu), *map(Table.markdown, tables)])
+
+
+def built_with(cpu: str) -> str:
+    return f"Built with {Build(cpu, profile='fast').compile().compiler}."
+
+
+def _headline() -> str:
+    names = "dh_exchange", "sign", "verify"
+
+    def row(cpu: str, label: str, figures: Figures) -> Sequence[Cell]:
+        costs = (figures.cost(name).cycles for name in names)
+        return cpu_named(cpu).title, label, *costs, figures.flash
+
+    rows = []
+    for cpu in CPUS:
+        for profile in PROFILES:
+            run = _run(cpu, profile)
+            figures = run.benchmark.figures
+            rows.append(row(cpu, f"`{profile}`: {run.unit}, {figures.basis}", figures))
+        rows += [row(cpu, rival.title, rival) for rival in _most_complete_rival(cpu)]
+    return Table(("CPU", "Build", *names, "Flash, bytes"), rows, numbers=(2, 3, 4, 5)).markdown()
+
+
+def _most_complete_rival(cpu: str) -> list[Figures]:
+    return [row for row in PUBLISHED.get(cpu, ()) if row.operations.keys() >= set(SCHEME)][:1]
+
+
+@cache
+def _routine_calls(cpu: str) -> dict[str, Call]:
+    image = Build(cpu, profile="fast").compile()
+    machine, calls = Machine(image.elf), {}
+
+    def passed(argument: object) -> int | Sized:
+        if isinstance(argument, int):
+            return argument
+        return Sized(image.board.flash.start, 4) if argument is _TABLE else machine.allocate(256)
+
+    for label, arguments in _ROUTINES.items():
+        machine.reset()
+        calls[label] = machine.call(label.split("`")[1], *map(passed, arguments)).check()
+    return calls
+
+
+def _routines() -> str:
+    calls = [_routine_calls(cpu) for cpu in CPUS]
+    rows = [
+        (label, *(f"{each[label].cycles:,} ({each[label].stack})" for each in calls))
+        for label in _ROUTINES
+    ]
+    return _by_cpu("Routine", rows)
+
+
+def _signing() -> str:
+    def shares(cpu: str) -> list[str]:
+        profile, calls = _run(cpu, "fast").benchmark.functions["sign"], _routine_calls(cpu)
+        total = sum(share.cycles for share in profile.values())
+        parts = [
+            profile[calls[label].function].calls * calls[label].cycles / total
+            for label in _PARTS_OF_SIGNING.values()
+        ]
+        return [f"{part:.0%}" for part in (*parts, 1 - sum(parts))]
+
+    labels = *_PARTS_OF_SIGNING, "The inversion, other formulas, scalars and checks"
+    return _by_cpu("Share of `sign`", list(zip(labels, *map(shares, CPUS), strict=True)))
+
+
+def _by_cpu(heading: str, rows: Sequence[Sequence[Cell]]) -> str:
+    titles = [cpu_named(cpu).title for cpu in CPUS]
+    return Table((heading, *titles), rows, numbers=tuple(range(1, len(CPUS) + 1))).markdown()
+
+
+BLOCKS: dict[str, Callable[[], str]] = {
+    **{cpu: partial(_operations, cpu) for cpu in CPUS},
+    "headline": _headline,
+    "routines": _routines,
+    "signing": _signing,
+}
 
 
 def files() -> dict[Path, str]:
-    block = re.compile(r"(<!-- make generate: (\w+) -->\n).*?(<!-- end -->)", re.S)
-    return {PAGE: block.sub(lambda m: m[1] + section(m[2]) + m[3], PAGE.read_text("utf-8"))}
+    def rewritten(block: re.Match[str]) -> str:
+        name = block[1]
+        return f"{name} -->\n{BLOCKS[name]()}\n" if name in BLOCKS else block[0]
+
+    texts = {page: page.read_text("utf-8") for page in PAGES}
+    return {page: BLOCK.sub(rewritten, text) for page, text in texts.items() if BLOCK.search(text)}

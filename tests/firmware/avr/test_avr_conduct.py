@@ -2,7 +2,6 @@
 
 import ctypes
 import random
-import re
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,7 @@ from pymukummer.targets import sim, tools
 from pymukummer.targets.sim.machine import Machine
 from pymukummer.targets.toolchain.build import build
 
-from support import manual, need
+from support import need
 
 RAM, RAM_END, BUFFER = 0x200, 0x2200, 256
 R, A, B = (RAM + 0x1000 + i * BUFFER for i in range(3))
@@ -91,15 +90,3 @@ def test_planted_faults_are_found(watch, tmp_path, fault, code):
     source.write_text(f".global planted\nplanted: movw r26, r24 $ {code} $ ret\n")
     tools.run(["avr-gcc", "-mmcu=atmega2560", "-nostdlib", source, "-o", elf], 60)
     assert faults(watch, Machine(elf), "planted", [R]) == {fault}
-
-
-def test_the_manual_gives_the_measured_costs(machine):
-    def cost(routine, *arguments):
-        call = machine.call(routine, *(0 if a is SECRET_INDEX else a for a in arguments)).check()
-        return call.cycles, call.stack
-
-    measured = {routine: cost(routine, *arguments) for routine, arguments in ARGUMENTS.items()}
-    measured["mk_ladder_steps"] = cost("mk_ladder_steps", R, A, B, 250)
-    page = manual("reference/assembly.md", "The ATmega2560 back end")
-    rows = re.findall(r"^\| `(mk_\w+)`[^|]*\| ([\d,]+) \| (\d+) \|", page, re.M)
-    assert {name: (int(c.replace(",", "")), int(s)) for name, c, s in rows} == measured

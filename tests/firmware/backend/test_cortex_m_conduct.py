@@ -1,18 +1,16 @@
 """What each Cortex-M routine costs, and that neither secrets nor interrupts can disturb it."""
 
 import random
-import re
 
 import pytest
 import unicorn
 from unicorn import arm_const
 
 from pymukummer.targets import tools
-from pymukummer.targets.sim.machine import Machine
 from pymukummer.targets.toolchain.build import build
 from pymukummer.targets.toolchain.executable import read_executable
 
-from support import manual, need
+from support import need
 
 FLASH_SIZE, RAM, RAM_SIZE, BUFFER = 1 << 18, 0x2000_0000, 4096, 256
 
@@ -122,14 +120,3 @@ def test_planted_faults_are_found(tmp_path, fault, code):
     options = ["-mcpu=cortex-m0", "-nostdlib", "-Wl,-e,planted"]
     tools.run(["arm-none-eabi-gcc", *options, source, "-o", elf], 60)
     assert faults(elf, "planted", ["R"]) == {fault}
-
-
-def test_the_manual_gives_the_modelled_costs(cpu):
-    machine = Machine(build(cpu, profile="fast").elf)
-    buffers, modelled = machine.allocate(3 * BUFFER), {}
-    for routine, arguments in (ARGUMENTS | {"mk_ladder_steps": ("R", "A", "B", 250)}).items():
-        call = machine.call(routine, *resolved(machine.executable, arguments, buffers, 0)).check()
-        modelled[routine] = call.cycles, call.stack
-    page = manual("reference/assembly.md", f"The Cortex-{cpu.upper()} back end")
-    rows = re.findall(r"^\| `(mk_\w+)`[^|]*\| ([\d,]+) \| (\d+) \|", page, re.M)
-    assert {name: (int(c.replace(",", "")), int(s)) for name, c, s in rows} == modelled

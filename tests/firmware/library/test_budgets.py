@@ -3,7 +3,7 @@
 import pytest
 
 from pymukummer.analysis.published import SCHEME
-from pymukummer.targets.bench.limits import LIMITS
+from tools.builds.limits import LIMITS
 from tools.builds.simulated import BUILDS, Chip, image
 
 

@@ -15,9 +15,9 @@ from pymukummer.operations import OPERATIONS, Result
 from pymukummer.oracle.cantor import Divisor
 from pymukummer.oracle.curve import group
 from pymukummer.params import GENERATOR, N, Q
-from pymukummer.targets.bench.limits import LIMITS
 from pymukummer.targets.bench.prepared import PreparedKey
 from tools.builds import host_library
+from tools.builds.limits import LIMITS
 from tools.builds.simulated import MESSAGE, image
 
 from support import ROOT

@@ -9,10 +9,10 @@ from pymukummer import kat, schemes
 from pymukummer.operations import OPERATIONS, Result
 from pymukummer.schemes.qdsa import protocol as qdsa_protocol
 from pymukummer.targets.bench import Library
-from pymukummer.targets.bench.limits import LIMITS
 from pymukummer.targets.device import ask
 from pymukummer.targets.toolchain.executable import read_executable
 from tools.builds.host_library import load, mistakes
+from tools.builds.limits import LIMITS
 from tools.builds.simulated import QDSA_FUNCTIONS, SECRETS, Chip, image, leaks
 
 from support import qdsa_cases
@@ -35,7 +35,9 @@ def test_the_authors_answers_on_each_cpu(target, profile):
         assert not reply.problems and kat.grade(case, reply.outputs, lazy=False) is None, case
 
 
-@pytest.mark.parametrize(("target", "profile"), [build for build in BUILDS if build[0] != "m4"])
+@pytest.mark.parametrize(
+    ("target", "profile"), [b for b in BUILDS if LIMITS[b[0], "small"].qdsa_flash]
+)
 def test_budgets(target, profile):
     chip, limit = Chip(image(target, profile=profile), qdsa=True), LIMITS[target, profile]
     for function in ("qdsa_sign", "qdsa_verify"):

@@ -1,15 +1,25 @@
-"""The most that our firmware may cost, on each CPU and in each profile."""
+"""The most that our firmware may cost, on each CPU and in each profile. Tests hold it to this."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from pymukummer.analysis.published import (
     PAPER_STACK,
     PREPARED,
     QDSA_PUBLISHED,
     Cost,
-    Figures,
     scheme_costs,
 )
+
+
+@dataclass(frozen=True)
+class Limit:
+    operations: dict[str, Cost]
+    flash: int
+    qdsa_flash: int | None = None
+
+    def cost(self, operation: str) -> Cost:
+        return self.operations[operation]
+
 
 _MOST_STACK = 1500
 _ANY = (_MOST_STACK,) * 4
@@ -35,7 +45,7 @@ _QDSA_CYCLES = {
 }
 
 LIMITS = {
-    (cpu, profile): Figures(profile, "limit", scheme_costs(cycles, stack), flash)
+    (cpu, profile): Limit(scheme_costs(cycles, stack), flash)
     for (cpu, profile), (cycles, stack, flash) in _MOST.items()
 }
 for _cpu, _cycles in _PREPARED_CYCLES.items():
