@@ -113,4 +113,6 @@ def keys(value, path=""):
 def test_a_report_has_every_key_that_it_had(kind, tmp_path):
     cli(*REPORTS[kind], "--json", tmp_path / "now.json")
     then, now = SECOND / f"{kind}-report.json", tmp_path / "now.json"
-    assert set(keys(json.loads(then.read_text()))) <= set(keys(json.loads(now.read_text())))
+    # The changelog says that `bench` has dropped our own limits.
+    kept = {key for key in keys(json.loads(then.read_text())) if "limit" not in key.split("/")}
+    assert kept <= set(keys(json.loads(now.read_text())))
