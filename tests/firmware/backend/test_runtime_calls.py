@@ -11,8 +11,8 @@ from support import need
 
 RV32I = "riscv64-unknown-elf-gcc -march=rv32ic -mabi=ilp32"
 ESP8266 = "xtensa-lx106-elf-gcc"
-# The program supplies the first. The second is a `switch` on a formula's step, which is public.
-HARMLESS = {"mk_random", "__gnu_thumb1_case_uqi"}
+# The program supplies the first. The others are a `switch` on a formula's step, which is public.
+HARMLESS = {"mk_random", "__gnu_thumb1_case_uqi", "__tablejump2__"}
 FAST = "-DMK_FAST -DMK_PORTABLE"
 
 

@@ -84,7 +84,7 @@ static uint8_t iota(mk_keccak_state *state, uint8_t R)
 {
     for (uint8_t place = 0; place < 64; place = (uint8_t)(2 * place + 1)) {
         state->byte[place / 8] ^= (uint8_t)((R & 1) << place % 8);
-        R = (uint8_t)(R << 1 ^ (R >> 7) * 0x71);
+        R = (uint8_t)(R << 1 ^ (R & 0x80 ? 0x71 : 0));
     }
     return R;
 }
