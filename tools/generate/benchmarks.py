@@ -33,8 +33,8 @@ _ROUTINES: dict[str, tuple[object, ...]] = {
     "`mk_fe_sqr_times`, 40 times": (_ELEMENTS, _ELEMENTS, 40),
     "`mk_comb_add`": (_ELEMENTS,),
     "`mk_ladder_steps`, 250 bits": (_ELEMENTS, _ELEMENTS, _ELEMENTS, 250),
-    "`mk_keccak_permute`, 24 rounds": (_ELEMENTS, 24),
-    "`mk_keccak_permute`, 12 rounds": (_ELEMENTS, 12),
+    "`mk_keccak_permute`, 24 rounds": (_ELEMENTS, 0, 24),
+    "`mk_keccak_permute`, 12 rounds": (_ELEMENTS, 12, 12),
     "`mk_lookup`, 32 entries": (_ELEMENTS, _TABLE, 32, 0),
     "`mk_lookup`, 16 entries": (_ELEMENTS, _TABLE, 16, 0),
 }

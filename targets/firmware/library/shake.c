@@ -47,7 +47,7 @@ static MK_NOINLINE uint8_t fill_block(mk_shake *to, const mk_shake *from, const 
 static uint8_t permute_block(mk_shake *shake)
 {
     shake->used = 0;
-    return mk_keccak_permute(&shake->state, shake->rounds);
+    return mk_keccak_permute(&shake->state, MK_SHAKE_ROUNDS - shake->rounds, shake->rounds);
 }
 
 void mk_shake_absorb(mk_shake *shake, const uint8_t *bytes, size_t length)

@@ -28,7 +28,7 @@ ARGUMENTS = {
     "mk_fe_sqr_times": (R, A, 40),
     "mk_comb_add": (R,),
     "mk_ladder_steps": (R, A, B, 10),
-    "mk_keccak_permute": (R, 24),
+    "mk_keccak_permute": (R, 0, 24),
     "mk_lookup": (R, 0, 0, 32, SECRET_INDEX),  # an address in flash takes two pairs of registers
 }
 

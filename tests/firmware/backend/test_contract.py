@@ -168,9 +168,13 @@ def test_many_steps(backend, bits, rng, effort):
         check_ladder(backend, V[:4], V[4:8], V[8:], scalar, bits)
 
 
-@pytest.mark.parametrize("rounds, sponge", [(24, SHAKE128), (12, TurboSHAKE128)], ids=["24", "12"])
-def test_keccak(backend, rng, effort, rounds, sponge):
-    """Each later block of SHAKE128's output depends on all 200 bytes of the state before it."""
+@pytest.mark.parametrize(
+    ("stretches", "sponge"),
+    [([(0, 24)], SHAKE128), ([(12, 12)], TurboSHAKE128), ([(0, 2), (2, 20), (22, 2)], SHAKE128)],
+    ids=["24", "12", "in parts"],
+)
+def test_keccak(backend, rng, effort, stretches, sponge):
+    """Each later block of a sponge's output depends on all 200 bytes of the state before it."""
     rate = 168
     messages = [b"", b"\xff" * (rate - 1)]
     for message in cases(messages, lambda: rng.randbytes(rng.randrange(rate)), 3 * effort):
@@ -178,12 +182,12 @@ def test_keccak(backend, rng, effort, rounds, sponge):
         state[rate - 1] ^= 0x80
         shake = sponge.new(data=message)
         for _ in range(3):
-            arguments = ["state", Sized(rounds, 1)]
-            state = backend.call(
-                "mk_keccak_permute", {"state": bytes(state)}, arguments, public=rounds
-            )
+            for first, count in stretches:
+                arguments = ["state", Sized(first, 1), Sized(count, 1)]
+                buffers = {"state": bytes(state)}
+                state = backend.call("mk_keccak_permute", buffers, arguments, (first, count))
+                assert backend.last_call.values[1] == count
             assert state[:rate] == shake.read(rate), message.hex()
-            assert backend.last_call.values[1] == rounds
 
 
 @pytest.mark.parametrize("count", [16, 32])

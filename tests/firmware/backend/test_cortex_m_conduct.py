@@ -28,7 +28,7 @@ ARGUMENTS = {
     "mk_fe_sqr_times": ("R", "A", 40),
     "mk_comb_add": ("R",),
     "mk_ladder_steps": ("R", "A", "B", 3),
-    "mk_keccak_permute": ("R", 24),
+    "mk_keccak_permute": ("R", 0, 24),
     "mk_lookup": ("R", "table", 32, "index"),
 }
 

@@ -27,8 +27,9 @@
 
 /* The frame begins with the second copy. */
 #define PARITY(x) (KECCAK_STATE+8*((x)%5))
-#define ROUNDS_LEFT (KECCAK_STATE+40)
-#define ROUNDS_RUN (ROUNDS_LEFT+1)
+#define ROUND (KECCAK_STATE+40)
+#define END_ROUND (ROUND+1)
+#define ROUNDS_RUN (END_ROUND+1)
 #define FRAME (ROUNDS_RUN+1)
 
 #define SREG 0x3f
@@ -39,6 +40,7 @@ MK_AVR_CLASH:
 /* ι's constants, from the shift register of the standard's Algorithm 5. Only seven of a constant's
  * bits can be set. Bits 0, 1, 3 and 7 keep their places here, and 15, 31 and 63 go to 4, 5 and 6. */
     .section .text.mk_round_constants, "a", @progbits
+.Lround_constants:
     .set .Lregister, 1
     .rept 24
     .set .Lpacked, 0
@@ -48,7 +50,6 @@ MK_AVR_CLASH:
     .endr
     .byte .Lpacked
     .endr
-.Lend_of_round_constants:
 
 /* Points Y or Z at an offset in its memory. */
 .macro AIM pointer, pair, offset
@@ -262,15 +263,15 @@ MK_AVR_CLASH:
     .endr
 .endm
 
-/* ι, for the round that has r25 rounds left. Y is at C[0], and Z at the state. */
+/* ι, for round r25. Y is at C[0], and Z at the state. */
 .macro IOTA
     movw r20, Z_PAIR
-    ldi r30, lo8(.Lend_of_round_constants)
-    ldi r31, hi8(.Lend_of_round_constants)
-    IF_FAR ldi r18, hh8(.Lend_of_round_constants)
-    sub r30, r25
-    sbci r31, 0
-    IF_FAR sbci r18, 0
+    ldi r30, lo8(.Lround_constants)
+    ldi r31, hi8(.Lround_constants)
+    IF_FAR ldi r18, hh8(.Lround_constants)
+    add r30, r25
+    adc r31, ZERO
+    IF_FAR adc r18, ZERO
     IF_FAR out RAMPZ, r18
     READ_FLASH r18, Z
     DONE_WITH_FLASH
@@ -320,6 +321,8 @@ MK_AVR_CLASH:
 EXPORT mk_keccak_permute
     ENTER
     push ZERO
+    add r20, r22
+    push r20
     push r22
     PUSH_PARITIES
     STACK_TO_Y
@@ -334,14 +337,16 @@ EXPORT mk_keccak_permute
     BY_BYTES
     AIM Y, Y_PAIR, PARITY(0)
     AIM Z, Z_PAIR, 0
-    ldd r25, Y+ROUNDS_LEFT-PARITY(0)
+    ldd r25, Y+ROUND-PARITY(0)
     IOTA
     ldd r24, Y+ROUNDS_RUN-PARITY(0)
     inc r24
     std Y+ROUNDS_RUN-PARITY(0), r24
-    dec r25
-    std Y+ROUNDS_LEFT-PARITY(0), r25
-    breq 1f
+    inc r25
+    std Y+ROUND-PARITY(0), r25
+    ldd r0, Y+END_ROUND-PARITY(0)
+    cp r25, r0
+    brsh 1f
     rjmp .Lnext_round
 
 1:  AIM Y, Y_PAIR, (FRAME-1)

@@ -4,13 +4,13 @@
 
 #include "host64.h"
 
-MK_INLINE uint8_t keccak_rounds(uint64_t A[25], uint8_t rounds)
+MK_INLINE uint8_t keccak_rounds(uint64_t A[25], uint8_t first, uint8_t count)
 {
     uint64_t other[25], C[5];
     const uint64_t *constants = mk_keccak_constants();
     volatile uint8_t rounds_run = 0;
     column_parities(C, A);
-    for (int round = 24 - rounds; round < 24; round += 2) {
+    for (int round = first; round < first + count; round += 2) {
         keccak_round(other, A, C, constants[round]);
         keccak_round(A, other, C, constants[round + 1]);
         rounds_run += 2;
@@ -20,19 +20,19 @@ MK_INLINE uint8_t keccak_rounds(uint64_t A[25], uint8_t rounds)
 
 #ifdef MK_X86
 /* The same code, with BMI's and-not and rotation. */
-MK_TARGET_AVX2 static uint8_t keccak_rounds_bmi(uint64_t A[25], uint8_t rounds)
+MK_TARGET_AVX2 static uint8_t keccak_rounds_bmi(uint64_t A[25], uint8_t first, uint8_t count)
 {
-    return keccak_rounds(A, rounds);
+    return keccak_rounds(A, first, count);
 }
 #endif
 
-uint8_t mk_keccak_permute(mk_keccak_state *state, uint8_t rounds)
+uint8_t mk_keccak_permute(mk_keccak_state *state, uint8_t first, uint8_t count)
 {
 #ifdef MK_X86
     if (mk_chosen_path != MK_SCALAR)
-        return keccak_rounds_bmi(state->lane, rounds);
+        return keccak_rounds_bmi(state->lane, first, count);
 #endif
-    return keccak_rounds(state->lane, rounds);
+    return keccak_rounds(state->lane, first, count);
 }
 
 #endif

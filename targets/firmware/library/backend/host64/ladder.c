@@ -53,7 +53,7 @@ static int ifma_agrees(void)
 {
     mk_keccak_state noise = {{0}};
     mk_fe expected[11], actual[8];
-    mk_keccak_permute(&noise, MK_SHAKE_ROUNDS);
+    mk_keccak_permute(&noise, 0, MK_SHAKE_ROUNDS);
     mk_copy(expected, &noise, sizeof expected);
     mk_copy(actual, &noise, sizeof actual);
     mk_ladder_scalar(expected, expected + 8, noise.byte, 256);

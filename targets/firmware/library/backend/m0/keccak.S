@@ -17,7 +17,6 @@
 #include "../keccak_lanes.inc"
 #include "routine.inc"
 
-#define ROUNDS 24
 #define ROW 40
 
 /* The frame begins with the second copy. */
@@ -137,10 +136,11 @@ public_function mk_keccak_permute
     save_registers
     sub sp, #FRAME
     movs r7, r0
-    lsls r5, r1, #3
+    lsls r4, r1, #3
+    lsls r5, r2, #3
     bl mk_keccak_constants
-    adds r0, #8 * ROUNDS
-    subs r4, r0, r5
+    adds r4, r0, r4
+    adds r0, r4, r5
     str r0, [sp, #END_OF_CONSTANTS]
     movs r0, #0
 .Lround:

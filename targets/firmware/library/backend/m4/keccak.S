@@ -12,7 +12,6 @@
 #include "../keccak_lanes.inc"
 #include "routine.inc"
 
-#define ROUNDS 24
 #define LANE 8
 #define ROW (5*LANE)
 
@@ -153,9 +152,10 @@ function mk_keccak_permute
     sub sp, #FRAME
     mov r10, r0
     mov r4, r1
+    mov r5, r2
     bl mk_keccak_constants
-    add r2, r0, #ROUNDS * LANE
-    sub r1, r2, r4, lsl #3
+    add r1, r0, r4, lsl #3
+    add r2, r1, r5, lsl #3
     add r0, sp, #SECOND_COPY
     movs r3, #0
     strd r0, r1, [sp, #WRITTEN]

@@ -3,12 +3,12 @@
 #if MK_KECCAK == MK_BY_PORTABLE && defined(MK_UNROLLED_KECCAK)
 
 /* A round reads one copy of the state and writes the other. The number of rounds is even. */
-uint8_t mk_keccak_permute(mk_keccak_state *state, uint8_t rounds)
+uint8_t mk_keccak_permute(mk_keccak_state *state, uint8_t first, uint8_t count)
 {
     uint64_t second_copy[25], C[5], *from = state->lane, *to = second_copy;
     volatile uint8_t rounds_run = 0;
-    const uint64_t *end = mk_keccak_constants() + 24;
-    for (const uint64_t *constant = end - rounds; constant < end; constant++) {
+    const uint64_t *end = mk_keccak_constants() + first + count;
+    for (const uint64_t *constant = end - count; constant < end; constant++) {
         uint64_t *written = to;
         column_parities(C, from);
         keccak_round(to, from, C, *constant);
@@ -79,22 +79,31 @@ static void chi(uint64_t A[25])
     }
 }
 
+static uint8_t next_register(uint8_t R)
+{
+    return (uint8_t)(R << 1 ^ (R & 0x80 ? 0x71 : 0));
+}
+
 /* Takes and returns the shift register that gives the round constants. */
 static uint8_t iota(mk_keccak_state *state, uint8_t R)
 {
     for (uint8_t place = 0; place < 64; place = (uint8_t)(2 * place + 1)) {
         state->byte[place / 8] ^= (uint8_t)((R & 1) << place % 8);
-        R = (uint8_t)(R << 1 ^ (R & 0x80 ? 0x71 : 0));
+        R = next_register(R);
     }
     return R;
 }
 
-uint8_t mk_keccak_permute(mk_keccak_state *state, uint8_t rounds)
+uint8_t mk_keccak_permute(mk_keccak_state *state, uint8_t first, uint8_t count)
 {
     uint64_t *A = state->lane;
-    uint8_t R = rounds == MK_SHAKE_ROUNDS ? 1 : 0xd5; /* before round 0, or round 12 */
+    uint8_t R = 1;
+    for (; first; first--) {
+        for (uint8_t step = 0; step < 7; step++)
+            R = next_register(R);
+    }
     volatile uint8_t rounds_run = 0;
-    for (uint8_t round = 0; round < rounds; round++) {
+    for (uint8_t round = 0; round < count; round++) {
         theta(A);
         rho_and_pi(A);
         chi(A);
