@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from pymukummer.analysis.published import PREPARED, PUBLISHED, QDSA, SCHEME, Figures
+from pymukummer.analysis.published import PREPARED, PUBLISHED, QDSA, SCHEME, VERIFY_IMAGE, Figures
 from pymukummer.plumbing.tables import Cell, Table
 from pymukummer.targets.bench.run import Plan, Run, bench_library, published_beside
 from pymukummer.targets.bench.tables import cost_tables
@@ -47,10 +47,8 @@ _PARTS_OF_SIGNING = {
 
 @cache
 def _run(cpu: str, profile: str, *, unchecked: bool = False) -> Run:
-    names = (*SCHEME, *QDSA, *([PREPARED] if profile == "fast" else []))
-    (run,) = bench_library(
-        Build(cpu, profile=profile, unchecked=unchecked), Plan(names, functions=not unchecked)
-    )
+    names = (*SCHEME, VERIFY_IMAGE, *QDSA, *([PREPARED] if profile == "fast" else []))
+    (run,) = bench_library(Build(cpu, profile=profile, unchecked=unchecked), Plan(names))
     return run
 
 
@@ -124,7 +122,8 @@ def _routines() -> str:
 
 def _signing() -> str:
     def shares(cpu: str) -> list[str]:
-        profile, calls = _run(cpu, "fast").benchmark.functions["sign"], _routine_calls(cpu)
+        (run,) = bench_library(Build(cpu, profile="fast"), Plan(["sign"], functions=True))
+        profile, calls = run.benchmark.functions["sign"], _routine_calls(cpu)
         total = sum(share.cycles for share in profile.values())
         parts = [
             profile[calls[label].function].calls * calls[label].cycles / total
