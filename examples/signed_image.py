@@ -8,8 +8,8 @@ from pymukummer.targets import remote
 key = SigningKey.generate()
 public = key.public_key().public_bytes_raw()
 
-# The test harness has room for 512 bytes. mk_verify itself takes any length, straight from flash.
-image = secrets.token_bytes(512)
+# The test harness has room for 8 KB. mk_verify itself takes any length, straight from flash.
+image = secrets.token_bytes(8192)
 signature = key.sign(image)
 
 tampered = bytearray(image)

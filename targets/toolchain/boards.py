@@ -1,6 +1,6 @@
 """The boards that the firmware runs on. Each has its C in firmware/boards/<target>/<name>.c."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pymukummer.errors import InputError
 
@@ -39,6 +39,19 @@ class Board:
         return cpus.CPUS.get(self.target)
 
 
+# The STM32F407 and STM32F415 differ from this chip only in peripherals that we do not use.
+_NETDUINO = Board(
+    "netduinoplus2",
+    "Netduino Plus 2",
+    "m4",
+    ("unicorn", "qemu"),
+    chip="stm32f405",
+    clock_hz=16_000_000,
+    flash=Region(0x0800_0000, 1024 * 1024),
+    ram=Region(0x2000_0000, 128 * 1024),
+    programmer=("openocd", "-f", "interface/stlink.cfg", "-f", "target/stm32f4x.cfg"),
+)
+
 # The first board of each target is its default.
 _BOARDS = (
     Board("host", "this computer", "host", ("host",)),
@@ -75,16 +88,16 @@ _BOARDS = (
         ram=Region(0x2000_0000, 8 * 1024),
         programmer=("openocd", "-f", "board/stm32f0discovery.cfg"),
     ),
-    Board(
-        "netduinoplus2",
-        "Netduino Plus 2",
-        "m4",
-        ("unicorn", "qemu"),
-        chip="stm32f405",
-        clock_hz=16_000_000,
-        flash=Region(0x0800_0000, 1024 * 1024),
-        ram=Region(0x2000_0000, 128 * 1024),
-        programmer=("openocd", "-f", "interface/stlink.cfg", "-f", "target/stm32f4x.cfg"),
+    _NETDUINO,
+    replace(
+        _NETDUINO,
+        name="stm32f4discovery",
+        title="STM32F4 Discovery",
+        simulators=("unicorn",),
+        programmer=("openocd", "-f", "board/stm32f4discovery.cfg"),
+    ),
+    replace(
+        _NETDUINO, name="chipwhisperer", title="ChipWhisperer STM32F4", simulators=("unicorn",)
     ),
     Board(
         "rv32imc",
@@ -126,7 +139,7 @@ def board_for(firmware: Executable, name: str | None = None) -> Board:
         if board.cpu and (board.cpu.elf.machine == cpu.elf.machine if name else board.cpu is cpu)
         if firmware.chip in ("", board.chip) and _holds(board, firmware)
     ]
-    if len(fitting) == 1:
+    if len({board.chip for board in fitting}) == 1:  # Boards with one chip are simulated alike.
         return fitting[0]
     if fitting:
         raise InputError(

@@ -195,6 +195,7 @@ def _compiled(recipe: Build, sources: Path, flags: Sequence[str]) -> Image:
         *(cpu.toolchain.flags if cpu else ["-O2"]),
         *("-Ilibrary", "-Iharness"),
         *(f'-DBOARD_NAME="{chosen.title}"', f"-DBOARD_CLOCK_HZ={chosen.clock_hz}UL"),
+        *([f"-DHARNESS_RAM={chosen.ram.size}UL"] if cpu else []),
         *_PROFILE_FLAGS[str(recipe.profile)],
         *(f"-D{switch.macro}" for switch in recipe.switches),
         *flags,

@@ -20,6 +20,8 @@ def write_kit(folder: Path) -> list[Path]:
     sources = {folder / "harness" / name: _HARNESS / name for name in _SHARED.split()}
     board = FIRMWARE / "boards" / "m0"
     sources |= {folder / "microbit" / name: board / name for name in _MICROBIT.split()}
+    sources[folder / "avr" / "board.c"] = FIRMWARE / "boards" / "avr" / "mega2560.c"
+    sources[folder / "library_operations.c"] = _HARNESS / "public_ops.h"
     sources |= {folder / path.relative_to(kit): path for path in kit.rglob("*") if path.is_file()}
     files = {path: sources[path].read_bytes() for path in sorted(sources)}
     write_all(files)

@@ -96,5 +96,5 @@ def test_a_remote_device_answers_by_name():
         assert device.call("dh_exchange", secret=bytes(32), point=bytes(48)) is None
         with pytest.raises(InputError, match="takes a, b"):
             device.call("field_mul", a=two)
-        with pytest.raises(InputError, match="at most 512 bytes"):
-            device.call("shake128", message=bytes(513))
+        with pytest.raises(InputError, match="at most 65537 bytes"):
+            device.call("shake128", message=bytes(65538))

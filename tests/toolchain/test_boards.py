@@ -119,14 +119,20 @@ def test_qemu_does_not_pass_its_timer_off_as_cycles(bare_firmware, board):
         ("stm32f051", "RCC_APB2ENR |= APB2ENR_USART1EN;", "", "not clocked"),
         ("stm32f051", "AF_USART1 = 1", "AF_USART1 = 7", "not given to USART1"),
         ("stm32f051", "PLL_INPUT_HZ - 2", "PLL_INPUT_HZ - 3", "96154 baud"),
-        ("netduinoplus2", "RCC_APB2ENR |= APB2ENR_USART1EN;", "", "not clocked"),
+        ("netduinoplus2", "GPIO_PORT = 'B'", "GPIO_PORT = 'A'", "not given to USART1"),
+        ("stm32f4discovery", "USART_NUMBER 2", "USART_NUMBER 1", "not given to USART1"),
+        ("stm32f4discovery", "RX_PIN = 3", "RX_PIN = 4", "not given to USART2"),
+        ("chipwhisperer", "RX_PIN = 10", "RX_PIN = 7", "not given to USART1"),
+        ("stm32f4discovery", "    ENABLE_USART();", "", "USART2 is not clocked"),
+        ("netduinoplus2", "    ENABLE_USART();", "", "USART1 is not clocked"),
         ("netduinoplus2", "TX_PIN = 6", "TX_PIN = 5", "not given to USART1"),
     ],
 )
 def test_a_simulator_refuses_what_silicon_would(
     bare_firmware, capfd, board, line, wrong, complaint
 ):
-    sources = bare_firmware((f"boards/{BOARDS[board].target}/{board}.c", line, wrong))
+    file = "stm32f4.h" if "ENABLE_USART" in line else f"{board}.c"
+    sources = bare_firmware((f"boards/{BOARDS[board].target}/{file}", line, wrong))
     with running(sources, board) as client:
         client.send("e")
         said, deadline = "", time.monotonic() + 30

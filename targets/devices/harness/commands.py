@@ -25,6 +25,7 @@ DEFAULT_TIMEOUT = 30.0
 
 _IDENTITY = struct.Struct("<BBHI16s")
 _FIGURES = struct.Struct("<IH")
+# Our own firmware gives its board's title as its name.
 _CPUS = {board.title: board.target for board in BOARDS.values()}
 _START_SECONDS = 8.0  # a board may reboot when it is opened
 _PING_SECONDS = 0.25  # a device that is idle answers sooner than this
@@ -129,7 +130,7 @@ class HarnessDevice:
             clock_hz=clock_hz,
             lazy=_Trait.LAZY in self._traits,
             cpu=_CPUS.get(name),
-            longer_messages="raise HARNESS_MAX_MESSAGE",
+            longer_messages="" if name in _CPUS else "raise HARNESS_MAX_MESSAGE, if there is RAM",
             hedged=_Trait.HEDGED in self._traits,
         )
         self._arm_watchdog()

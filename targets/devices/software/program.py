@@ -17,7 +17,7 @@ from pymukummer.kat import Placement, iterated
 from pymukummer.operations import OPERATIONS, Operation
 
 from ... import tools
-from ...device import ORDINARY, Identity, Reply, typical_inputs
+from ...device import ORDINARY, Conclusion, Identity, Reply, typical_inputs
 from . import MAX_MESSAGE
 from .lines import Lines
 
@@ -60,7 +60,7 @@ class Program:
         hedged: bool,
     ) -> None:
         self._words, self._running, self._timeout = words_of(command), running, timeout
-        self._start()
+        self.restart()
         asked = {
             iterated.ROUND.name if o is iterated.ITERATED else o.name for o in kat.select(names)
         }
@@ -71,9 +71,9 @@ class Program:
         # Those answers were not graded, and a fault may show only in a program's first calls.
         self._lines.end_input()
         self._require_silence(_EXIT_SECONDS)
-        self._start()
+        self.restart()
 
-    def _start(self) -> None:
+    def restart(self) -> None:
         self._running.close()
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
         try:
@@ -117,7 +117,7 @@ class Program:
         seconds = time.monotonic() - start
         if not line:
             stopped = self._stalled(operation, seconds) if line is None else self._exited()
-            self._start()
+            self.restart()
             return stopped
         reply = _parse(operation, line)
         if seconds > self._timeout and reply is not _UNSUPPORTED:
@@ -135,14 +135,26 @@ class Program:
         problem = f"the program stalled: it gave no answer within {self._timeout:g} s"
         return Reply.crash(problem, seconds)
 
+    def conclude(self) -> Conclusion:
+        """A sanitizer or an assertion may report only as the program ends."""
+        self._lines.end_input()
+        self._require_silence(_EXIT_SECONDS)
+        if (status := self._status(_GRACE_SECONDS)) is None:
+            return Conclusion(remarks=("The program did not exit when its input ended.",))
+        if status:
+            return Conclusion(doubts=(f"After its last answer, the program {_ending(status)}.",))
+        return Conclusion()
+
     def _exited(self) -> Reply:
-        problem = "the program closed its output"
-        with suppress(subprocess.TimeoutExpired):
-            status = self._lines.process.wait(_EXIT_SECONDS)
-            problem = f"the program exited with status {status}"
-            if status < 0:
-                problem = f"the program was ended by a signal ({signal.strsignal(-status)})"
-        return Reply.crash(problem)
+        if (status := self._status(_EXIT_SECONDS)) is None:
+            return Reply.crash("the program closed its output")
+        return Reply.crash(f"the program {_ending(status)}")
+
+    def _status(self, seconds: float) -> int | None:
+        try:
+            return self._lines.process.wait(seconds)
+        except subprocess.TimeoutExpired:
+            return None
 
     def _require_silence(self, seconds: float) -> None:
         """A spare line would be taken for the next answer, and each one after it would be wrong."""
@@ -151,6 +163,12 @@ class Program:
             raise LinkError(
                 f"the program gave more than one line for a question: {line[:_SHOWN]!a}"
             )
+
+
+def _ending(status: int) -> str:
+    if status < 0:
+        return f"was ended by a signal ({signal.strsignal(-status)})"
+    return f"exited with status {status}"
 
 
 def _parse(operation: Operation, line: str) -> Reply:

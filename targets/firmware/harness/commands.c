@@ -94,7 +94,7 @@ static size_t hello(uint8_t *answer)
     identity[0] = VERSION;
     identity[1] = (uint8_t)((harness_lazy ? 1 : 0) | (board_is_simulated() ? 2 : 0) |
                             (HARNESS_ALIASED ? 4 : 0) | (HARNESS_MISALIGNED ? 8 : 0) |
-                            (HARNESS_MAX_MESSAGE >= 0x10000L ? 16 : 0));
+                            (HARNESS_MAX_MESSAGE >= 0x10000L ? 16 : 0) | (HARNESS_HEDGED ? 32 : 0));
     harness_store(identity + 2, HARNESS_MAX_MESSAGE, 2);
     harness_store(identity + 4, board_clock_hz(), 4);
     for (uint8_t code = 0; code < 128; code++) {

@@ -5,10 +5,31 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The longest message to hash, sign or verify. Each byte costs one of RAM. With 65537, no case is
- * left out. */
+/* The chip's bytes of RAM, if they are known. */
+#if !defined(HARNESS_RAM) && defined(__AVR__)
+#include <avr/io.h>
+#define HARNESS_RAM (RAMEND + 1UL - RAMSTART)
+#endif
+
+/* The longest message to hash, sign or verify. Each byte costs one of RAM, and the stack needs what
+ * is left. The cases lie on each side of each power of two, up to 65537. */
 #ifndef HARNESS_MAX_MESSAGE
-#define HARNESS_MAX_MESSAGE 512
+#if defined(__unix__) || defined(__APPLE__) || defined(_WIN32)
+#define HARNESS_MAX_MESSAGE 65537UL
+#elif !defined(HARNESS_RAM)
+#define HARNESS_MAX_MESSAGE 1025
+#elif HARNESS_RAM >= 0x20000
+#define HARNESS_MAX_MESSAGE 65537UL
+#elif HARNESS_RAM >= 0x2000
+#define HARNESS_MAX_MESSAGE (HARNESS_RAM / 2 + 1)
+#else
+#define HARNESS_MAX_MESSAGE (HARNESS_RAM / 4 + 1)
+#endif
+#endif
+
+/* 1 if signing mixes randomness into its nonce. Its signatures are then verified, not compared. */
+#ifndef HARNESS_HEDGED
+#define HARNESS_HEDGED 0
 #endif
 
 /* 1 if an operation's output may be the same buffer as one of its inputs. */

@@ -1,4 +1,4 @@
-/* Every operation of operations.h, served by our library.
+/* The inner operations of operations.h, served by our library. public_ops.h has the others.
  *
  * Functions on bytes get the harness's own pointers, so they meet any aliasing or misalignment.
  * Field elements must be aligned, so they are copied; an output that the harness puts on top of an
@@ -8,23 +8,9 @@
 #include "bytes.h"
 #include "library_formulas.h"
 #include "operations.h"
+#include "public_ops.h"
 #include "qdsa/qdsa.h"
 #include "shake.h"
-
-const uint8_t harness_lazy = 1;
-
-#ifdef MK_COUNTERMEASURES
-/* Predictable, so it protects nothing: the harness only has to exercise the randomised code. */
-int mk_random(uint8_t *bytes, size_t length)
-{
-    static uint16_t state;
-    while (length--) {
-        state = (uint16_t)(25173u * state + 13849);
-        *bytes++ = (uint8_t)(state >> 8);
-    }
-    return 0;
-}
-#endif
 
 /* Returns the next free slot. */
 static mk_fe *put(mk_fe *slot, const uint8_t *bytes, uint8_t count)
@@ -361,42 +347,6 @@ int op_base_scalarmult(uint8_t *r, const uint8_t *scalar)
     return get_point_if(r, slot, mk_multiply_base(slot, scalar, &unused));
 }
 
-int op_scalarmult(uint8_t *shared, const uint8_t *scalar, const uint8_t *point)
-{
-    return mk_scalarmult(shared, scalar, point);
-}
-
-int op_dh_exchange(uint8_t *shared, const uint8_t *secret, const uint8_t *point)
-{
-    return mk_dh_exchange(shared, secret, point);
-}
-
-int op_dh_keygen(uint8_t *point, const uint8_t *secret)
-{
-    return mk_dh_keygen(point, secret);
-}
-
-int op_keygen(uint8_t *public, const uint8_t *secret)
-{
-    mk_key key;
-    int status = mk_keygen(&key, secret);
-    mk_copy(public, key.public_key, MK_PUBLIC_BYTES);
-    return status;
-}
-
-int op_sign(uint8_t *signature, const uint8_t *secret, const uint8_t *message, size_t length)
-{
-    mk_key key;
-    int status = mk_keygen(&key, secret);
-    return status | mk_sign(signature, &key, message, length);
-}
-
-int op_verify(const uint8_t *public, const uint8_t *signature, const uint8_t *message,
-              size_t length)
-{
-    return mk_verify(public, message, length, signature);
-}
-
 int op_qdsa_compress(uint8_t *encoded, const uint8_t *p)
 {
     mk_fe slot[MK_QDSA_COMPRESS_SLOTS];
@@ -416,35 +366,4 @@ int op_qdsa_check(const uint8_t *p, const uint8_t *q, const uint8_t *s)
     mk_fe slot[MK_QDSA_CHECK_SLOTS];
     put(put(put(slot, s, 4), p, 4), q, 4);
     return !mk_run(slot, mk_formula_qdsa_check, 0);
-}
-
-int op_qdsa_dh_exchange(uint8_t *shared, const uint8_t *secret, const uint8_t *point)
-{
-    return mk_qdsa_dh_exchange(shared, secret, point);
-}
-
-int op_qdsa_dh_keygen(uint8_t *point, const uint8_t *secret)
-{
-    return mk_qdsa_dh_keygen(point, secret);
-}
-
-int op_qdsa_keygen(uint8_t *public_key, const uint8_t *secret)
-{
-    mk_qdsa_key key;
-    int status = mk_qdsa_keygen(&key, secret);
-    mk_copy(public_key, key.public_key, MK_PUBLIC_BYTES);
-    return status;
-}
-
-int op_qdsa_sign(uint8_t *signature, const uint8_t *secret, const uint8_t *message, size_t length)
-{
-    mk_qdsa_key key;
-    int status = mk_qdsa_keygen(&key, secret);
-    return status | mk_qdsa_sign(signature, &key, message, length);
-}
-
-int op_qdsa_verify(const uint8_t *public_key, const uint8_t *signature, const uint8_t *message,
-                   size_t length)
-{
-    return mk_qdsa_verify(public_key, message, length, signature);
 }

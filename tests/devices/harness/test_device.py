@@ -106,9 +106,22 @@ def test_what_is_neither_right_nor_wrong_is_a_link_error(answers, error):
         HarnessDevice(Scripted(*answers)).run(NEG, (bytes(16),))
 
 
-def test_a_harness_with_room_takes_messages_past_64_kb():
-    flags = [f"-DHARNESS_MAX_MESSAGE={kat.LONGEST_MESSAGE}"]
-    with serve(build("host", flags=flags)) as board, uart.connect(board.port) as device:
+def test_a_harness_with_room_takes_messages_past_64_kb(good):
+    with uart.connect(good) as device:
         assert device.identity.max_message == kat.LONGEST_MESSAGE
         message = bytes(i % 251 for i in range(kat.LONGEST_MESSAGE))
         assert device.run(SHAKE, (message,)).outputs == SHAKE.expect(message).outputs
+
+
+@pytest.mark.parametrize(
+    ("target", "board", "longest"),
+    [("avr", "mega2560", 4097), ("m0", "stm32f051", 4097), ("m4", "stm32f4discovery", 65537)],
+)
+def test_our_firmware_signs_as_long_a_message_as_its_ram_allows(target, board, longest):
+    need("avr-gcc", "arm-none-eabi-gcc")
+    sign, inputs = OPERATIONS["sign"], (bytes(range(32)), bytes(i % 251 for i in range(longest)))
+    with uart.connect_simulated(lambda: serve(build(target, board=board))) as device:
+        assert device.identity.max_message == longest and not device.identity.hedged
+        reply = device.run(sign, inputs)
+    assert reply.outputs == sign.expect(*inputs).outputs
+    assert reply.stack  # There is none if the stack has reached the variables.

@@ -10,9 +10,12 @@ from contextlib import contextmanager
 import pytest
 
 from pymukummer import testing
+from pymukummer.encoding import le
 from pymukummer.errors import Exit, ToolError
+from pymukummer.operations import OPERATIONS
 from pymukummer.targets import tools
-from pymukummer.targets.devices.harness import commands
+from pymukummer.targets.device import typical_inputs
+from pymukummer.targets.devices.harness import commands, uart
 from pymukummer.targets.toolchain.executable import read_executable
 
 from support import ROOT, cli, manual, need
@@ -73,10 +76,50 @@ def test_the_guide_on_an_atmega328p(kit):
     add_the_guides_example(kit)
     make(kit, "avr")
     executable = read_executable(kit / "firmware.elf")
-    assert executable.flash_bytes < 6 * 1024 and executable.ram_bytes < 1100
+    assert executable.flash_bytes < 7 * 1024 and executable.ram_bytes < 1100
     assert not re.search("malloc|printf", tools.run(["avr-nm", kit / "firmware.elf"], 30))
 
 
+def test_the_uno_counts_cycles_as_the_emulator_does(kit):
+    need("make", "avr-gcc")
+    with (kit / "operations.c").open("a") as file:
+        file.write(SPINS)
+    negation = OPERATIONS["field_neg"]
+    with port_of(kit, "avr") as port, uart.connect(port) as device:
+        replies = [device.run(negation, (le(turns),)) for turns in (1, 2, 1001, 100_001)]
+    one, two, short, long = (reply.cycles for reply in replies)
+    assert short - one == 1000 * (two - one) and replies[0].stack
+    assert 0 <= long - one - 100_000 * (two - one) < long / 2**18 * 60  # Timer0's interrupts
+
+
+@pytest.mark.parametrize(
+    "target", ["host", *(pytest.param(t, marks=pytest.mark.slow) for t in ("avr", "microbit"))]
+)
+def test_our_library_needs_no_wrappers(kit, target):
+    need("make", BOARD_TOOLS[target])
+    assert cli("library", kit.parent / "mukummer").returncode == 0
+    with port_of(kit, target, "LIBRARY=../mukummer") as port, uart.connect(port) as device:
+        public = [operation for operation in OPERATIONS.values() if operation.role]
+        for operation in public:
+            inputs = typical_inputs(operation, device.identity.max_message)
+            assert device.run(operation, inputs).outputs == operation.expect(*inputs).outputs
+    assert len(public) == 10
+
+
+def test_a_board_can_declare_that_it_hedges(kit):
+    need("make", "cc")
+    with port_of(kit, "host", "SETTINGS=-DHARNESS_HEDGED=1") as port, uart.connect(port) as device:
+        assert device.identity.hedged
+
+
+SPINS = """
+int op_field_neg(uint8_t *r, const uint8_t *a)
+{
+    for (volatile uint32_t turns = *(const uint32_t *)a; turns; turns--)
+        r[0] = 0;
+    return 0;
+}
+"""
 BOARD_TOOLS = {"host": "cc", "avr": "avr-gcc", "microbit": "arm-none-eabi-gcc"}
 
 # It hangs on one input. field_mul comes after it in a run.

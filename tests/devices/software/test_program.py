@@ -151,3 +151,11 @@ def test_nothing_that_it_started_outlives_the_run(ending):
     while any(map(is_running, pids)) and time.monotonic() < deadline:
         time.sleep(0.05)
     assert not any(map(is_running, pids))
+
+
+@pytest.mark.parametrize(
+    ("ending", "complaint"), [("os._exit(3)", "exited with status 3"), ("os.abort()", "Aborted")]
+)
+def test_an_error_after_the_last_answer_is_no_pass(ending, complaint):
+    report = check(setup=f"import atexit; atexit.register(lambda: {ending})")
+    assert report.exit_code == Exit.INCOMPLETE and complaint in str(report) and report.passed
