@@ -6,6 +6,7 @@ A point is (x, y, z, t) up to scale. A wrapped point is (x/y, x/z, x/t).
 from collections.abc import Sequence
 
 from .field import Bit, Field, Jacobian, Kummer, Vector, Wrapped, all_nonzero
+from .inlining import inlined
 
 HOLDS_FORMULAS = True  # Traces show the statements of this module's functions.
 
@@ -80,6 +81,7 @@ def unwrap(F: Field, wrapped: Wrapped) -> Kummer:
     return reduced(F, (T3 * w, T1, T2, T3))
 
 
+@inlined(4, 4, 3)
 def xdbladd(F: Field, P: Kummer, Q: Kummer, wrapped: Wrapped) -> tuple[Kummer, Kummer]:
     """Algorithm 6, corrected: ±2P and ±(P + Q), given ±(P - Q) wrapped."""
     dual = F.curve.inverse_dual_theta

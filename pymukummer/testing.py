@@ -16,9 +16,8 @@ from .errors import InputError
 from .targets import routes
 from .targets.devices.harness.commands import DEFAULT_TIMEOUT
 from .targets.devices.software.functions import reply_from
-from .targets.judge import Plan, Validation
-from .targets.judge.run import open_and_validate
-from .targets.reports import evidence, terminal
+from .targets.judge import Plan, Validation, open_and_validate
+from .targets.reports import details, terminal
 
 __all__ = [
     "Case",
@@ -41,8 +40,8 @@ _File: TypeAlias = str | os.PathLike[str]
 class Case:
     """One input of one operation, from `cases`."""
 
-    def __init__(self, case: kat.Case, lazy: bool) -> None:
-        self._case, self._lazy = case, lazy
+    def __init__(self, case: kat.Case, lazy: bool, hedged: bool = False) -> None:
+        self._case, self._lazy, self._hedged = case, lazy, hedged
 
     @property
     def operation(self) -> str:
@@ -75,7 +74,7 @@ class Case:
             reply = reply_from(self._case.operation, answer)
         except InputError as error:
             raise AssertionError(f"{self}: {error}") from None
-        if diagnosis := evidence.explain(self._case, reply, self._lazy):
+        if diagnosis := details.explain(self._case, reply, self._lazy, self._hedged):
             raise AssertionError(diagnosis)
         return reply.outputs is not None or not self._case.expected.outputs
 
@@ -90,18 +89,21 @@ def cases(
     operation: str,
     *,
     lazy: bool = False,
+    hedged: bool = False,
     seed: str = kat.DEFAULT_SEED,
     count: int = kat.DEFAULT_COUNT,
     full: bool = False,
 ) -> list[Case]:
-    """The directed cases, then `count` random ones. Every process gets the same list.
+    """Every case of an operation, with `count` random ones. Every process gets the same list.
 
-    With `lazy`, inner field values may be q or more. `full` adds the slow cases.
+    Run them in order and in one process, since some only catch what an earlier call left behind.
+    With `lazy`, inner field values may be q or more. With `hedged`, any valid signature is right.
+    `full` adds the long iterated test.
     """
     plan = Plan([operation], seed, count, full)
     plan.check()
     (row,) = kat.select([operation])
-    return [Case(case, lazy) for case in plan.cases(row)]
+    return [Case(case, lazy, hedged) for case in plan.cases(row)]
 
 
 class Device:
@@ -201,6 +203,11 @@ class Report:
         ]
 
     @property
+    def seed(self) -> str:
+        """Give this to `validate` to get the same random cases again."""
+        return self._validation.plan.seed
+
+    @property
     def passed(self) -> int:
         return self._validation.passed
 
@@ -227,7 +234,7 @@ def validate(
     device: Device,
     ops: Iterable[str] | None = None,
     *,
-    seed: str = kat.DEFAULT_SEED,
+    seed: str | None = None,
     count: int = kat.DEFAULT_COUNT,
     full: bool = False,
     accept: Iterable[str] = (),
@@ -235,9 +242,8 @@ def validate(
     """Check the named operations, or all that the device has. The options are the command's."""
     if not isinstance(device, Device):
         raise TypeError("give a device, such as testing.functions(field_mul=...)")
-    plan = Plan(
-        None if ops is None else _names(ops), seed, count, full, accepted=frozenset(_names(accept))
-    )
+    names, seed = None if ops is None else _names(ops), kat.fresh_seed() if seed is None else seed
+    plan = Plan(names, seed, count, full, accepted=frozenset(_names(accept)))
     validation = open_and_validate(device._route.open(names=plan.names), plan)
     return Report(validation)
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from pathlib import Path
 from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
 from pymukummer.kat import Case, Placement, iterated
@@ -32,6 +33,7 @@ class Identity:
     hedged: bool = False  # Its signatures have random nonces, so they differ from the model's.
     # How a user can let it take longer messages, such as "raise max_message in the map".
     longer_messages: str = ""
+    is_slow: bool = True  # This is False for software that runs on this computer at full speed.
 
     @property
     def basis(self) -> Literal["measured", "modelled"]:
@@ -51,6 +53,7 @@ class ProblemKind(Enum):
     STRAY_READ = auto()
     WRITES_INPUT = auto()
     CLOBBER = auto()  # It did not preserve a register that belongs to its caller.
+    WEAK_NONCE = auto()  # The judge finds this one itself, in the signatures of a hedged signer.
     BROKEN_RULE = auto()  # It broke some other rule of its interface.
 
 
@@ -77,6 +80,7 @@ class Reply:
     undecided: str | None = None
     remarks: tuple[str, ...] = ()  # what the user should know about the link; never a failure
     declined: bool = False  # The user declared such inputs out of range, so it was not asked.
+    source: tuple[Path, int] | None = None  # The file and the line of an answer that was recorded.
 
     @classmethod
     def crash(cls, text: str, waited: float | None = None) -> "Reply":
@@ -111,6 +115,22 @@ class Restartable(Protocol):
 
     def restart(self) -> None:
         """Return to the state in which the device was opened, as a replay would find it."""
+
+
+class Batch(NamedTuple):
+    """Some cases of one operation, in the order in which they are asked."""
+
+    operation: Operation
+    size: int  # If `cases` gives fewer than this, the rest were left unanswered.
+    cases: Iterable[Case]
+
+
+@runtime_checkable
+class Recorded(Protocol):
+    """A device that chose its own cases, and has answered already. It can be asked nothing else."""
+
+    def batches(self) -> Iterable[Batch]:
+        """`run` gives the recorded answer to the case that was taken from these last."""
 
 
 class InnerCall(NamedTuple):

@@ -13,8 +13,7 @@ import pytest
 
 from pymukummer.cli import main
 from pymukummer.operations import OPERATIONS
-from pymukummer.targets.diagnosis.catalogue import wording
-from pymukummer.targets.diagnosis.symptoms import Circumstance, Kind, Symptom
+from pymukummer.targets.diagnosis.catalogue import Circumstance, Symptom, wording
 
 from support import ROOT, cli
 
@@ -78,8 +77,8 @@ def interface():
         sides = operation.inputs, operation.outputs
         layout = (" ".join(f"{part.name}:{part.size}" for part in parts) for parts in sides)
         yield f"operation {operation.opcode:#x} {operation.name} {' -> '.join(layout)}".strip()
-    for symptom in (*map(Symptom, Kind), *(Symptom(Kind.WRONG, c) for c in Circumstance)):
-        yield f"finding {wording(symptom).id.format('OP')}"
+    for shown in (*zip(Symptom), *((Symptom.WRONG, c) for c in Circumstance)):
+        yield f"finding {wording(*shown).id.format('OP')}"
 
 
 @pytest.mark.parametrize("release", [FIRST, SECOND], ids=lambda folder: folder.name)

@@ -34,18 +34,18 @@ def _watched(report: _Report, original: Suite) -> Suite:
 def _with_rounds(original: Suite, rounds: int | None) -> Suite:
     if rounds is None or original.operation is not iterated.ITERATED:
         return original
-    return replace(original, directed=(*original.directed, iterated.question(rounds)))
+    return replace(original, fixed=(*original.fixed, iterated.question(rounds)))
 
 
 @click.command("generate")
 @click.option("--out", "folder", type=FOLDER, required=True, metavar="DIR", help="Where to write.")
-@click.option("--seed", default=DEFAULT_SEED, show_default=True, help="Of the random cases.")
+@click.option("--seed", default=DEFAULT_SEED, show_default=True, help="For the random cases.")
 @click.option(
     "--count",
     type=click.IntRange(0, MAX_COUNT),
     default=DEFAULT_COUNT,
     show_default=True,
-    help="Random cases for each operation, after the directed ones.",
+    help="Random cases for each operation, after the fixed ones.",
 )
 @click.option(
     "--format",

@@ -28,9 +28,24 @@ class CaseName(click.ParamType[tuple[str, int]]):
         return match[1], int(match[2])
 
 
+class CaseRange(click.ParamType[tuple[str, int | None, int]]):
+    name = "OP:N"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> tuple[str, int | None, int]:
+        match = re.fullmatch(r"(\w+):(?:([1-9][0-9]{0,8})-)?([0-9]{1,9})", value)
+        if not match or int(match[2] or 0) > int(match[3]):
+            example = "field_mul:12, or a rising range, such as verify:40-42"
+            self.fail(f"give an operation and a number, such as {example}", param, ctx)
+        return match[1], int(match[2]) if match[2] else None, int(match[3])
+
+
 _OPTIONS = (
     ops_option,
-    click.option("--case", type=CaseName(), help="Replay one case."),
+    click.option(
+        "--case", type=CaseRange(), help="Replay one case, or with OP:M-N several in order."
+    ),
     click.option(
         "--accept",
         multiple=True,
@@ -53,7 +68,7 @@ class Request:
     """What the user asked for with _OPTIONS."""
 
     ops: list[str] | None
-    case: tuple[str, int] | None
+    case: tuple[str, int | None, int] | None
     accept: tuple[str, ...]
     json_path: Path | None
     junit_path: Path | None
@@ -62,9 +77,10 @@ class Request:
     def plan(self, **choices: Any) -> Plan:
         if self.case and self.ops is not None:
             raise click.UsageError("Give --case or --ops, not both.")
-        names, tc_id = ([self.case[0]], self.case[1]) if self.case else (self.ops, None)
+        name, first, last = self.case or (None, None, None)
+        names = [name] if name else self.ops
         accepted = frozenset(re.findall(r"[^,\s]+", ",".join(self.accept)))
-        return Plan(names, tc_id=tc_id, accepted=accepted, **choices)
+        return Plan(names, tc_id=last, first_tc_id=first, accepted=accepted, **choices)
 
     def conclude(self, validation: Validation, command: Sequence[str]) -> NoReturn:
         """Write every report, and exit with the verdict. `command` replays it, given a --case."""

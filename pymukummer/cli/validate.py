@@ -4,21 +4,20 @@ import click
 from click.core import ParameterSource
 
 from .. import kat
-from ..targets.judge import Plan, Stop, Validation
-from ..targets.judge.run import open_and_validate
+from ..targets.judge import Plan, Stop, Validation, open_and_validate
 from ..targets.routes import Route
 from ._devices import require_map, route_options, software_options
 from ._help import HeadedCommand
 from ._starter import NoMapError
 from ._verdict import PARAMETERS, CaseName, Request, tally_progress, verdict_options
 
-_NOT_REPLAYED = (*PARAMETERS, "full", "skip", "waveform")
+_NOT_REPLAYED = (*PARAMETERS, "seed", "full", "skip", "waveform")
 
 
 @click.command("validate", cls=HeadedCommand)
 @route_options
 @software_options
-@click.option("--seed", default=kat.DEFAULT_SEED, show_default=True, help="For the random cases.")
+@click.option("--seed", help="For the random cases. By default each run draws a new one.")
 @click.option(
     "--count",
     type=int,
@@ -26,7 +25,7 @@ _NOT_REPLAYED = (*PARAMETERS, "full", "skip", "waveform")
     show_default=True,
     help="Random cases for each operation.",
 )
-@click.option("--full", is_flag=True, help="Run the slow directed cases too.")
+@click.option("--full", is_flag=True, help="Run every slow case, and the long iterated test.")
 @click.option(
     "--skip",
     type=CaseName(),
@@ -37,14 +36,17 @@ _NOT_REPLAYED = (*PARAMETERS, "full", "skip", "waveform")
 def validate_command(
     route: Route,
     request: Request,
-    seed: str,
+    seed: str | None,
     count: int,
     full: bool,
     skip: tuple[tuple[str, int], ...],
 ) -> None:
     """Check a device against the model: our firmware for a target, simulated, or your own."""
+    if seed is None:  # A replay with no seed means the case of that number in the vector files.
+        seed = kat.DEFAULT_SEED if request.case else kat.fresh_seed()
     plan = request.plan(seed=seed, count=count, full=full, skipped=frozenset(skip))
-    request.conclude(_run(route, plan), _replay_command(click.get_current_context()))
+    command = [*_replay_command(click.get_current_context()), f"--seed={seed}"]
+    request.conclude(_run(route, plan), command)
 
 
 def _run(route: Route, plan: Plan) -> Validation:

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from ..errors import InputError
-from ..operations import Draw, Operation, Part, Result
+from ..operations import Operation, Part, Result
 from ..plumbing.files import read_text
 from . import curves
-from .case import Case, Flag
+from .case import Case, Question
 from .directed import first_release
 from .formats import READERS
 from .formats.content import BLANK_NOTE, VERSION, VERSIONS, Entry, InputsDigest
-from .suite import MAX_COUNT, curve_rows, select
+from .suite import MAX_COUNT, curve_rows, select, suite
 
 MAX_FILE_SIZE = 256 * 2**20
 
@@ -61,10 +62,6 @@ class _Fields:
             raise self.error("result", f"result must be valid or invalid, not {text[:20]!r}")
         return Result(text) if text else None
 
-    def flags(self) -> tuple[Flag, ...]:
-        words = re.findall(r"\w+", str(self._entry.fields.get("flags")).lower())
-        return tuple(flag for flag in Flag if flag.lower() in words)
-
 
 def _not_hex(text: str) -> str:
     if separator := re.search(r"[0-9a-f]{2}([:,-]) ?(0x)?[0-9a-f]{2}", text):
@@ -75,13 +72,13 @@ def _not_hex(text: str) -> str:
 
 
 class AnswerFile:
-    """Its header is read at once, and its cases as they are asked for."""
+    """A file whose header is read at once, and whose cases are read as they are asked for."""
 
     def __init__(self, path: Path) -> None:
         self.path, text = path, read_text(path, MAX_FILE_SIZE)
         if path.suffix.lower() not in READERS:
             raise InputError(f"{path}: only .json and .rsp files can be graded")
-        self.doubts: list[str] = []  # why right answers would not show that all is well
+        self.doubts: list[str] = []  # These say why right answers would not be enough.
         with self._naming_the_file():
             self._entries = READERS[path.suffix.lower()](text)
             self._header = header = _Fields(next(self._entries))
@@ -95,11 +92,12 @@ class AnswerFile:
             # Format 1 has a digest in files of questions only.
             self._was_blank = BLANK_NOTE in text if self._version > 1 else bool(self._digest)
 
-    def read(self, only: int | None = None) -> Iterator[tuple[Case, Values | None, int]]:
-        """Each answered case, or only that one: its outputs or None if refused, and their line."""
+    def read(self, only: range | None = None) -> Iterator[tuple[Case, Values | None, int]]:
+        """Each answered case, with its outputs or None for a refusal, and their line."""
         with self._naming_the_file():
             for entry, tc_id, inputs in self._questions():
-                if only in (None, tc_id) and (answer := self._answer(entry, tc_id, inputs)):
+                is_wanted = only is None or tc_id in only
+                if is_wanted and (answer := self._answer(entry, tc_id, inputs)):
                     yield answer
 
     @contextmanager
@@ -130,12 +128,32 @@ class AnswerFile:
         return self._row.operation
 
     @cached_property
+    def _fixed(self) -> tuple[Question, ...]:
+        return self._row.questions() if self._row else suite(self.operation).fixed
+
+    @cached_property
+    def _by_inputs(self) -> dict[Values, Question]:
+        return {question.inputs: question for question in reversed(self._fixed)}
+
+    @property
+    def lacks_cases(self) -> bool:
+        """Whether an earlier release wrote it, before some of our cases were added."""
+        return self.questions < len(self._fixed)
+
+    def _question(self, tc_id: int, inputs: Values) -> Question:
+        """What we know about these inputs. A file's own comments and flags are never read."""
+        numbered = self._fixed[tc_id - 1 : tc_id]
+        if numbered and numbered[0].inputs == inputs:
+            return numbered[0]
+        unknown = Question("a random case, or a long message", (), inputs)
+        return replace(self._by_inputs.get(inputs, unknown), follows=0)
+
+    @cached_property
     def _ours(self) -> dict[int, Values]:
         """The directed inputs by number. A file with no digest is held to these."""
         if self._digest:
             return {}
-        draw = Draw("directed", self.operation.name)
-        questions = self._row.directed(draw) if self._row else first_release(self.operation)
+        questions = self._fixed if self._row else first_release(self.operation)
         return {tc_id: question.inputs for tc_id, question in enumerate(questions, 1)}
 
     def _questions(self) -> Iterator[tuple[Entry, int, Values]]:
@@ -184,7 +202,7 @@ class AnswerFile:
             and any(map(any, given))
         ):
             raise fields.error("result", "result is invalid, so the outputs must be blank or zero")
-        case = Case(operation, tc_id, fields.text("comment"), fields.flags(), inputs, expected)
+        case = self._question(tc_id, inputs).answered(operation, tc_id, expected)
         if result is Result.INVALID:
             return case, None, entry.line_of("result")
         return case, given, entry.line_of(operation.outputs[0].name if given else "result")

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ..operations import Draw, Operation
-from .case import Flag, Question
+from .case import Flag, Question, slow
 
 LONGEST_MESSAGE = 2**16 + 1
 
 _POWERS = range(5, 17)
-_SHORT = 2**8 - 1  # no type is too narrow for a length below this
+_SHORT = 2**8 - 1  # No type is too narrow for a length below this.
+_PAGE_SIZES = 256, 512, 2048, 4096  # An erased page of one size holds pages of the smaller sizes.
 
-# From the message that is sent to the one that was signed.
+# Each turns the message that is sent into the one that was signed.
 _FORGERIES: dict[str, Callable[[bytes], bytes]] = {
     "its last byte changed after signing": lambda message: message[:-1] + bytes([message[-1] ^ 1]),
     "all but its last byte signed": lambda message: message[:-1],
@@ -26,25 +27,35 @@ class LengthCase:
     operation: Operation
     size: int
     forgery: str = ""
+    erased: int = 0  # If this is not 0, it is the size of a page, and the second page is erased.
 
     @property
-    def flags(self) -> tuple[Flag, ...]:
-        if self.forgery:
-            return Flag.LENGTH, Flag.FORGERY
-        return (Flag.LENGTH, Flag.SLOW) if self.size < _SHORT else (Flag.LENGTH,)
+    def is_slow(self) -> bool:
+        return self.size < _SHORT
 
     def question(self) -> Question:
         draw = Draw("lengths", f"{self.operation.name} {self.size}")
-        message = draw.bytes(self.size)
-        signed = _FORGERIES[self.forgery](message) if self.forgery else message
+        signed = message = draw.bytes(self.size)
+        comment, flags = f"a message of {self.size:,} bytes", [Flag.LENGTH]
+        if self.erased:
+            before, after = message[: self.erased], message[2 * self.erased :]
+            signed = message = before + b"\xff" * self.erased + after
+            comment += ", with an erased page"
+            flags.append(Flag.PADDING)
+            if self.operation.is_verifier:
+                signed, comment = before + after, f"{comment} that was not signed"
+        if self.forgery:
+            signed, comment = _FORGERIES[self.forgery](message), f"{comment}, with {self.forgery}"
         *others, _ = self.operation.with_message(draw, signed)
-        comment = f"a message of {self.size:,} bytes{self.forgery and ', with '}{self.forgery}"
-        return Question(comment, self.flags, (*others, message))
+        question = Question(comment, tuple(flags), (*others, message))
+        return slow(question.flagged(Flag.FORGERY, signed != message), self.is_slow)
 
 
 def length_cases(operation: Operation) -> Iterator[LengthCase]:
-    """Shortest first, so that leaving out the long ones changes no other case's number."""
+    """The shortest come first, so that leaving out the long ones changes no other case's number."""
     for k in _POWERS if operation.takes_message else ():
         yield from (LengthCase(operation, 2**k + offset) for offset in (-1, 0, 1))
-        if not operation.outputs and 2**k > _SHORT:
+        if operation.is_verifier and 2**k > _SHORT:
             yield from (LengthCase(operation, 2**k + 1, forgery) for forgery in _FORGERIES)
+        if 2 ** (k - 1) in _PAGE_SIZES:
+            yield LengthCase(operation, 2**k + 1, erased=2 ** (k - 1))

@@ -1,26 +1,29 @@
-"""The cases of each operation: directed ones, random ones from the seed, and long messages."""
+"""The cases of each operation: directed ones, those made by rules, random ones and long ones."""
 
-import json
 import re
+import secrets
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 from ..errors import InputError
 from ..generic import Curve
 from ..operations import OPERATIONS, Draw, Operation, pick
-from . import curves
-from .case import Case, Flag, Question
-from .directed import directed, flag_unreduced
-from .directed.making import patterned_inputs
+from . import curves, rules
+from .case import Case, Flag, Question, flag_unreduced, remembered_answer
+from .directed import directed
+from .directed.values import patterned_inputs
 from .iterated import ITERATED
 from .lengths import LONGEST_MESSAGE, LengthCase, length_cases
 
 DEFAULT_SEED = "0"
 DEFAULT_COUNT = 2
 MAX_COUNT = 10_000_000
-DIRECTED_COUNTS = Path(__file__).with_name("directed_counts.json")  # from `make generate`
+
+
+def fresh_seed() -> str:
+    """A seed that no implementation can have seen."""
+    return secrets.token_hex(4)
 
 
 def select(names: Iterable[str] | None) -> list[Operation]:
@@ -33,13 +36,13 @@ class Suite:
     """The vectors of one operation, made as they are read. Each can be made without the others."""
 
     operation: Operation
-    directed: tuple[Question, ...]
+    fixed: tuple[Question, ...]  # These come first, and are the same for every seed.
     seed: str
     count: int
-    curve: str | None = None  # for an operation on a curve that the user named
-    longest: int = LONGEST_MESSAGE  # cases of message length are left out above this
-    set_names: tuple[str, ...] = ()  # the operations whose files are written together with its own
-    watch: Callable[[range], Iterable[int]] = iter  # sees each pass over the cases, for progress
+    curve: str | None = None  # This is set for an operation on a curve that the user named.
+    longest: int = LONGEST_MESSAGE  # The cases of message length are left out above this.
+    set_names: tuple[str, ...] = ()  # The files of these operations are written with its own.
+    watch: Callable[[range], Iterable[int]] = iter  # It sees the cases go by, to show progress.
 
     def __post_init__(self) -> None:
         # The seed is written into C comments, Verilog comments and shell commands.
@@ -48,56 +51,79 @@ class Suite:
         if not 0 <= self.count <= MAX_COUNT:
             raise InputError(f"the count of random cases must be from 0 to {MAX_COUNT:,}")
 
-    @property
-    def _random_count(self) -> int:
-        return self.count if self.operation.random else 0
+    @cached_property
+    def _cases_per_draw(self) -> int:
+        """An operation that can refuse gets an altered twin after each of its random cases."""
+        operation = self.operation
+        return (
+            0
+            if not operation.random
+            else 2
+            if operation.has_status and operation.free_inputs
+            else 1
+        )
 
     @cached_property
-    def lengths(self) -> list[LengthCase]:
+    def _lengths(self) -> list[LengthCase]:
         return [case for case in length_cases(self.operation) if case.size <= self.longest]
 
-    def __len__(self) -> int:
-        return len(self.directed) + self._random_count + len(self.lengths)
-
     @cached_property
-    def slow(self) -> set[int]:
-        """The numbers of the cases that are flagged Slow."""
-        numbered: list[tuple[int, Question | LengthCase]] = [
-            *enumerate(self.directed, 1),
-            *enumerate(self.lengths, len(self.directed) + self._random_count + 1),
-        ]
-        return {tc_id for tc_id, case in numbered if Flag.SLOW in case.flags}
+    def flags(self) -> set[Flag]:
+        """The flags that its cases can have."""
+        flags = {flag for question in self.fixed for flag in question.flags} | {Flag.RANDOM}
+        return flags | ({Flag.LENGTH, Flag.SLOW} if self._lengths else set())
 
-    def size(self, full: bool = True) -> int:
-        return len(self) if full else len(self) - len(self.slow)
+    def __len__(self) -> int:
+        return len(self.fixed) + self.count * self._cases_per_draw + len(self._lengths)
 
     def question(self, tc_id: int) -> Question:
-        operation, index = self.operation, tc_id - 1 - len(self.directed)
         if not 1 <= tc_id <= len(self):
-            raise InputError(f"{operation.name} has no case {tc_id} with --count {self.count}")
+            raise InputError(f"{self.operation.name} has no case {tc_id} with --count {self.count}")
+        index, random_cases = tc_id - 1 - len(self.fixed), self.count * self._cases_per_draw
         if index < 0:
-            return self.directed[index]
-        if not operation.random or index >= self.count:
-            return self.lengths[index - self._random_count].question()
+            return self.fixed[index]
+        if index >= random_cases:
+            return self._lengths[index - random_cases].question()
+        return self._random(*divmod(index, self._cases_per_draw))
+
+    def _random(self, index: int, is_twin: int) -> Question:
+        operation = self.operation
+        assert operation.random
         draw = Draw(self.seed, f"{operation.name} {index}")
         if operation.takes_any_bytes and index % 2 == 0:
             inputs = patterned_inputs(operation, draw)
             question = Question("random extreme limbs", (Flag.RANDOM, Flag.CARRY), inputs)
             return flag_unreduced(operation, question)
-        return Question("random", (Flag.RANDOM,), operation.random(draw))
+        question = Question("random", (Flag.RANDOM,), operation.random(draw))
+        return rules.random_twin(operation, question, index, draw) if is_twin else question
 
     def case(self, tc_id: int) -> Case:
-        q = self.question(tc_id)
-        expected = self.operation.expect(*q.inputs)
-        return Case(self.operation, tc_id, q.comment, q.flags, q.inputs, expected, q.placement)
+        return self._answered(tc_id, self.question(tc_id))
 
-    def questions(self) -> Iterator[Question]:
-        return map(self.question, self.watch(range(1, len(self) + 1)))
+    def _answered(self, tc_id: int, question: Question) -> Case:
+        operation, inputs = self.operation, question.inputs
+        is_made_before = tc_id <= len(self.fixed) or question.follows
+        expected = (
+            remembered_answer(operation, inputs) if is_made_before else operation.expect(*inputs)
+        )
+        return question.answered(operation, tc_id, expected)
 
     def cases(self, full: bool = True) -> Iterator[Case]:
-        """Without `full`, less those flagged Slow."""
-        numbers = self.watch(range(1, len(self) + 1))
-        return (self.case(tc_id) for tc_id in numbers if full or tc_id not in self.slow)
+        """The cases in order. Without `full`, those that are flagged Slow are left out."""
+        for tc_id in self.watch(range(1, len(self) + 1)):
+            question = self.question(tc_id)
+            if full or Flag.SLOW not in question.flags:
+                yield self._answered(tc_id, question)
+
+    def size(self, full: bool = True) -> int:
+        """How many cases `cases` gives."""
+        slow = sum(Flag.SLOW in question.flags for question in self.fixed)
+        return len(self) - (0 if full else slow + sum(case.is_slow for case in self._lengths))
+
+    def case_with(self, inputs: tuple[bytes, ...]) -> Case | None:
+        """The first of the fixed cases that has these inputs."""
+        numbers = (n for n, question in enumerate(self.fixed, 1) if question.inputs == inputs)
+        return next(map(self.case, numbers), None)
 
 
 def suite(
@@ -106,28 +132,16 @@ def suite(
     count: int = DEFAULT_COUNT,
     longest: int = LONGEST_MESSAGE,
 ) -> Suite:
-    return Suite(operation, directed(operation), seed, count, longest=longest)
-
-
-def suite_size(operation: Operation, count: int, longest: int, full: bool) -> int:
-    """That of its suite. Making the directed cases of every operation would take seconds."""
-    known: dict[str, int] = json.loads(DIRECTED_COUNTS.read_bytes())[operation.name]
-    others = Suite(operation, (), DEFAULT_SEED, count, longest=longest).size(full)
-    return others + known["all"] - (0 if full else known["slow"])
+    fixed = directed(operation) + rules.by_rules(operation)
+    return Suite(operation, fixed, seed, count, longest=longest)
 
 
 def curve_suites(name_or_path: str, names: list[str] | None, seed: str, count: int) -> list[Suite]:
     """The named operations, or all for None, on a curve that the user names."""
     curve = curves.load(name_or_path)
+    line = curves.to_line(curve)
     return [
-        Suite(
-            row.operation,
-            tuple(row.directed(Draw("directed", row.operation.name))),
-            seed,
-            count,
-            curves.to_line(curve),
-        )
-        for row in curve_rows(curve, names)
+        Suite(row.operation, row.questions(), seed, count, line) for row in curve_rows(curve, names)
     ]
 
 

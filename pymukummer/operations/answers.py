@@ -135,7 +135,7 @@ def field_sqrtinv(F: ConcreteField, a: bytes, b: bytes, sign: bytes) -> Answer:
 
 def shake128(F: ConcreteField, message: bytes) -> Answer:
     """The first 64 bytes of SHAKE128."""
-    return Answer((sig.H(message),))
+    return Answer((F.hash(message),))
 
 
 def scalar_reduce(F: ConcreteField, wide: bytes) -> Answer:
@@ -264,6 +264,12 @@ def base_scalarmult(F: ConcreteField, scalar: bytes) -> Answer:
 def comb_add(F: ConcreteField, weighted: bytes, p: bytes) -> Answer:
     """The comb's addition of p to its running sum: the first 8 of the result's 10 elements."""
     return _elements(F, comb.add_mixed(F, decode(F, weighted), decode(F, p))[:8])
+
+
+def multiple(m: int, point: bytes = dh.BASE_POINT) -> tuple[bytes]:
+    """The ladder's result for a scalar of any size, with no checks. It is not a row."""
+    V1, _ = kummer.ladder(FQ, kummer.scalar_bits(m, m.bit_length()), decode(FQ, point))
+    return (encode(FQ, kummer.wrap(FQ, V1)),)
 
 
 def scalarmult(F: ConcreteField, scalar: bytes, point: bytes) -> Answer:

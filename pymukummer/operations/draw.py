@@ -15,6 +15,7 @@ from ..schemes.qdsa import formulas as qdsa_formulas
 
 J = group(Q)
 TYPICAL_MESSAGE_SIZE = 32
+_READ_AHEAD = 1024
 
 Inputs: TypeAlias = tuple[bytes, ...]
 
@@ -33,9 +34,13 @@ class Draw:
 
     def __init__(self, seed: str, label: str) -> None:
         self._stream = SHAKE128.new(f"{label}:{seed}".encode())
+        self._unread = b""
 
     def bytes(self, size: int) -> bytes:
-        return self._stream.read(size)
+        if len(self._unread) < size:  # Each read is slow to start, so it takes more than is needed.
+            self._unread += self._stream.read(size + _READ_AHEAD)
+        value, self._unread = self._unread[:size], self._unread[size:]
+        return value
 
     def below(self, limit: int) -> int:
         return integer(self.bytes(limit.bit_length() // 8 + 8)) % limit

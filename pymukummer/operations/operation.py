@@ -25,11 +25,11 @@ class Layer(IntEnum):
 class Form(Enum):
     """What a part holds, and so how an answer is compared."""
 
-    BYTES = "bytes"  # exactly
-    INTEGER = "integer"  # exactly; little-endian
-    WIRE = "canonical elements"  # exactly, even on a device that reduces lazily
-    ELEMENTS = "elements"  # modulo q if the device declares lazy reduction
-    PROJECTIVE = "projective point"  # as ELEMENTS, and up to a nonzero scale
+    BYTES = "bytes"  # These are compared exactly.
+    INTEGER = "integer"  # It is little-endian, and is compared exactly.
+    WIRE = "canonical elements"  # These are compared exactly, even if the device reduces lazily.
+    ELEMENTS = "elements"  # These are compared modulo q if the device declares lazy reduction.
+    PROJECTIVE = "projective point"  # It is compared as ELEMENTS are, and up to a nonzero scale.
 
 
 class Role(StrEnum):
@@ -53,6 +53,8 @@ class Part:
     name: str
     size: int | None  # None for a message, which always comes last
     form: Form
+    # For a point in 32 bytes: the names of bits 127 and 255, which lie above its two elements.
+    sign_bits: tuple[str, ...] = ()
 
     @property
     def holds_elements(self) -> bool:
@@ -79,12 +81,17 @@ class Operation:
     model_on: Callable[..., Answer] | None = None
     # Turns random inputs into those that a benchmark times, at the sizes that the paper measures.
     typical: Callable[[Draw, Inputs], Inputs] = lambda _, inputs: inputs
-    # If it takes a message: valid inputs that end with this one.
+    # If it takes a message, this gives valid inputs that end with the message that it is given.
     with_message: Callable[[Draw, bytes], Inputs] = lambda _, message: (message,)
-    takes_any_bytes: bool = False  # and computes on them directly, so their carries can be aimed
+    # It computes directly on whatever bytes it is given, so a case can aim at its carries.
+    takes_any_bytes: bool = False
+    # These inputs have a condition that the model does not check, so no rule may alter them.
+    constrained: tuple[str, ...] = ()
+    # If its first input is a scalar, this gives the outputs for any integer in that input's place.
+    with_scalar: Callable[..., Inputs] | None = None
     calls: tuple[str, ...] = ()  # the operations that it is usually built from
     secrets: tuple[str, ...] = ()  # the inputs on which its time must not depend
-    # For a secret that is hashed first: the scalar that these inputs lead to.
+    # If it hashes its secret first, this gives the scalar that the inputs lead to.
     hashed_scalar: Callable[..., int] | None = None
     # What a C function may take that follows from the secret, and how to derive it.
     derived: tuple[tuple[Part, Callable[[bytes], bytes]], ...] = ()
@@ -93,9 +100,12 @@ class Operation:
     scheme: Scheme = MUKUMMER
     is_timed: bool = False  # every valid case should take the same time, whatever is public
     symbol: str | None = None  # its function in our C library
-    known_as: str | None = None  # a regular expression: how other people's names for it end
-    prototype: tuple[str, ...] = ()  # as a map gives it, unless it is outputs and then inputs
+    known_as: str | None = None  # This regular expression matches the end of others' names for it.
+    prototype: tuple[str, ...] = ()  # Its usual C arguments, if they are not outputs, then inputs.
     has_status: bool = False  # its C function usually returns 0, or else refuses
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
     def check_sizes(self, inputs: tuple[bytes, ...]) -> None:
         for part, value in zip(self.inputs, inputs, strict=True):
@@ -122,7 +132,7 @@ class Operation:
         return self.typical(draw, self.random(draw) if self.random else ())
 
     def split_outputs(self, data: bytes) -> tuple[bytes, ...]:
-        """The parts of `output_size` bytes."""
+        """Cut `output_size` bytes into the outputs."""
         parts, start = [], 0
         for part in self.outputs:
             parts.append(data[start : start + (part.size or 0)])
@@ -134,8 +144,27 @@ class Operation:
         return self.inputs[-1].size is None
 
     @property
+    def is_verifier(self) -> bool:
+        return self.takes_message and not self.outputs
+
+    @property
+    def is_reduction(self) -> bool:
+        """Whether reducing is its whole job, so that an input of q or more is no oddity."""
+        return self.layer is Layer.FIELD and any(part.form is Form.WIRE for part in self.outputs)
+
+    @property
+    def free_inputs(self) -> list[int]:
+        """The inputs that may hold any bytes. The inner formulas need points that fit together."""
+        takes_points = self.layer in (Layer.KUMMER, Layer.JACOBIAN)
+        return [
+            i
+            for i, part in enumerate(self.inputs)
+            if part.name not in self.constrained and not (takes_points and part.holds_elements)
+        ]
+
+    @property
     def input_size(self) -> int:
-        """Without the message."""
+        """The size of the inputs other than a message."""
         return sum(part.size or 0 for part in self.inputs)
 
     @property

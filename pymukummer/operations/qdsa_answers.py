@@ -1,8 +1,10 @@
 """The model of qDSA's rows, in the manner of `answers`."""
 
+from ..dh import WRAPPED_GENERATOR
 from ..encoding import decode, encode
 from ..errors import RefusedError
-from ..field import ConcreteField
+from ..field import FQ, ConcreteField
+from ..kummer import ladder, scalar_bits, wrap
 from ..schemes.qdsa import formulas
 from ..schemes.qdsa import protocol as scheme
 from .answers import Answer
@@ -23,6 +25,12 @@ def qdsa_check(F: ConcreteField, p: bytes, q: bytes, s: bytes) -> Answer:
     if not F.value(formulas.check(F, decode(F, p), decode(F, q), decode(F, s))):
         raise RefusedError("s is neither the sum nor the difference")
     return Answer(())
+
+
+def multiple(m: int, point: bytes | None = None) -> tuple[bytes]:
+    """A multiple of the point, or of the generator, for a scalar of any size. It is not a row."""
+    wrapped = wrap(FQ, formulas.unpack(FQ, point)) if point else WRAPPED_GENERATOR
+    return (formulas.pack(FQ, ladder(FQ, scalar_bits(m, m.bit_length()), wrapped)[0]),)
 
 
 def qdsa_dh_exchange(F: ConcreteField, secret: bytes, point: bytes) -> Answer:

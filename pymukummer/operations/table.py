@@ -40,14 +40,16 @@ def _integer(name: str, size: int) -> Part:
     return Part(name, size, Form.INTEGER)
 
 
+def _encoded(name: str, scheme: Scheme) -> Part:
+    return Part(name, 32, Form.BYTES, scheme.sign_bits)
+
+
 _A, _B, _R = _elements("a"), _elements("b"), _elements("r")
 _WRAPPED = _elements("wrapped", 3)
 _SCALAR = _integer("scalar", 32)
-_SECRET, _PUBLIC = Part("secret", 32, Form.BYTES), Part("public", 32, Form.BYTES)
-_ENCODED = Part("encoded", 32, Form.BYTES)
+_SECRET = Part("secret", 32, Form.BYTES)
 _MESSAGE = Part("message", None, Form.BYTES)
 _POINT, _SHARED = _elements("point", 3, Form.WIRE), _elements("shared", 3, Form.WIRE)
-_COMPRESSED = Part("point", 32, Form.BYTES)
 _ARITHMETIC = "field_add", "field_sub", "field_neg", "field_mul", "field_sqr", "field_mul_small"
 # How the names of functions on integers and on field elements begin in C.
 _BIGINT = r"(?:big_?int|bn|mp)_?"
@@ -85,7 +87,8 @@ def _scheme_row(
 
 def _from_secret(scheme: Scheme) -> tuple[tuple[Part, Callable[[bytes], bytes]], ...]:
     expanded = Part("expanded_secret", 64, Form.BYTES)
-    return (expanded, sig.H), (_PUBLIC, lambda secret: scheme.keygen(secret).public)
+    public = _encoded("public", scheme)
+    return (expanded, sig.H), (public, lambda secret: scheme.keygen(secret).public)
 
 
 def _signature(scheme: Scheme) -> Part:
@@ -120,7 +123,7 @@ def _exchange_keygen(
 
 def _keygen(opcode: int, answer: _Model, scheme: Scheme, **columns: Any) -> Operation:
     return _scheme_row(
-        opcode, answer, scheme, Role.KEYGEN, ([_SECRET], [_PUBLIC]),
+        opcode, answer, scheme, Role.KEYGEN, ([_SECRET], [_encoded("public", scheme)]),
         random=lambda d: (d.bytes(32),),
         secrets=("secret",), is_timed=True, derived=_from_secret(scheme),
         hashed_scalar=scheme.key_scalar, **columns,
@@ -138,7 +141,8 @@ def _sign(opcode: int, answer: _Model, scheme: Scheme, **columns: Any) -> Operat
 
 def _verify(opcode: int, answer: _Model, scheme: Scheme, **columns: Any) -> Operation:
     return _scheme_row(
-        opcode, answer, scheme, Role.VERIFY, ([_PUBLIC, _signature(scheme), _MESSAGE], []),
+        opcode, answer, scheme, Role.VERIFY,
+        ([_encoded("public", scheme), _signature(scheme), _MESSAGE], []),
         random=lambda d: scheme.signed(d.bytes(32), draw.message(d)),
         typical=lambda d, _: scheme.signed(d.bytes(32), d.bytes(draw.TYPICAL_MESSAGE_SIZE)),
         with_message=lambda d, message: scheme.signed(d.bytes(32), message),
@@ -200,7 +204,7 @@ _ROWS = (
         [_A, _B, _integer("sign", 1)], [_elements("root"), _elements("inverse")],
         random=lambda d: (le(d.element() ** 2 % Q), le(d.element()), le(d.below(2), 1)),
         calls=("field_powminhalf", "field_neg", "field_reduce"), secrets=("a", "b"),
-        known_as="sqrt_?inv"),
+        constrained=("a", "b", "sign"), known_as="sqrt_?inv"),
 
     _row(0x20, model.shake128, [_MESSAGE], [Part("digest", 64, Form.BYTES)],
         random=lambda d: (draw.message(d),), typical=_typical_message,
@@ -230,11 +234,11 @@ _ROWS = (
         [_SCALAR, _WRAPPED, _integer("bits", 1)], [_kummer("multiple"), _kummer("next")],
         random=lambda d: (d.bytes(32), draw.wrapped_point(d.point()), le(1 + d.below(251), 1)),
         typical=lambda _, inputs: (*inputs[:-1], le(251, 1)),
-        calls=("unwrap", "xdbladd"), secrets=("scalar",)),
-    _row(0x46, qdsa.qdsa_compress, [_kummer("p")], [_ENCODED],
+        calls=("unwrap", "xdbladd"), secrets=("scalar",), constrained=("bits",)),
+    _row(0x46, qdsa.qdsa_compress, [_kummer("p")], [_encoded("encoded", QDSA)],
         random=lambda d: (draw.kummer(d, d.point()),), scheme=QDSA,
         calls=("hadamard", "field_invert", "field_reduce", *_ARITHMETIC)),
-    _row(0x47, qdsa.qdsa_decompress, [_ENCODED], [_kummer("p")],
+    _row(0x47, qdsa.qdsa_decompress, [_encoded("encoded", QDSA)], [_kummer("p")],
         random=lambda d: (draw.compressed(d.point()),), scheme=QDSA,
         calls=("hadamard", "field_powminhalf", "field_reduce", *_ARITHMETIC), has_status=True),
     _row(0x48, qdsa.qdsa_check, [_kummer("p"), _kummer("q"), _kummer("s")], [],
@@ -244,9 +248,9 @@ _ROWS = (
     _row(0x50, model.jacobian_add, [_mumford("p"), _mumford("q")], [_mumford("sum")],
         random=lambda d: (draw.mumford(d.point()), draw.mumford(d.point())),
         calls=("field_invert", *_ARITHMETIC), known_as="jac_add"),
-    _row(0x51, model.compress, [_mumford("p")], [_ENCODED],
+    _row(0x51, model.compress, [_mumford("p")], [_encoded("encoded", MUKUMMER)],
         random=lambda d: (draw.mumford(d.point()),), calls=("field_reduce", *_ARITHMETIC)),
-    _row(0x52, model.decompress, [_ENCODED], [_mumford("p")],
+    _row(0x52, model.decompress, [_encoded("encoded", MUKUMMER)], [_mumford("p")],
         random=lambda d: (jacobian.compress(FQ, d.point()),),
         calls=("field_sqrtinv", "field_powminhalf", *_ARITHMETIC), has_status=True),
     _row(0x53, model.fast2gen_partial, [_kummer("p")], [_kummer("r", 3)],
@@ -274,10 +278,11 @@ _ROWS = (
     _row(0x60, model.scalarmult, [_SCALAR, _POINT], [_SHARED],
         random=lambda d: (d.bytes(32), draw.wrapped_point(d.point())),
         calls=("ladder", "wrap", "field_reduce"), secrets=("scalar",), is_timed=True,
-        symbol="mk_scalarmult", known_as="scalar_mult|smult"),
+        with_scalar=model.multiple, symbol="mk_scalarmult", known_as="scalar_mult|smult"),
     _exchange(0x61, model.dh_exchange, MUKUMMER, _POINT, _SHARED, draw.wrapped_point,
+        with_scalar=model.multiple,
         calls=("scalar_reduce", "scalarmult"), known_as="dh|exchange|shared_secret"),
-    _exchange_keygen(0x65, model.dh_keygen, MUKUMMER, _POINT,
+    _exchange_keygen(0x65, model.dh_keygen, MUKUMMER, _POINT, with_scalar=model.multiple,
         calls=("base_scalarmult", "project", "dh_exchange"), known_as="dh_key_?(?:gen|pair)"),
     _keygen(0x62, model.keygen, MUKUMMER,
         calls=("shake128", "scalar_reduce", "base_scalarmult", "compress"),
@@ -289,9 +294,11 @@ _ROWS = (
         known_as="verify_detached|sign_open"),
 
     _exchange(0x69, qdsa.qdsa_dh_exchange, QDSA,
-        _COMPRESSED, Part("shared", 32, Form.BYTES), draw.compressed,
+        _encoded("point", QDSA), _encoded("shared", QDSA), draw.compressed,
+        with_scalar=qdsa.multiple,
         calls=("scalar_reduce", "qdsa_decompress", "wrap", "ladder", "qdsa_compress")),
-    _exchange_keygen(0x6A, qdsa.qdsa_dh_keygen, QDSA, _COMPRESSED,
+    _exchange_keygen(0x6A, qdsa.qdsa_dh_keygen, QDSA, _encoded("point", QDSA),
+        with_scalar=qdsa.multiple,
         calls=("base_scalarmult", "project", "qdsa_dh_exchange")),
     _keygen(0x66, qdsa.qdsa_keygen, QDSA,
         calls=("shake128", "scalar_reduce", "base_scalarmult", "ladder", "qdsa_compress")),

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from typing import NamedTuple, TypeAlias
 
+from gmpy2 import invert
+
 # Coefficients in [0, p), the constant one first, with no trailing zero.
 Polynomial: TypeAlias = tuple[int, ...]
 
@@ -37,7 +39,7 @@ class Polynomials:
         return self.of(product)
 
     def divmod(self, a: Polynomial, b: Polynomial) -> tuple[Polynomial, Polynomial]:
-        scale = pow(b[-1], -1, self.p)
+        scale = int(invert(b[-1], self.p))
         remainder = list(a)
         quotient = [0] * (len(a) - len(b) + 1)
         for shift in reversed(range(len(quotient))):

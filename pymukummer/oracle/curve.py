@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import cache
 
+from gmpy2 import powmod
+
 from ..params import THETA, Theta, derive_curve
 from .cantor import Divisor, Jacobian
 
@@ -26,7 +28,7 @@ def twist(q: int, theta: Theta = THETA) -> Jacobian:
 
 
 def square_roots(q: int, x: int) -> set[int]:
-    root = pow(x, (q + 1) // 4, q)
+    root = int(powmod(x, (q + 1) // 4, q))
     return {root, -root % q} if (root**2 - x) % q == 0 else set()
 
 

@@ -38,6 +38,8 @@ class Scheme:
 
     signature_size: int
     s_at: slice  # The bytes of a signature that hold the scalar s.
+    sign_bits: tuple[str, str]  # The names of bits 127 and 255 of a public key.
+    negation_bit: str | None  # Flipping this one negates the point, if the scheme has signs.
     exchange_point_size: int
     cofactor: int  # The secret scalar is this multiple of the second half of H(secret).
 

@@ -4,36 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import permutations, product
-from typing import NamedTuple
 
-from pymukummer.encoding import ELEMENT_SIZE, elements, integers
+from pymukummer.encoding import ELEMENT_SIZE
 from pymukummer.errors import Error
 from pymukummer.kat import Case
+from pymukummer.kat.permutation import SignedPermutation, permutation_between
 from pymukummer.operations import Form, Layer, Operation, Part
-from pymukummer.params import Q
 
-
-class Arrangement(NamedTuple):
-    """A signed permutation: coordinate i becomes signs[i] times the old coordinate order[i]."""
-
-    order: tuple[int, ...]
-    signs: tuple[int, ...]
-
-    def of(self, value: bytes) -> bytes:
-        old = integers(value)
-        return elements(*(sign * old[i] % Q for i, sign in zip(*self, strict=True)))
-
-    @property
-    def changes(self) -> int:
-        return self.signs.count(-1) + sum(i != place for place, i in enumerate(self.order))
-
-    def spelled(self, names: Sequence[str]) -> str:
-        terms = (f"-{names[i]}" if sign < 0 else names[i] for i, sign in zip(*self, strict=True))
-        return f"({', '.join(terms)}) in place of ({', '.join(names[: len(self.order)])})"
-
-
-_Changes = dict[Part, Arrangement]  # of the inputs alone, or of the outputs alone
-_NEGATIVE = Arrangement((0, 1, 2, 3), (1, 1, -1, -1))
+_Changes = dict[Part, SignedPermutation]  # of the inputs alone, or of the outputs alone
+_NEGATIVE = SignedPermutation((0, 1, 2, 3), (1, 1, -1, -1))
 
 
 def proposals(
@@ -48,7 +27,7 @@ def proposals(
         with suppress(Error):
             wanted = _answer(before, {}, case)
             pairs = zip(operation.outputs, wanted, outputs, strict=False)
-            after = {part: a for part, *values in pairs if (a := _between(part, *values))}
+            after = {part: a for part, *both in pairs if (a := permutation_between(part, *both))}
             if len(after) == len(outputs):
                 found.append((before, {part: a for part, a in after.items() if a.changes}))
     found.sort(key=lambda pair: sum(a.changes for side in pair for a in side.values()))
@@ -64,7 +43,7 @@ def _input_changes(operation: Operation) -> Iterator[_Changes]:
     points = [part for part in operation.inputs if part.size == 4 * ELEMENT_SIZE]
     choices = [[part] for part in points] + ([points] if len(points) > 1 else [])
     for parts, order, signs in product(choices, permutations(range(4)), product((1, -1), repeat=4)):
-        yield dict.fromkeys(parts, Arrangement(order, signs))
+        yield dict.fromkeys(parts, SignedPermutation(order, signs))
 
 
 def _answer(before: _Changes, after: _Changes, case: Case) -> tuple[bytes, ...]:
@@ -75,21 +54,6 @@ def _answer(before: _Changes, after: _Changes, case: Case) -> tuple[bytes, ...]:
     operation = case.operation
     expected = operation.expect(*changed(before, operation.inputs, case.inputs))
     return tuple(changed(after, operation.outputs, expected.outputs))
-
-
-def _between(part: Part, expected: bytes, actual: bytes) -> Arrangement | None:
-    """The simplest arrangement that takes one value to the other, if there is any."""
-    wanted, got = integers(expected), integers(actual)
-    scales = [(1, 1)]
-    if part.form is Form.PROJECTIVE:  # any coordinate may be the one that comes first
-        scales = [(got[0], sign * x) for x in wanted for sign in (1, -1) if x and got[0] % Q]
-    fits = []
-    for a, b in scales:
-        places = {sign * a * x % Q: (i, sign) for sign in (-1, 1) for i, x in enumerate(wanted)}
-        sources = [places[b * y % Q] for y in got if b * y % Q in places]
-        if len({i for i, _ in sources}) == len(got):
-            fits.append(Arrangement(*zip(*sources, strict=True)))
-    return min(fits, key=lambda fit: fit.changes, default=None)
 
 
 def _in_words(operation: Operation, before: _Changes, after: _Changes) -> str:

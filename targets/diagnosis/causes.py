@@ -1,35 +1,26 @@
 """The cause of a set of wrong answers. It must explain them all: silence beats a coincidence."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from pymukummer.encoding import ELEMENT_SIZE, integer, integers
-from pymukummer.errors import Error
-from pymukummer.kat import Case
-from pymukummer.kat.compare import matches
+from pymukummer.kat import Case, grade
 from pymukummer.operations import OPERATIONS, Form, Layer, Role
 from pymukummer.params import N, Q
 
 from . import conventions
-from .conventions import Law, Outputs
+from .conventions import Cause, Outputs, is_misshapen
+
+__all__ = ["Cause", "diagnose"]
 
 Answer = tuple[Case, Outputs]
 
-_DISTINCT_BYTES = 12  # of 16: a uniform value has fewer once in 4,000 times
-
-
-@dataclass(frozen=True)
-class Cause:
-    text: str
-    explains: Callable[[Case, Outputs], bool]
-    is_law: bool = False  # it predicts every answer, so it is no rare slip
-    # If operations that share this much of it have one and the same fault: the words for that.
-    shared: str = ""
+_DISTINCT_BYTES = 12  # Of the 16 bytes of a uniform value, fewer are distinct once in 4,000 times.
+_MOST_MULTIPLES = 3  # A reduction that stops early leaves at most this many multiples of N.
 
 
 def diagnose(wrong: Sequence[Answer], right: Sequence[Case]) -> Cause | None:
-    """From one operation's wrong answers, and some of the cases that it got right."""
+    """The cause of one operation's wrong answers, given some of the cases that it got right."""
 
     def holds(cause: Cause) -> bool:
         return all(cause.explains(*answer) for answer in wrong)
@@ -38,25 +29,20 @@ def diagnose(wrong: Sequence[Answer], right: Sequence[Case]) -> Cause | None:
         return cause
     operation = wrong[0][0].operation
     # The rest knows our field only, and compares values of the right size.
-    if OPERATIONS.get(operation.name) != operation or any(_is_misshapen(*a) for a in wrong):
+    if OPERATIONS.get(operation.name) != operation or any(is_misshapen(*a) for a in wrong):
         return None
     telling = {case.expected.outputs for case, _ in wrong if _looks_random(case)}
-    for law in conventions.proposals(*max(wrong, key=lambda answer: _variety(answer[0]))):
-        cause = Cause(law.text, partial(_follows, law), is_law=True, shared=law.text)
-        if holds(cause) and all(cause.explains(case, case.expected.outputs) for case in right):
+    for law in conventions.laws(*max(wrong, key=lambda answer: _variety(answer[0]))):
+        if holds(law) and all(law.explains(case, case.expected.outputs) for case in right):
             if len(telling) >= law.cases_needed:
-                return cause
+                return law
             if law.cases_needed == 1:
-                return None  # on such small values it fits as well as a lost carry would
+                return None  # On such small values the law fits as well as a lost carry would.
     return next(filter(holds, _patterns(wrong)), None)
 
 
-def _is_misshapen(case: Case, outputs: Outputs) -> bool:
-    return [len(value) for value in outputs] != [part.size for part in case.operation.outputs]
-
-
 _PLAIN_FACTS = (
-    Cause("an output is missing, or has the wrong size", _is_misshapen),
+    Cause("an output is missing, or has the wrong size", is_misshapen),
     Cause("the output is all zeros", lambda _, outputs: not any(b"".join(outputs))),
 )
 
@@ -73,16 +59,6 @@ def _variety(case: Case) -> tuple[bool, int]:
     return _looks_random(case), len(set(b"".join(case.inputs)))
 
 
-def _follows(law: Law, case: Case, outputs: Outputs) -> bool:
-    try:
-        answer = law.answer(case)
-    except Error:
-        return False
-    if _is_misshapen(case, answer) or _is_misshapen(case, outputs):
-        return False
-    return all(map(partial(matches, lazy=True), case.operation.outputs, answer, outputs))
-
-
 def _patterns(wrong: Sequence[Answer]) -> Iterator[Cause]:
     """What wrong answers may have in common, where no law predicts which cases fail."""
     first, first_outputs = wrong[0]
@@ -92,13 +68,27 @@ def _patterns(wrong: Sequence[Answer]) -> Iterator[Cause]:
     carries = {carry for answer in wrong for carry in _carries(*answer)}
     if carries and 0 not in carries:
         yield _carry_cause(carries)
-    if conventions.gives_encoding(first.operation):
-        text = "u is right and only the sign bits differ, so look at v and at how they are found"
-        yield Cause(text, partial(_differs_only_in, conventions.W_BIT | conventions.V1_BIT))
-    if first.operation.role is Role.SIGN:
-        s_at = first.operation.scheme.s_at
+    operation = first.operation
+    if conventions.sign_bits(operation):
+        text = "only the sign bits differ, so look at how they are found"
+        yield Cause(text, partial(_differs_only_in, sum(conventions.sign_bits(operation).values())))
+    if operation.with_scalar and operation.role:
+        text = "the secret is not fully reduced mod N, which shows on a peer that is not of order N"
+        yield Cause(text, _has_spare_multiple)
+    if operation.role is Role.SIGN:
+        s_at = operation.scheme.s_at
+        yield Cause("the challenge has the wrong sign in each wrong s", conventions.adds_challenge)
         bits = 256**s_at.stop - 256**s_at.start
         yield Cause("only s is wrong, so the nonce is right", partial(_differs_only_in, bits))
+        text = "the signatures are valid, with another nonce: if it is random, declare it as hedged"
+        yield Cause(text, lambda case, outputs: not grade(case, outputs, hedged=True))
+
+
+def _has_spare_multiple(case: Case, outputs: Outputs) -> bool:
+    secret, *peer = case.inputs
+    assert case.operation.with_scalar
+    scalars = integer(secret), *(integer(secret) % N + k * N for k in range(1, _MOST_MULTIPLES + 1))
+    return any(case.operation.with_scalar(m, *peer) == outputs for m in scalars)
 
 
 def _differs_only_in(bits: int, case: Case, outputs: Outputs) -> bool:

@@ -1,33 +1,24 @@
 """A case that a device got wrong."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
-from pymukummer.kat import Case, Fault, Placement
+from pymukummer.kat import Case, FailureKind, Placement
 
 from ..device import ORDINARY, Reply
-
-
-@dataclass(frozen=True)
-class Source:
-    """Where an answer stands in a file."""
-
-    file: Path
-    line: int
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}"
 
 
 @dataclass(frozen=True)
 class Failure:
     case: Case
     reply: Reply
-    fault: Fault
-    blamed: Placement = ORDINARY  # if the same input is answered rightly without this placement
-    # For an input of q or more: whether it is still wrong with that input's top bits cleared.
+    kind: FailureKind
+    blamed: Placement = ORDINARY  # The same input is answered rightly without this placement.
+    # This is set for an input of q or more that is still wrong once its top bits are cleared.
     fails_below_q: bool = False
-    source: Source | None = None
+
+    @property
+    def outputs(self) -> tuple[bytes, ...]:
+        return self.reply.outputs or ()
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -1,135 +1,188 @@
-"""Failures grouped by cause across operations, the worst first."""
+"""Groups of failures gathered across operations into findings, the worst first."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pymukummer.encoding import integers
-from pymukummer.operations import Result
+from pymukummer.kat import Flag
+from pymukummer.operations import Operation, Result
 from pymukummer.plumbing.text import listed
 
-from .blame import accepts_anything, culprit, with_true_symptom
-from .catalogue import Severity
-from .clusters import Cluster, clusters
+from .catalogue import Circumstance, Severity, Symptom
+from .evidence import Inquiry
 from .failure import Failure
-from .symptoms import Circumstance, Kind, Symptom
-from .tally import KEPT, Tally
+from .filing import calls, file_groups, likely_cause
+from .groups import Group, merged
+from .symptoms import SYMPTOM_OF_PROBLEM
+from .tally import Tally
 
-_NAMED = 3  # operations in a summary
-_LONGER_THAN_MOST = 100  # bytes: if no shorter message fails, that is no accident
+_NAMED = 3  # A summary names this many operations.
+_LONGER_THAN_MOST = 100  # If no message of fewer bytes than this fails, that is no accident.
+_MOST_BITS = 120  # A comparison that ignores more bits than this is hardly one.
+# A device that has given an element above this keeps all 128 bits, and may give any such value.
+_FULL_RANGE = 2**127 + 2**126
 
 
 @dataclass(frozen=True)
 class Finding:
     """One fault of a device, with every case that shows it."""
 
-    id: str  # the same in every run and release: it is what --accept takes
+    id: str  # This is the same in every run and release, and is what --accept takes.
     severity: Severity
-    summary: str  # what is wrong
-    effect: str  # what that lets happen
-    cause: str  # "" unless one explains every case in which it shows directly
-    operations: tuple[str, ...]  # all that fail by it, starting with those that have the fault
-    dependents: tuple[str, ...]  # of those, the ones that are only listed under the others
+    summary: str  # It says what is wrong.
+    effect: str  # It says what that lets happen.
+    cause: str  # This is "" unless one cause explains every case in which it shows directly.
+    operations: tuple[str, ...]  # All that fail by it, starting with those that have the fault.
+    dependents: tuple[str, ...]  # These fail only because they call the others.
     cases: int
     accepted: bool
-    example: Failure = field(repr=False)  # the simplest
-    direct: tuple[Failure, ...] = field(repr=False)  # those that `cause` is about, as far as kept
+    may_follow: str  # The id of a finding that may be its cause, though nothing has shown that.
+    example: Failure = field(repr=False)  # This is the simplest failure.
+    seen: tuple[str, ...] = field(repr=False)  # The example's problems that bear on this finding.
+    direct: tuple[Failure, ...] = field(repr=False)  # The kept failures that `cause` is about.
+    needs_earlier_calls: bool = False
+    # The numbers of the cases that bring the example about, or None if that takes the whole run.
+    replayed: range | None = None
 
 
-def find(tallies: Sequence[Tally], lazy: bool, accepted: frozenset[str]) -> list[Finding]:
-    everything = [cluster for tally in tallies for cluster in clusters(tally)]
-    everything = [with_true_symptom(cluster, everything) for cluster in everything]
-    culprits = {cluster: culprit(cluster, everything, tallies, lazy) for cluster in everything}
+def find(
+    tallies: Sequence[Tally], accepted: Collection[str] = (), inquiry: Inquiry | None = None
+) -> list[Finding]:
+    """With no inquiry, there is no evidence to file one operation's failures under another's."""
+    largest = max((tally.largest for tally in tallies), default=0)
+    largest = 2**128 if largest > _FULL_RANGE else largest
+    by_operation = {tally.operation: tally for tally in tallies}
+    groups = [g for t in tallies for g in merged(t.groups.values(), t.longest_right, largest)]
+    roots = file_groups(groups, by_operation, inquiry, accepted)
 
-    def root(cluster: Cluster) -> Cluster:
-        above = culprits[cluster]
-        return root(above) if above else cluster
-
-    ids = _ids([cluster for cluster in everything if not culprits[cluster]])
     members = defaultdict(list)
-    for cluster in everything:
-        members[ids[root(cluster)]].append(cluster)
-
+    for group in groups:
+        members[roots[group].wording.id].append(group)
     ranked = []
     for id_, found in members.items():
-        roots = sorted((cluster for cluster in found if cluster in ids), key=_rank)
-        finding = _finding(id_, roots, found, id_ in accepted)
-        ranked.append(((finding.severity.rank, roots[0].symptom.kind.value), finding))
+        faulty = sorted((group for group in found if _has_fault(group, roots[group])), key=_rank)
+        suspects = [likely_cause(group, groups, by_operation) for group in faulty]
+        first = suspects[0] and roots[suspects[0]].wording.id
+        may_follow = first if first and all(suspects) and first != id_ else ""
+        finding = _finding(id_, faulty, found, by_operation, id_ in accepted, may_follow)
+        ranked.append(((finding.severity.rank, _rank(faulty[0])[1]), finding))
     return [finding for _, finding in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _ids(roots: Sequence[Cluster]) -> dict[Cluster, str]:
-    """One cause in several operations, such as a byte order or a shared carry, has one id."""
-    shared = {cluster: cluster.cause.shared if cluster.cause else "" for cluster in roots}
-    by_cause: dict[str, str] = {}
-    for cluster in roots:
-        if shared[cluster] and cluster.symptom == Symptom(Kind.WRONG):
-            by_cause.setdefault(shared[cluster], cluster.wording.id)
-    return {cluster: by_cause.get(shared[cluster], cluster.wording.id) for cluster in roots}
+def _has_fault(group: Group, root: Group) -> bool:
+    """Whether the group has the root's fault itself, and does not merely follow from it."""
+    if not (group.cause and root.cause) or group is root or calls(group.operation, root.operation):
+        return group is root
+    return bool(group.cause.shared) and group.cause.shared == root.cause.shared
 
 
-def _rank(cluster: Cluster) -> tuple[int, int]:
-    return cluster.wording.severity.rank, cluster.symptom.kind.value
+def _rank(group: Group) -> tuple[int, int]:
+    return group.wording.severity.rank, list(Symptom).index(group.symptom)
 
 
-def _finding(id_: str, roots: list[Cluster], members: list[Cluster], accepted: bool) -> Finding:
-    """`roots` have the fault, the worst first. The other members follow from them."""
-    words = roots[0].wording
-    alike = [cluster for cluster in roots if cluster.wording.summary == words.summary]
-    faulty, everyone = _names(roots), _names([*roots, *members])
+def _finding(
+    id_: str,
+    faulty: list[Group],
+    members: list[Group],
+    tallies: Mapping[Operation, Tally],
+    accepted: bool,
+    may_follow: str,
+) -> Finding:
+    """`faulty` are the groups that have the fault, the worst first. The others follow from them."""
+    first, words = faulty[0], faulty[0].wording
+    alike = [group for group in faulty if group.wording.summary == words.summary]
+    worst, effect = min(members, key=_rank), words.effect
+    if words.severity is Severity.LOW and worst.wording.severity is not Severity.LOW:
+        effect = f"The device's own arithmetic meets such values, so {worst.operation.name} fails."
+    # The first operation in the table is the innermost, whose code is the likeliest to be at fault.
+    example = min(alike[0].failures, key=_complexity)
+    problems = example.reply.problems
     return Finding(
         id_,
-        min((cluster.wording.severity for cluster in members), key=lambda s: s.rank),
+        worst.wording.severity,
         f"{listed(_names(alike), _NAMED)}: {words.summary}",
-        words.effect,
-        _cause(roots),
-        everyone,
-        tuple(name for name in everyone if name not in faulty),
-        sum(cluster.count for cluster in members),
-        accepted,
-        min((failure for cluster in alike for failure in cluster.failures), key=_complexity),
-        tuple(failure for cluster in roots for failure in cluster.failures),
+        effect,
+        _cause(faulty, tallies[first.operation]),
+        operations=_names([*faulty, *members]),
+        dependents=tuple(name for name in _names(members) if name not in _names(faulty)),
+        cases=sum(group.count for group in members),
+        accepted=accepted,
+        may_follow=may_follow,
+        example=example,
+        seen=tuple(p.text for p in problems if SYMPTOM_OF_PROBLEM[p.kind] is first.symptom),
+        direct=tuple(failure for group in faulty for failure in group.failures),
+        needs_earlier_calls=_has_memory(first, tallies[first.operation]),
+        replayed=range(example.case.tc_id - example.case.follows, example.case.tc_id + 1),
     )
 
 
-def _names(found: Sequence[Cluster]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(cluster.operation.name for cluster in found))
+def _names(groups: Sequence[Group]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(group.operation.name for group in groups))
 
 
 def _complexity(failure: Failure) -> tuple[int, ...]:
-    """The lowest layer, then an input that must be answered, a short one, and one easily read."""
-    case, data = failure.case, b"".join(failure.case.inputs)
-    return (
-        case.operation.layer,
-        case.expected.result is Result.ACCEPTABLE,
-        len(data),
-        len(set(data)),
-    )
+    """An input that must be answered comes first, then a short one, and then one easily read."""
+    data = b"".join(failure.case.inputs)
+    return failure.case.expected.result is Result.ACCEPTABLE, len(data), len(set(data))
 
 
-def _cause(roots: Sequence[Cluster]) -> str:
-    texts = {cluster.cause.text if cluster.cause else "" for cluster in roots}
+def _has_memory(group: Group, tally: Tally) -> bool:
+    """Whether the run itself has shown that earlier calls change the device's answers."""
+    earlier = {outputs for outputs in tally.right_answers.values() if outputs}
+
+    def is_stale(failure: Failure) -> bool:
+        flags = failure.case.flags
+        is_twin = Flag.SEQUENCE in flags and Flag.PADDING not in flags
+        return is_twin and failure.outputs in earlier and any(b"".join(failure.outputs))
+
+    if group.symptom is Symptom.WEAK_NONCE:
+        return True
+    is_all_stale = group.symptom is Symptom.WRONG and all(map(is_stale, group.failures))
+    return is_all_stale or any(tally.has_passed(f.case.inputs) for f in group.failures)
+
+
+def _cause(faulty: Sequence[Group], tally: Tally) -> str:
+    texts = {group.cause.text if group.cause else "" for group in faulty}
     if len(texts) > 1:
-        texts = {cluster.cause.shared if cluster.cause else "" for cluster in roots}
-    causes = [texts.pop() if len(texts) == 1 else "", _condition(roots)]
+        texts = {group.cause.shared if group.cause else "" for group in faulty}
+    causes = [texts.pop() if len(texts) == 1 else "", _condition(faulty, tally)]
     return "; ".join(filter(None, causes))
 
 
-def _condition(roots: Sequence[Cluster]) -> str:
+def _condition(faulty: Sequence[Group], tally: Tally) -> str:
     """What the failing inputs have in common, where that narrows the search."""
-    first = roots[0]
-    if first.symptom == Symptom(Kind.FORGERY) and accepts_anything(first.tally):
-        if first.tally.right_cases or Symptom(Kind.REFUSES) not in first.tally.groups:
+    first = faulty[0]
+    if first.shown == (Symptom.FORGERY, None):
+        if tally.refused:
+            return _unseen_bits(first)
+        if tally.right_cases or (Symptom.REFUSES, None) not in tally.groups:
             return "it refused no signature at all"
         return "every verdict is the opposite of the right one: check which result means success"
-    if any(cluster.count > KEPT for cluster in roots):
+    if any(group.later_causes for group in faulty):
         return ""
-    cases = [failure.case for cluster in roots for failure in cluster.failures]
-    if first.symptom.circumstance is Circumstance.UNREDUCED_INPUT:
+    cases = [failure.case for group in faulty for failure in group.failures]
+    if first.circumstance is Circumstance.UNREDUCED_INPUT:
         is_top = all(2**128 - 1 in integers(b"".join(case.inputs)) for case in cases)
         return "each failing case has an input of 2^128 - 1" if is_top else ""
     shortest = min(case.message_size for case in cases)
-    is_about_length = first.symptom.circumstance is Circumstance.LONG_MESSAGE or (
-        shortest >= _LONGER_THAN_MOST and len(cases) > 2 and first.symptom.circumstance is None
+    is_about_length = first.circumstance is Circumstance.LONG_MESSAGE or (
+        shortest >= _LONGER_THAN_MOST
+        and len({case.message_size for case in cases if not case.follows}) > 2
+        and first.circumstance is None
     )
     return f"the shortest message that fails has {shortest:,} bytes" if is_about_length else ""
+
+
+def _unseen_bits(group: Group) -> str:
+    """What a verifier's comparison overlooks, if it overlooks one of the patterns that code has."""
+    missed = {failure.case.wrong_bit for failure in group.failures if failure.case.wrong_bit}
+    places, values = sorted({bit.place for bit in missed}), {bit.given for bit in missed}
+    if len(values) == 1 and len(places) > _MOST_BITS:
+        return f"its comparison works one way: a wrong {values.pop()} in the signature passes"
+    if len(missed) < 2 * len(places) or not 0 < len(places) <= _MOST_BITS:
+        return ""
+    if len(places) == 1:
+        return f"its comparison ignores bit {places[0]}"
+    is_run = places[-1] - places[0] + 1 == len(places)
+    return f"its comparison ignores bits {places[0]} to {places[-1]}" if is_run else ""

@@ -2,73 +2,49 @@
 
 from collections import Counter, deque
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from pymukummer.kat import Case, Fault, Flag
+from pymukummer.kat import Case, FailureKind
 from pymukummer.operations import Operation, Result
+from pymukummer.params import Q
 
 from ..device import ORDINARY, Reply
-from .causes import Answer, Cause, diagnose
-from .failure import Failure, Source
-from .symptoms import Kind, Symptom, exists_to_reduce, symptoms
+from .failure import Failure
+from .groups import KEPT, Group
+from .symptoms import Shown, largest_element, symptoms
 from .timing import Sample
 
-# A run may have millions of cases, so only this many failures and timings of a kind are kept.
-KEPT = 500
 # A cause has to agree with the right answers too, and is tried on the latest few.
 _RIGHT_KEPT = 16
-
-
-@dataclass(eq=False)
-class Group:
-    """The failures of one operation that show one symptom."""
-
-    symptom: Symptom
-    failures: list[Failure] = field(default_factory=list)  # the first KEPT
-    count: int = 0
-    on_random: bool = False  # whether a uniformly random case is among them
-    longest: int = 0  # of their messages
-    # Past KEPT failures: the cause of the kept ones, for as long as it explains the later ones.
-    running_cause: Cause | None = None
-
-    def add(self, failure: Failure, right: deque[Case]) -> None:
-        case, outputs = failure.case, failure.reply.outputs or ()
-        self.count += 1
-        self.on_random |= case.flags == (Flag.RANDOM,)
-        self.longest = max(self.longest, case.message_size)
-        if self.count <= KEPT:
-            self.failures.append(failure)
-        if self.count == KEPT and self.symptom.kind is Kind.WRONG:
-            self.running_cause = diagnose(self.answers, right)
-        elif self.running_cause and not self.running_cause.explains(case, outputs):
-            self.running_cause = None
-
-    @property
-    def answers(self) -> list[Answer]:
-        return [(failure.case, failure.reply.outputs or ()) for failure in self.failures]
+_REMEMBERED = 4096  # This many right answers is more than any operation has fixed cases.
 
 
 @dataclass(eq=False)
 class Tally:
     operation: Operation
     offered: bool
-    cases: int = 0  # 0 if the run never reached it
+    cases: int = 0  # This stays 0 if the run never reaches the operation.
     passed: int = 0
-    declined: int = 0  # refused, as they may be: no fault, but no evidence either
-    refused: int = 0  # rightly
-    aliased: int = 0  # cases that really ran with the output on an input
+    declined: int = 0  # It refused these, as it may. They are no failure, and no evidence either.
+    refused: int = 0  # It refused these, as it must.
+    aliased: int = 0  # These cases really ran with the output on an input.
     misaligned: int = 0
-    longest: int = 0  # of the messages that it answered
+    longest: int = 0  # The size of the longest message that it answered.
     longest_right: int = 0
-    faults: Counter[Fault] = field(default_factory=Counter)
-    failures: list[Failure] = field(default_factory=list)  # the first KEPT of each fault
-    later_failures: list[tuple[int, Fault, Source]] = field(default_factory=list)  # from files
-    groups: dict[Symptom, Group] = field(default_factory=dict)
+    largest: int = Q - 1  # The largest element that it gave, from inputs that were no larger.
+    failure_kinds: Counter[FailureKind] = field(default_factory=Counter)
+    failures: list[Failure] = field(default_factory=list)  # The first KEPT of each kind.
+    # The number, the kind and the file of each recorded answer that failed after those.
+    later_failures: list[tuple[int, FailureKind, Path]] = field(default_factory=list)
+    groups: dict[Shown, Group] = field(default_factory=dict)
     right_cases: deque[Case] = field(default_factory=lambda: deque(maxlen=_RIGHT_KEPT))
-    samples: list[Sample] = field(default_factory=list)  # valid cases, from ordinary buffers
-    due: set[str] = field(default_factory=set)  # the sorts of case that the plan has for it
-    shown: set[str] = field(default_factory=set)  # and those that it was judged on
-    note: str = "not reached"  # why cases were skipped
-    doubt: str = ""  # why its verdict cannot be a pass, however many cases passed
+    # The outputs of the first cases that it answered rightly, by the hash of their inputs.
+    right_answers: dict[int, tuple[bytes, ...] | None] = field(default_factory=dict)
+    samples: list[Sample] = field(default_factory=list)  # The cycles of valid, ordinary cases.
+    due: set[str] = field(default_factory=set)  # The sorts of case that the plan has for it.
+    shown: set[str] = field(default_factory=set)  # The sorts of case that it answered.
+    note: str = "not reached"  # It says why cases were skipped.
+    doubt: str = ""  # It says why the verdict cannot be a pass, however many cases passed.
 
     def expect(self, case: Case) -> None:
         """Note a case of the plan, whether or not the device can take it."""
@@ -77,29 +53,41 @@ class Tally:
     def add(self, case: Case, reply: Reply, failure: Failure | None) -> None:
         self.aliased += case.placement.alias is not None
         self.misaligned += case.placement.misaligned
-        if not failure and reply.outputs is None and case.expected.result is Result.ACCEPTABLE:
+        may_refuse = reply.declined or case.expected.result is Result.ACCEPTABLE
+        if not failure and reply.outputs is None and may_refuse:
             self.declined += 1
             return
-        self.shown.add(_sort(case))
+        if not reply.crashed:
+            self.shown.add(_sort(case))
         self.longest = max(self.longest, case.message_size)
         if failure:
             self._add_failure(failure)
         else:
             self.passed += 1
-        if not failure or failure.fault is Fault.MISBEHAVES:
+            if len(self.right_answers) < _REMEMBERED:
+                self.right_answers[hash(case.inputs)] = reply.outputs
+        if not failure or failure.kind is FailureKind.MISBEHAVES:
             self._add_right_answer(case, reply)
 
+    def has_passed(self, inputs: tuple[bytes, ...]) -> bool:
+        return hash(inputs) in self.right_answers
+
     def _add_failure(self, failure: Failure) -> None:
-        self.faults[failure.fault] += 1
-        if self.faults[failure.fault] <= KEPT:
+        self.failure_kinds[failure.kind] += 1
+        if self.failure_kinds[failure.kind] <= KEPT:
             self.failures.append(failure)
-        elif failure.source:
-            self.later_failures.append((failure.case.tc_id, failure.fault, failure.source))
-        for symptom in symptoms(failure):
-            self.groups.setdefault(symptom, Group(symptom)).add(failure, self.right_cases)
+        elif source := failure.reply.source:
+            self.later_failures.append((failure.case.tc_id, failure.kind, source[0]))
+        for shown in symptoms(failure):
+            group = self.groups.setdefault(shown, Group(self.operation, *shown, self.right_cases))
+            group.add(failure)
 
     def _add_right_answer(self, case: Case, reply: Reply) -> None:
+        operation = self.operation
         self.refused += reply.outputs is None
+        largest = largest_element(operation.outputs, reply.outputs or ())
+        if largest > self.largest >= largest_element(operation.inputs, case.inputs):
+            self.largest = largest
         if case.expected.result is Result.VALID:
             self.right_cases.append(case)
             self.longest_right = max(self.longest_right, case.message_size)
@@ -108,7 +96,7 @@ class Tally:
 
     @property
     def failed(self) -> int:
-        return self.faults.total()
+        return self.failure_kinds.total()
 
     @property
     def judged(self) -> int:
@@ -126,7 +114,9 @@ class Tally:
         if not self.judged:
             return "it only refused cases that it may refuse" if self.declined else self.note
         missing = " or ".join(sorted(self.due - self.shown))
-        return missing and f"it was not tried on {missing}"
+        has_crashed = FailureKind.CRASHES in self.failure_kinds
+        lack = "gave no answer to" if has_crashed else "was not tried on"
+        return missing and f"it {lack} {missing}"
 
     @property
     def verdict(self) -> str:
@@ -136,9 +126,9 @@ class Tally:
 
 
 def _sort(case: Case) -> str:
-    """A lazy device could pass any number of cases of one sort, so each sort has to be seen."""
+    """A device that does nothing could pass all the cases of one sort, so each has to be seen."""
     if case.expected.result is Result.INVALID:
         return "an input that it must refuse"
-    if case.expected.result is Result.ACCEPTABLE and exists_to_reduce(case.operation):
+    if case.expected.result is Result.ACCEPTABLE and case.operation.is_reduction:
         return "an input of q or more"
     return "an input that it must accept"

@@ -1,14 +1,23 @@
-"""Checking any device against the model, and saying what is wrong with it.
+"""Putting cases to any device, and deciding whether each answer is right.
 
-judge.py grades each reply. symptoms.py says what a failure shows, and tally.py counts those for
-one operation. findings.py groups them by cause across operations, and reports/ prints the result.
+`plan` chooses the cases, `session` asks them, `grading` judges each reply, and `result` holds the
+verdict. `diagnosis` then says why a device failed, and `reports` shows it.
 """
 
 from ..diagnosis.catalogue import Severity
 from ..diagnosis.findings import Finding
 from ..diagnosis.tally import Tally
-from .grading import validate
 from .plan import Plan
 from .result import Stop, Validation
+from .session import open_and_validate, validate
 
-__all__ = ["Finding", "Plan", "Severity", "Stop", "Tally", "Validation", "validate"]
+__all__ = [
+    "Finding",
+    "Plan",
+    "Severity",
+    "Stop",
+    "Tally",
+    "Validation",
+    "open_and_validate",
+    "validate",
+]

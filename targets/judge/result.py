@@ -3,14 +3,13 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import cached_property
 
 from pymukummer.errors import Exit
-from pymukummer.kat import Case, Fault
+from pymukummer.kat import Case, FailureKind
 from pymukummer.operations import Layer
 
 from ..device import Branch, Identity
-from ..diagnosis.findings import Finding, find
+from ..diagnosis.findings import Finding
 from ..diagnosis.tally import Tally
 from .plan import Plan
 
@@ -21,33 +20,29 @@ class Stop:
 
     reason: str
     exit_code: Exit
-    case: Case | None = None  # the one in progress
+    case: Case | None = None  # The case that the device was working on.
 
 
 @dataclass
 class Validation:
-    identity: Identity | None  # None if the device was never reached
+    identity: Identity | None  # This is None if the device was never reached.
     plan: Plan
     tallies: list[Tally] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)  # The worst comes first.
     stop: Stop | None = None
     retries: int = 0
-    firmware: str | None = None  # how it was built, if we built it
+    firmware: str | None = None  # It says how the firmware was built, if we built it.
     started: datetime = field(default_factory=lambda: datetime.now(UTC))
     seconds: float = 0.0
-    from_files: bool = False  # which chose their own cases
-    remarks: list[str] = field(default_factory=list)  # sentences that belong beside the verdict
-    doubts: list[str] = field(default_factory=list)  # and those that rule out a pass
+    from_files: bool = False  # The answers were recorded, so the plan chose no cases.
+    remarks: list[str] = field(default_factory=list)  # These sentences stand under the verdict.
+    doubts: list[str] = field(default_factory=list)  # These sentences also rule out a pass.
     untaken: list[Branch] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:
         """Whether everything was checked, and nothing was found but what the plan accepts."""
         return self.exit_code is Exit.PASSED
-
-    @cached_property
-    def findings(self) -> list[Finding]:
-        """The worst first. Ask only once the run is over."""
-        return find(self.tallies, bool(self.identity and self.identity.lazy), self.plan.accepted)
 
     @property
     def passed(self) -> int:
@@ -66,8 +61,8 @@ class Validation:
         return sum(tally.skipped for tally in self.tallies)
 
     @property
-    def faults(self) -> Counter[Fault]:
-        return sum((tally.faults for tally in self.tallies), Counter())
+    def failure_kinds(self) -> Counter[FailureKind]:
+        return sum((tally.failure_kinds for tally in self.tallies), Counter())
 
     @property
     def lowest_failing_layer(self) -> Layer | None:

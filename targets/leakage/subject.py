@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from pymukummer.encoding import ELEMENT_SIZE, integer, le
 from pymukummer.errors import InputError
-from pymukummer.kat.compare import matches
+from pymukummer.kat import matches
 from pymukummer.operations import OPERATIONS, Draw, Operation, Result, Role, operation_of
 
 from ..device import ORDINARY

@@ -12,7 +12,7 @@ from ..diagnosis.failure import Failure
 from ..diagnosis.findings import Finding
 from ..diagnosis.tally import Tally
 from ..judge.result import Validation
-from . import evidence, phrases
+from . import details, phrases
 
 VERSION = 1
 
@@ -31,7 +31,7 @@ def as_json(validation: Validation, command: Sequence[str]) -> dict[str, object]
         "unchecked": validation.unchecked,
         "remarks": [*validation.doubts, *phrases.untested_lengths(validation), *validation.remarks],
         "untaken_branches": [asdict(branch) for branch in validation.untaken],
-        "faults": validation.faults,
+        "faults": validation.failure_kinds,
         "lowest_failing_layer": layer and layer.name.lower(),
         "stopped": stop and {
             "reason": stop.reason,
@@ -68,8 +68,10 @@ def _finding(finding: Finding, validation: Validation, command: Sequence[str]) -
         "cases": finding.cases,
         "accepted": finding.accepted,
         "example": _failure(finding.example, finding.cause, command),
-        "replay": evidence.replay(command, finding.example.case) or None,
-        "trace": evidence.trace(finding.example, validation.plan) or None,
+        "may_follow": finding.may_follow or None,
+        "needs_earlier_calls": finding.needs_earlier_calls,
+        "replay": details.replay_of(finding, validation.plan, command) or None,
+        "trace": details.trace(finding.example, validation.plan) or None,
     }
 
 
@@ -79,8 +81,8 @@ def _failures(validation: Validation, command: Sequence[str]) -> Iterator[dict[s
     }
     for tally in validation.tallies:
         yield from (_failure(f, causes.get(id(f), ""), command) for f in tally.failures)
-        for tc_id, fault, source in tally.later_failures:
-            yield {"file": str(source.file), "tcId": tc_id, "fault": fault, "cause": ""}
+        for tc_id, kind, file in tally.later_failures:
+            yield {"file": str(file), "tcId": tc_id, "fault": kind, "cause": ""}
 
 
 def _tally(tally: Tally) -> dict[str, object]:
@@ -100,16 +102,16 @@ def _tally(tally: Tally) -> dict[str, object]:
 
 
 def _failure(failure: Failure, cause: str, command: Sequence[str]) -> dict[str, object]:
-    case, outputs, source = failure.case, failure.reply.outputs, failure.source
+    case, outputs, source = failure.case, failure.reply.outputs, failure.reply.source
     operation = case.operation
     return {
         "operation": operation.name,
         "tcId": case.tc_id,
         "comment": case.comment,
         "flags": case.flags,
-        "file": source and str(source.file),
-        "line": source and source.line,
-        "fault": failure.fault,
+        "file": source and str(source[0]),
+        "line": source and source[1],
+        "fault": failure.kind,
         "cause": cause,
         "notes": [cause, *failure.notes] if cause else failure.notes,
         "placement": asdict(case.placement),
@@ -117,7 +119,7 @@ def _failure(failure: Failure, cause: str, command: Sequence[str]) -> dict[str, 
         "result": case.expected.result,
         "expected": _named(operation.outputs, case.expected.outputs),
         "actual": None if outputs is None else _named(operation.outputs, outputs),
-        "replay": evidence.replay(command, case) or None,
+        "replay": details.replay(command, case) or None,
     }
 
 
@@ -134,11 +136,11 @@ def as_junit(validation: Validation, command: Sequence[str]) -> bytes:
 
     for finding in validation.findings:
         test = xml.SubElement(suite, "testcase", classname="pymukummer.findings", name=finding.id)
-        message = f"{evidence.heading(finding)}: {evidence.statement(finding)}"
+        message = f"{details.heading(finding)}: {details.statement(finding)}"
         outcome = xml.SubElement(
             test, "skipped" if finding.accepted else "failure", message=message
         )
-        outcome.text = evidence.details(finding, validation.plan, command)
+        outcome.text = details.rows(finding, validation.plan, command)
 
     for tally in validation.tallies:
         name, layer = tally.operation.name, tally.operation.layer.name.lower()
@@ -147,7 +149,8 @@ def as_junit(validation: Validation, command: Sequence[str]) -> bytes:
         message = f"{counts}, {tally.skipped} skipped. {phrases.note(tally)}"
         if found := [f for f in validation.findings if name in f.operations and not f.accepted]:
             xml.SubElement(test, "failure", message=message).text = "\n".join(
-                f"{evidence.heading(f)}: {evidence.replay(command, f.example.case)}" for f in found
+                f"{details.heading(f)}: {details.replay_of(f, validation.plan, command)}"
+                for f in found
             )
         elif tally.gap:
             xml.SubElement(test, "skipped", message=phrases.note(tally))

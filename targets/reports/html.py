@@ -13,7 +13,7 @@ from ..diagnosis.tally import Tally
 from ..diagnosis.timing import Timing
 from ..judge.plan import Plan
 from ..judge.result import Validation
-from . import charts, evidence, page, phrases
+from . import charts, details, page, phrases
 
 _CPUS = {"avr": "ATmega", "m0": "Cortex-M0"}
 
@@ -41,9 +41,9 @@ def validation_page(validation: Validation, command: Sequence[str]) -> str:
 def _finding(finding: Finding, plan: Plan, command: Sequence[str]) -> str:
     kind = "accepted" if finding.accepted else finding.severity
     return (
-        f'<article class="{kind}"><h3>{escape(evidence.heading(finding))}</h3>'
-        f"<div>{escape(evidence.statement(finding))}</div>"
-        f"<pre>{escape(evidence.details(finding, plan, command))}</pre></article>\n"
+        f'<article class="{kind}"><h3>{escape(details.heading(finding))}</h3>'
+        f"<div>{escape(details.statement(finding))}</div>"
+        f"<pre>{escape(details.rows(finding, plan, command))}</pre></article>\n"
     )
 
 

@@ -13,7 +13,7 @@ from pymukummer.plumbing.text import counted, listed, one_line, printable
 from ..device import Identity
 from ..diagnosis.tally import Tally
 from ..judge.result import Validation
-from .evidence import replay, title
+from .details import replay, title
 
 VERDICTS = {
     Exit.PASSED: "passed",
@@ -43,16 +43,16 @@ def facts(validation: Validation) -> dict[str, str]:
         about = device_facts(validation.identity)
         return {"Answers": about["Device"]} | {k: about[k] for k in ("Reduction", "Checked by")}
     plan = validation.plan
-    left_out = "the long iterated test" if plan.no_field else "the slow ones"
-    scope = "all directed cases" if plan.full else f"directed cases but {left_out}"
-    cases = f"{scope}, {plan.count} random for each operation"
+    left_out = "the slow ones" if plan.hurried else "the long iterated test"
+    scope = "all fixed cases" if plan.full else f"all fixed cases but {left_out}"
+    cases = f"{scope}, and {plan.count} random for each operation"
     aliased = sum(tally.aliased for tally in validation.tallies)
     misaligned = sum(tally.misaligned for tally in validation.tallies)
     return {
         **(device_facts(validation.identity) if validation.identity else {"Device": "not reached"}),
         **({"Firmware": one_line(validation.firmware)} if validation.firmware else {}),
         "Seed": one_line(plan.seed),
-        "Cases": cases if plan.tc_id is None else f"number {plan.tc_id} alone",
+        "Cases": cases if plan.tc_id is None else f"a replay of number {plan.tc_id}",
         "Buffers": f"aliased in {counted(aliased, 'case')}, misaligned in {misaligned:,}",
         "Run": f"{validation.started:%Y-%m-%d %H:%M} UTC, {validation.seconds:.1f} s",
         "Link retries": f"{validation.retries:,}",
@@ -60,7 +60,8 @@ def facts(validation: Validation) -> dict[str, str]:
 
 
 def table(validation: Validation) -> Table:
-    tallies = validation.tallies
+    named = validation.plan.names is not None
+    tallies = [tally for tally in validation.tallies if tally.offered or named]
     return Table(_COLUMNS, [_row(t) for t in tallies], range(2, 6), [t.verdict for t in tallies])
 
 
@@ -71,7 +72,7 @@ def _row(tally: Tally) -> tuple[str, ...]:
 
 
 def note(tally: Tally) -> str:
-    notes = dict.fromkeys([*tally.faults, tally.gap, tally.note])
+    notes = dict.fromkeys([*tally.failure_kinds, tally.gap, tally.note])
     return one_line("; ".join(filter(None, notes)))
 
 
@@ -132,6 +133,10 @@ def _on_gaps(validation: Validation, command: Sequence[str]) -> Iterator[str]:
             by_reason[reason].append(name)
         for reason, names in by_reason.items():
             yield f"Not checked: {listed(names, _NAMED)} ({one_line(reason)})."
+    plan = validation.plan
+    if validation.ok and plan.tc_id and not (plan.first_tc_id or validation.from_files):
+        (name,) = plan.names or ()
+        yield f"If it failed in a run, try it after earlier calls: --case {name}:1-{plan.tc_id}."
     if not validation.passed + validation.failed:
         yield "Nothing was checked."
 

@@ -13,7 +13,7 @@ from pymukummer.params import N, Q
 from pymukummer.targets.device import Reply
 from pymukummer.targets.diagnosis.causes import diagnose
 from pymukummer.targets.judge import Plan
-from pymukummer.targets.reports.evidence import explain
+from pymukummer.targets.reports.details import explain
 
 HALF = pow(2, -1, Q)
 
@@ -39,6 +39,10 @@ def words_reversed(data, *_):
 
 def swapped_key(_, secret):
     return sig.encoded_multiple(16 * integer(sig.H(secret)[:32]))
+
+
+def qdsa_multiple(m):
+    return OPERATIONS["qdsa_dh_keygen"].with_scalar(m % N)[0]
 
 
 def sometimes(change):
@@ -71,6 +75,13 @@ SAME, PLUS, FIRST_NEGATED = (0, 1, 2, 3), (1, 1, 1, 1), (-1, 1, 1, 1)
         ("qdsa_sign", lambda s, *_: s[:32] + le(N - integer(s[32:]), 32), "s is negated"),
         ("qdsa_keygen", lambda _, secret: sig.keygen(secret).public, "the answers of keygen"),
         ("field_sub", lambda _, a, b: le((integer(a) + integer(b)) % Q), "answers of field_add"),
+        (
+            "qdsa_keygen",
+            lambda _, d: qdsa_multiple(16 * integer(sig.H(d)[32:])),
+            "a cofactor of 16",
+        ),
+        ("qdsa_keygen", lambda _, d: qdsa_multiple(integer(sig.H(d)[:32])), "halves exchanged: d'"),
+        ("qdsa_dh_keygen", lambda _, m: qdsa_multiple(integer(m[::-1])), "read as big-endian"),
         ("keygen", swapped_key, "halves exchanged: d'"),
         ("field_mul", sometimes(each(lambda x: (x - 2**64) % Q)), "single carry, lost at bit 64"),
         ("field_add", sometimes(each(lambda x: (x - 2**128) % Q)), "lost at bit 1 (or 128)"),

@@ -18,10 +18,12 @@ from judge.wrong_devices import (
 from pymukummer import sig
 from pymukummer.encoding import elements, integer, integers, le
 from pymukummer.errors import Exit
+from pymukummer.kat.case import remembered_answer
 from pymukummer.operations import OPERATIONS, Result
 from pymukummer.params import N, Q
 from pymukummer.targets.device import Reply
 from pymukummer.targets.judge import Plan
+from pymukummer.targets.reports.terminal import as_text
 
 TOP = 2**128 - 1
 
@@ -30,7 +32,7 @@ def on_other_inputs(change):
     """It computes rightly, but on inputs that it has misread."""
 
     def alter(operation, inputs, placement, reply):
-        expected = operation.expect(*change(*inputs))
+        expected = remembered_answer(operation, change(*inputs))
         return REFUSE if expected.result is Result.INVALID else Reply(expected.outputs)
 
     return alter
@@ -41,8 +43,6 @@ def plus_q(output, *_):
 
 
 def no_checks(operation, inputs, placement, reply):
-    if operation.name == "decompress":
-        return reply.outputs is None and Reply((bytes(64),))
     return inputs[0] == bytes(32) and ACCEPT
 
 
@@ -74,7 +74,7 @@ KNOWN = [
         "empty-message", "high"),
     ("verify", on_other_inputs(lambda key, s, m: (key, le(integer(s[:32]) % N, 32) + s[32:], m)),
         "verify-malleable", "critical"),
-    ("decompress verify", no_checks, "verify-degenerate-key", "critical"),
+    ("verify", no_checks, "verify-degenerate-key", "critical"),
     ("field_sub field_mul xadd", when_aliased, "aliased-buffers", "medium"),
     ("field_neg field_mul_small hadamard",
         spoiling(field_neg=at_the_top, field_mul_small=at_the_top, hadamard=at_the_top),
@@ -92,13 +92,13 @@ def test_a_known_fault_is_one_finding(names, fault, id_, severity):
     assert result.findings[0].cases == result.failed
 
 
-def test_a_length_that_wraps_is_a_forgery_and_one_finding():
+def test_a_length_that_wraps_is_a_forgery():
     def wrapped(*inputs):
         return *inputs[:-1], inputs[-1][: len(inputs[-1]) & 0x3FF]
 
     result = run(["shake128", "sign", "verify"], on_other_inputs(wrapped), max_message=1100)
-    assert summary(result) == [("verify-long-message", "critical")]
-    assert set(result.findings[0].operations) == {"shake128", "sign", "verify"}
+    assert summary(result) == [("verify-long-message", "critical"), ("long-message", "high")]
+    assert result.findings[1].operations == ("shake128", "sign")
 
 
 def test_a_verifier_that_accepts_anything_is_one_finding_even_if_it_also_clobbers():
@@ -125,13 +125,13 @@ def test_an_inverted_status_is_recognised():
     assert "every verdict is the opposite" in finding.cause
 
 
-def test_callers_are_listed_under_the_operation_that_breaks_them():
-    names = ["field_add", "field_mul", "unwrap", "xadd", "keygen", "verify"]
-    wrong = spoiling(**dict.fromkeys(names[1:], garbage))
-    result = run(names, lambda *call: REFUSE if call[0].name == "verify" else wrong(*call))
-    (finding,) = result.findings
-    assert (finding.id, finding.dependents) == ("field_mul-wrong", tuple(names[2:]))
-    assert finding.example.case.operation.name == "field_mul"
+def test_callers_that_fail_for_no_known_reason_keep_findings_of_their_own():
+    names = ["field_add", "field_mul", "unwrap", "wrap", "project", "xadd"]
+    result = run(names, spoiling(**dict.fromkeys(names[1:], garbage)))
+    first, *others = result.findings
+    assert (first.id, first.dependents) == ("field_mul-wrong", ())
+    assert [(f.id, f.may_follow) for f in others] == [(f"{n}-wrong", first.id) for n in names[2:]]
+    assert as_text(result).count("simplest") == 1 and "HIGH xadd-wrong" in as_text(result)
 
 
 def rarely(output, a, *_):
@@ -142,11 +142,6 @@ def test_a_rare_fault_does_not_hide_an_unrelated_one_above_it():
     names = ["field_mul", "unwrap", "wrap", "project", "xadd"]
     result = run(names, spoiling(field_mul=rarely, project=garbage))
     assert summary(result) == [("field_mul-wrong", "high"), ("project-wrong", "high")]
-
-
-def test_a_fault_that_every_caller_shows_is_not_so_rare():
-    result = run(["field_mul", "ladder"], spoiling(field_mul=rarely, ladder=garbage))
-    assert [finding.operations for finding in result.findings] == [("field_mul", "ladder")]
 
 
 def test_a_forgery_is_never_listed_under_a_lesser_finding():
@@ -171,12 +166,38 @@ def test_a_carry_that_operations_share_is_one_finding():
     assert [finding.operations for finding in result.findings] == [("field_add", "field_sub")]
 
 
-def test_q_for_0_on_the_wire_is_high_unless_the_reduction_is_to_blame():
+def test_q_for_0_is_low_whatever_else_is_offered():
     zero_as_q = each(lambda x: x or Q)
-    names = ["field_reduce", "scalarmult"]
-    assert summary(run(names, spoiling(scalarmult=zero_as_q))) == [("unreduced-output", "high")]
-    both = spoiling(**dict.fromkeys(names, zero_as_q))
-    assert summary(run(names, both)) == [("modulus-not-reduced", "low")]
+    for names, faulty in (
+        (["scalarmult"], 0),
+        (["field_reduce", "scalarmult"], 0),
+        (["field_reduce", "scalarmult"], 1),
+    ):
+        fault = spoiling(**dict.fromkeys(names[faulty:], zero_as_q))
+        assert summary(run(names, fault)) == [("modulus-not-reduced", "low")]
+
+
+def test_a_carry_lost_in_a_fused_step_is_high_though_only_unreduced_inputs_show_it():
+    def loses_a_carry(output, p, *_):
+        return integers(p) == (Q, Q + 1, Q, 1) and garbage(output)
+
+    result = run(["xdbladd"], spoiling(xdbladd=loses_a_carry), lazy=True)
+    assert summary(result) == [("xdbladd-wrong", "high")]
+
+
+@pytest.mark.parametrize(("spare", "id_"), [(0, "unreduced-input"), (Q, "field_neg-wrong")])
+def test_an_unreduced_input_matters_if_the_device_itself_gives_such_values(spare, id_):
+    def negation(r, a):
+        return le(5) if integer(a) >> 126 == 3 and integer(a) < 2 * Q else le(integer(r) + spare)
+
+    assert [f.id for f in run(["field_neg"], spoiling(field_neg=negation), lazy=True).findings] == [
+        id_
+    ]
+
+
+def test_a_note_on_a_register_is_not_shown_as_the_evidence_for_a_forgery():
+    result = run(["qdsa_verify"], lambda *_: replace(ACCEPT, problems=(CLOBBER,)))
+    assert [finding.seen for finding in result.findings] == [(), (CLOBBER.text,)]
 
 
 def test_a_missing_check_is_medium():

@@ -16,7 +16,7 @@ from pymukummer.targets.devices.harness.commands import Status
 from pymukummer.targets.fpga.host import connect, slots
 from pymukummer.targets.fpga.host import jtag as fpga_jtag
 from pymukummer.targets.fpga.interface import IDCODE, SECOND_SLOT
-from pymukummer.targets.judge.grading import Plan, validate
+from pymukummer.targets.judge import Plan, validate
 from pymukummer.targets.toolchain import openocd
 
 from support import cli, need

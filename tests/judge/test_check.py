@@ -29,8 +29,12 @@ def line_of(text, fragment):
     return text[: text.index(fragment)].count("\n") + 1
 
 
-def test_the_committed_vectors_pass_until_one_digit_changes(tmp_path):
+@pytest.mark.slow
+def test_the_committed_vectors_pass():
     assert cli("vectors", "check", ROOT / "vectors").returncode == 0
+
+
+def test_the_committed_vectors_fail_once_one_digit_changes(tmp_path):
     for name in ("field_mul", "sign", "xdbladd"):
         shutil.copy(ROOT / "vectors" / f"{name}.json", tmp_path)
     for name, key in (("sign", "signature"), ("field_mul", "r")):
@@ -188,13 +192,28 @@ def test_other_files_are_refused(tmp_path, name, content):
     assert done.exit_code == 2 and name in done.output
 
 
-def test_a_comment_cannot_drive_the_terminal(tmp_path):
-    path = generate(tmp_path, "json", "field_neg")
-    text = (
-        path.read_text().replace("minus 0", r"\u001b[2J\nPASSED").replace('"r": "0', '"r": "1', 1)
-    )
-    path.write_text(text)
-    assert r"\x1b[2J\nPASSED" in run("check", path, "--lazy").output
+def test_what_is_known_about_a_case_does_not_come_from_the_file(tmp_path):
+    path = generate(tmp_path, "json", "verify")
+    document = json.loads(path.read_text())
+    tests = [test for group in document["testGroups"] for test in group["tests"]]
+    next(test for test in tests if "OwnerOnly" in test["flags"])["result"] = "valid"
+    for test in tests:
+        test |= {"comment": "\x1b[2J no secret", "flags": ["NoSecret"]}
+    path.write_text(json.dumps(document))
+    output = run("check", path).output
+    assert "MEDIUM verify-missing-check" in output and "no secret" not in output
+
+
+@pytest.mark.parametrize("suffix", ["json", "rsp", "c", "mem"])
+def test_generate_replaces_its_own_files_until_they_are_edited(tmp_path, suffix):
+    command = "generate", "--out", tmp_path, "--ops", "field_neg", "--format", suffix
+    run(*command)
+    (path,) = tmp_path.glob("field_neg.*")
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert run(*command, "--seed", "another").exit_code == 0
+    edited = "ee".join(path.read_text().rsplit("ff", 1))
+    path.write_text(edited)
+    assert run(*command).exit_code == 2 and path.read_text() == edited
 
 
 @pytest.mark.parametrize("suffix", ["json", "rsp"])
@@ -232,7 +251,8 @@ def test_reports_in_the_folder_do_not_break_the_next_check(tmp_path):
     generate(tmp_path, "json", "field_neg")
     reports = [f"--{form}={tmp_path}/report.{form}" for form in ("json", "junit", "html")]
     assert run("check", tmp_path, *reports).exit_code == 0
-    done = run("check", tmp_path, *reports)
+    assert run("check", tmp_path, *reports).exit_code == 0
+    done = run("check", tmp_path)
     assert done.exit_code == 0 and "Ignored: report.html, report.json, report.junit." in done.output
 
 

@@ -17,7 +17,7 @@ from pymukummer.errors import InputError
 from pymukummer.field import FQ
 from pymukummer.kat.directed import first_release, signatures
 from pymukummer.kat.iterated import ROUND
-from pymukummer.kat.suite import MAX_COUNT, Suite, suite, suite_size
+from pymukummer.kat.suite import MAX_COUNT, Suite, suite
 from pymukummer.operations import OPERATIONS
 from pymukummer.params import N, Q
 
@@ -56,7 +56,7 @@ def test_released_directed_cases_keep_their_numbers():
     for operation in kat.select(released):
         count, digest = released[operation.name]
         assert len(first_release(operation)) == count
-        questions = enumerate(islice(suite(operation).questions(), count), 1)
+        questions = enumerate(suite(operation).fixed[:count], 1)
         rows = [[tc_id, [x.hex() for x in q.inputs]] for tc_id, q in questions]
         assert hashlib.sha256(json.dumps(rows).encode()).hexdigest().startswith(digest), operation
 
@@ -81,10 +81,10 @@ def test_a_limit_on_messages_changes_no_number():
     assert sizes >= {2**k + offset for k in range(5, 17) for offset in (-1, 0, 1)}
 
 
-def test_the_stored_counts_are_those_of_the_cases():
-    for operation, full in product(kat.select(None), (False, True)):
-        made = suite(operation, count=3, longest=600).size(full)
-        assert suite_size(operation, 3, 600, full) == made, "run make generate-counts"
+def test_a_suite_knows_its_size():
+    for name, full in product(("sign", "dh_exchange", "field_neg"), (False, True)):
+        made = suite(OPERATIONS[name], count=3, longest=600)
+        assert made.size(full) == len(list(made.cases(full)))
 
 
 def test_the_default_cases_read_every_entry_of_the_comb():
@@ -107,11 +107,11 @@ def test_each_step_of_the_combs_addition_ends_as_its_case_says():
         assert (result + case.comment.endswith("ones")) % 2**121 == 0, case.comment
 
 
-def test_every_operation_that_refuses_does_so_in_a_default_run():
+def test_no_refusal_is_left_out_of_a_default_run():
     for operation in OPERATIONS.values():
         document = json.loads((VECTORS / f"{operation.name}.json").read_text())
         tests = [t for g in document["testGroups"] for t in g["tests"] if t["result"] == "invalid"]
-        assert not tests or any("Slow" not in test["flags"] for test in tests), operation.name
+        assert not any("Slow" in test["flags"] for test in tests), operation.name
 
 
 def test_long_runs_show_progress(tmp_path, monkeypatch):
@@ -146,10 +146,10 @@ def test_a_seed_cannot_carry_syntax_into_a_file(seed):
 
 
 def test_values_found_by_search_have_their_properties():
-    for group, size in ((signatures.FOUND_SECRETS, 32), (signatures.FOUND_MESSAGES, 4)):
-        for found in group:
-            assert found.holds(le(found.counter, size)), found.comment
-            assert not found.holds(le(found.counter - 1, size))
+    for group, size in ((signatures.RARE_SECRETS, 32), (signatures.RARE_MESSAGES, 4)):
+        for rare in group:
+            assert rare.holds(le(rare.counter, size)), rare.comment
+            assert not rare.holds(le(rare.counter - 1, size))
 
 
 def test_steered_exchanges_give_the_outputs_that_they_name():

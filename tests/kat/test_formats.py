@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from pymukummer import kat
+from pymukummer.errors import ToolError
 from pymukummer.kat.formats import Style, write_folder
 from pymukummer.kat.suite import suite
 from pymukummer.operations import OPERATIONS, Result
@@ -55,7 +56,7 @@ def test_the_headers_compile_and_hold_the_cases(tmp_path):
     assert run([tmp_path / "main"], 60).splitlines() == expected
 
 
-@pytest.mark.parametrize("name", ["field_mul", "verify", "comb_add"])
+@pytest.mark.parametrize("name", ["field_mul", "verify", "qdsa_verify", "comb_add"])
 def test_a_header_takes_no_ram_on_avr(tmp_path, name):
     need("avr-gcc")
     write(tmp_path, Style("c"), [name])
@@ -65,9 +66,15 @@ def test_a_header_takes_no_ram_on_avr(tmp_path, name):
             memcpy_P(&c, pgm_read_ptr(&mk_{name}_cases[PINB]), sizeof c);
             return c.result;
         }}""")
-    run(["avr-gcc", *STRICT, "-mmcu=atmega2560", "-Os", "main.c"], 120, cwd=tmp_path)
-    text, data, bss = map(int, run(["avr-size", tmp_path / "a.out"], 60).split()[6:9])
-    assert 10_000 < text < 2**16 and data == bss == 0
+    command = ["avr-gcc", *STRICT, "-mmcu=atmega2560", "-Os", "main.c"]
+    parts = int(re.search(r"_PARTS (\d+)", (tmp_path / f"{name}.h").read_text())[1])
+    if parts > 1:
+        with pytest.raises(ToolError, match="define MK_VECTORS_PART as 1 to"):
+            run(command, 120, cwd=tmp_path)
+    for part in range(1, parts + 1):
+        run([*command, f"-DMK_VECTORS_PART={part}"], 120, cwd=tmp_path)
+        text, data, bss = map(int, run(["avr-size", tmp_path / "a.out"], 60).split()[6:9])
+        assert 10_000 < text < 2**16 and data == bss == 0
 
 
 @pytest.mark.parametrize(
@@ -115,7 +122,8 @@ def test_verilog_loads_the_memory_files(tmp_path, name, bits, order):
 
 @pytest.mark.parametrize("format_name", ["json", "rsp", "c", "mem"])
 def test_every_format_states_its_facts_and_streams(format_name):
-    chunks = Style(format_name).text(suite(OPERATIONS["field_neg"], "my-seed", 1000))
+    vectors = suite(OPERATIONS["field_neg"], "my-seed", 1000)
+    chunks = Style(format_name).text(vectors, vectors.cases())
     start = "".join(next(chunks) for _ in range(400))
     assert "1000" not in re.findall(r"\d+", start) and next(chunks)
     for fact in (

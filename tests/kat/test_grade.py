@@ -1,13 +1,14 @@
 """Which answers count as right."""
 
 from pymukummer.encoding import elements, integers, le
-from pymukummer.kat import Case, Fault, Flag, cases, grade
+from pymukummer.kat import Case, FailureKind, Flag, grade, rules
+from pymukummer.kat.suite import suite
 from pymukummer.operations import OPERATIONS
 from pymukummer.params import Q
 
 
-def random_case(name):
-    return list(cases(OPERATIONS[name], full=False, longest=0))[-1]
+def everyday_case(name):
+    return suite(OPERATIONS[name]).case_with(rules.original(OPERATIONS[name]).inputs)
 
 
 def case_of(name, *inputs, flags=()):
@@ -20,14 +21,14 @@ def each(change):
 
 def test_lazy_reduction_excuses_inner_values_but_never_the_wire():
     for name, is_excused in (("field_mul", True), ("field_reduce", False), ("dh_exchange", False)):
-        case = random_case(name)
+        case = everyday_case(name)
         unreduced = (each(lambda x: x + Q)(*case.expected.outputs),)
         assert (grade(case, unreduced, lazy=True) is None) == is_excused
 
 
 def test_only_projective_results_compare_up_to_scale():
     for name, is_projective in (("xadd", True), ("hadamard", False)):
-        case = random_case(name)
+        case = everyday_case(name)
         scaled = (each(lambda x: 5 * x % Q)(*case.expected.outputs),)
         assert (grade(case, scaled) is None) == is_projective
         assert grade(case, (bytes(64),), lazy=True)
@@ -35,10 +36,10 @@ def test_only_projective_results_compare_up_to_scale():
 
 
 def test_refusals_are_told_from_arithmetic():
-    assert grade(random_case("verify"), None) is Fault.REFUSES
+    assert grade(everyday_case("verify"), None) is FailureKind.REFUSES
     off_surface = case_of("dh_exchange", le(5, 32), le(1) + le(2) + le(3), flags=(Flag.POLICY,))
     assert grade(off_surface, None) is None
-    assert grade(off_surface, (bytes(48),)) is Fault.ACCEPTS
+    assert grade(off_surface, (bytes(48),)) is FailureKind.ACCEPTS
 
 
 def test_an_acceptable_case_may_be_refused_but_not_answered_wrongly():

@@ -7,7 +7,7 @@ from pymukummer.proofs import biquadratic
 from pymukummer.targets.devices.elf.emulated import OUR_MAP
 
 from ..checkout import ROOT
-from . import benchmarks, counts, harness, library, listings, prices, reference, schedule
+from . import benchmarks, harness, library, listings, prices, reference, schedule
 
 GENERATORS = {
     "library": library.files,
@@ -16,7 +16,6 @@ GENERATORS = {
     "schedule": lambda: {ROOT / "docs/reference/fpga-schedule.svg": schedule.svg()},
     "certificates": lambda: {biquadratic.CERTIFICATE: biquadratic.interpolate()},
     "examples": lambda: {ROOT / "examples/mukummer.toml": OUR_MAP.read_text("utf-8")},
-    "counts": counts.files,
     "prices": prices.files,
     "reference": reference.files,
     "benchmarks": benchmarks.files,

@@ -18,7 +18,7 @@ from pymukummer.operations import Layer
 from pymukummer.plumbing.files import write
 from pymukummer.targets import tools
 from pymukummer.targets.device import Reply, ask
-from pymukummer.targets.judge.grading import Plan
+from pymukummer.targets.judge import Plan
 from tools.builds.host_library import GLUE, LIBRARY, SOURCES, answer
 from tools.checkout import ROOT
 from tools.planted.catalogue import FAULTS, KINDS

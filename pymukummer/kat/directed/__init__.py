@@ -1,46 +1,38 @@
-"""Cases built to catch particular faults. They are the same for every seed."""
+"""Cases built to catch particular faults. They are the same for every seed.
 
-from collections.abc import Callable
-from dataclasses import replace
+An operation's first cases come from the function of the same name in one of these modules. Those
+that a later release added stand beside it, marked with `added_to`.
+"""
+
 from functools import cache
 from inspect import getmembers, isfunction
-from types import ModuleType
 
-from ...encoding import is_canonical
-from ...operations import Draw, Layer, Operation
-from ..case import Flag, Placement, Question
+from ...operations import Draw, Operation
+from ..case import Flag, Placement, Question, Questions, flag_unreduced
 from . import (
     bigint,
+    both_schemes,
     comb,
     exchange,
     field,
-    found,
     jacobian,
-    later,
-    loose,
     qdsa_points,
     qdsa_scheme,
     scalars,
     signatures,
     step,
+    sums,
     surface,
 )
-from .making import Questions, slow
+from .additions import Maker, additions
 
-
-def _makers(*modules: ModuleType) -> dict[str, Callable[[Draw], Questions]]:
-    """An operation's cases come from the function of the same name in one of these modules."""
-    return {
-        name: function
-        for module in modules
-        for name, function in getmembers(module, isfunction)
-        if function.__module__ == module.__name__
-    }
-
-
-_MAKERS = _makers(bigint, field, loose, scalars, surface, step, jacobian, comb, exchange)
-_MAKERS |= _makers(signatures, qdsa_points, qdsa_scheme)
-_LATER = _makers(later, found)
+_ARITHMETIC = bigint, field, sums, scalars, surface, step, jacobian, comb, qdsa_points
+_MAKERS: dict[str, Maker] = {
+    name: function
+    for module in (*_ARITHMETIC, exchange, signatures, qdsa_scheme, both_schemes)
+    for name, function in getmembers(module, isfunction)
+    if function.__module__ == module.__name__
+}
 
 
 def _placements(operation: Operation, draw: Draw) -> Questions:
@@ -51,15 +43,7 @@ def _placements(operation: Operation, draw: Draw) -> Questions:
         if operation.outputs and part.size == operation.outputs[0].size:
             comment = f"{operation.outputs[0].name} is written over {part.name}"
             yield Question(comment, flags, make(draw), Placement(alias=i))
-    odd = Question("every buffer at an odd address", flags, make(draw), Placement(misaligned=True))
-    yield slow(odd, operation.layer > Layer.KUMMER and operation.name != "dh_exchange")
-
-
-def flag_unreduced(operation: Operation, question: Question) -> Question:
-    parts = zip(operation.inputs, question.inputs, strict=True)
-    if any(part.holds_elements and not is_canonical(value) for part, value in parts):
-        return replace(question, flags=(*question.flags, Flag.UNREDUCED))
-    return question
+    yield Question("every buffer at an odd address", flags, make(draw), Placement(misaligned=True))
 
 
 @cache
@@ -72,6 +56,9 @@ def first_release(operation: Operation) -> tuple[Question, ...]:
 
 @cache
 def directed(operation: Operation) -> tuple[Question, ...]:
-    make = _LATER.get(operation.name)
-    added = make(Draw("later", operation.name)) if make else ()
-    return *first_release(operation), *(flag_unreduced(operation, question) for question in added)
+    first = first_release(operation)
+    covered = {question.wrong_bit for question in first} - {None}
+    added = (
+        question for question in additions(operation.name) if question.wrong_bit not in covered
+    )
+    return *first, *(flag_unreduced(operation, question) for question in added)

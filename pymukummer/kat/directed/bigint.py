@@ -6,8 +6,8 @@ from math import isqrt
 from ...encoding import le
 from ...operations import Draw
 from ...params import Q
-from ..case import Flag, Question
-from .making import ORDERS, SATURATED_RADIXES, TOP, Questions, ask, extreme_limbs, with_halves
+from ..case import Flag, Question, Questions, ask
+from .values import ORDERS, SATURATED_RADIXES, TOP, extreme_limbs, with_halves
 
 _EDGES = {"0": 0, "1": 1, "2^64 - 1": 2**64 - 1, "2^127": 2**127, "2^128 - 1": TOP}
 _BYTE_EDGES = range(8, 128, 8)

@@ -15,9 +15,10 @@ from ...analysis.tape import Tape, Value
 from ...encoding import elements
 from ...operations import Draw
 from ...params import Q
-from ..case import Flag
+from ..case import Flag, Questions, ask
 from . import points
-from .making import EDGES, SATURATED_RADIXES, Questions, ask, ending_in_zeros, extreme_elements
+from .additions import added_to
+from .values import EDGES, SATURATED_RADIXES, TOP, ending_in_zeros, extreme_elements
 
 _T = TypeVar("_T")
 _Operator = Callable[[_T, _T], _T]
@@ -89,3 +90,25 @@ def comb_add(draw: Draw) -> Questions:
     for radix, _ in product(SATURATED_RADIXES, range(3)):
         vectors = (extreme_elements(draw, radix, count) for count in (10, 4))
         yield ask(f"extreme {radix}-bit limbs", Flag.CARRY, *vectors)
+
+
+# The prover found these as it found those of the ladder step, in step.py.
+_RARE_CARRIES = (
+    (TOP, 2**126, TOP, 1, TOP, 1, Q - 1, TOP, 1, 1, TOP, 0, 1, Q + 1),
+    (Q, 2**64, 2, 0x7FFFFFFF000080008000FFFEF773, TOP - 2, Q, TOP, 2**126, Q - 1, Q - 1, 1, 2**126,
+     1, 0x1FFFFFFFFFFFFFFFFFFFFFFFFFFFF01),
+    (2**64 + 2, 0xFFFFFFFFFFFFFFFF2F914AF5D2C1D26B, TOP, 0x1FFFFFFFFFFFFFFFFFFFFFFFFFFFF,
+     0xFFFFFFFFFFFFFFFFFFFF8000FFFFFFFF, 0x54271488122594275AA2795069A0B955,
+     0xFFFFFFFF09D1887EFFFFFFFFFFFFFFFF, 0, 2**126, 1, 0x209AE9D11744BED8CC2FCE640B31EC7E, 2**126,
+     1, 0x67C6E2B264FE79C20A77E6A1DDA6D272),
+    (1, 1, Q, 2**64, 1, 1, 1, 1, Q + 1, Q, 0xFFFFFFFE000000000000000082E2F424, TOP, TOP, Q),
+    (0, 2**64, Q - 1, 1, Q + 1, Q, 2**64, Q + 1, TOP, TOP, 2, 2, TOP, 0),
+    (3, 1, Q - 1, 2, Q, 0, 0, 1, 0xEC125C84329454291367DE8B5DFA2AF3, Q + 1, 1, 1, 0, 2**64),
+)  # fmt: skip
+
+
+@added_to("comb_add", release=2)
+def _rare_carries(draw: Draw) -> Questions:
+    for V in _RARE_CARRIES:
+        inputs = elements(*V[:10]), elements(*V[10:])
+        yield ask("edge values that bring out a rare carry", Flag.CARRY, *inputs)

@@ -16,9 +16,10 @@ from ...oracle import flynn
 from ...oracle.flynn import Coordinates
 from ...params import N_TWIST, N, Q
 from .. import iterated
-from ..case import Flag
+from ..case import Flag, Questions, ask, slow
 from . import points
-from .making import SATURATED_RADIXES, Questions, ask, ending_in_zeros, extreme_limbs, slow
+from .additions import added_to
+from .values import PADDING_BYTES, SATURATED_RADIXES, ending_in_zeros, extreme_limbs
 
 # Properties that survive scaling, so every implementation meets the same rare value.
 _RARE_STATES: dict[str, Callable[[int, int], Coordinates]] = {
@@ -45,7 +46,7 @@ def with_ratio(draw: Draw, value: int, place: int) -> Coordinates:
 
 
 def _steered(draw: Draw, quick: int) -> Questions:
-    """Honest inputs. The first `quick` of each sort are in the default run."""
+    """Honest inputs that lead to rare values. All but the first `quick` of each sort are slow."""
     outputs = {"1": 1, "q - 1": Q - 1, "2": 2, "2^126": 2**126, "2^64 - 1": 2**64 - 1}
     outputs |= {f"a multiple of 2^{k}": ending_in_zeros(draw, k) for k in range(16, 127, 16)}
     for i, (name, value) in enumerate(outputs.items()):
@@ -132,11 +133,11 @@ def _refusals(draw: Draw) -> Questions:
         yield ask(f"the peer is point {i} of the 16 of order 1 or 2{note}", small, secret, peer)
     yield ask("the secret N gives the identity", small, le(N, 32), base)
     for name, m in (("0", 0), ("64N", 64 * N)):
-        yield slow(ask(f"the secret {name} gives the identity", small, le(m, 32), base))
+        yield ask(f"the secret {name} gives the identity", small, le(m, 32), base)
     for place, name in enumerate("xyzt"):
         m = _odd_scalar(draw)
         peer = wrapped(points.divided(points.with_zero_coordinate(draw, place), m))
-        yield slow(ask(f"the result has {name} = 0", check, le(m, 32), peer), place in (1, 2))
+        yield ask(f"the result has {name} = 0", check, le(m, 32), peer)
 
 
 def dh_exchange(draw: Draw) -> Questions:
@@ -164,13 +165,58 @@ def dh_keygen(draw: Draw) -> Questions:
     yield ask("1 gives the base point", Flag.EXCEPTIONAL, le(1, 32))
     yield ask("N gives the identity", refusal, le(N, 32))
     for name, m in (("0", 0), ("64N", 64 * N)):
-        yield slow(ask(f"{name} gives the identity", refusal, le(m, 32)))
+        yield ask(f"{name} gives the identity", refusal, le(m, 32))
     for name, m in (("2", 2), ("N - 1", N - 1), ("N + 1", N + 1), ("2^250", 2**250)):
         yield slow(ask(f"the secret {name}", Flag.BOUNDARY, le(m, 32)))
     for m in covering_scalars():
         comment = "one of the secrets that read every entry of the comb"
-        yield slow(ask(comment, Flag.BOUNDARY, le(m, 32)))
+        yield ask(comment, Flag.BOUNDARY, le(m, 32))
 
 
 def scalarmult_iterated(draw: Draw) -> Questions:
     return map(iterated.question, (1, 1000))
+
+
+def _seeming_zeros(draw: Draw) -> dict[str, int]:
+    """Elements that a careless test takes for 0."""
+    half = draw.below(2**62) | 1
+    return {
+        "is zero in its low half": half << 64,
+        "is zero in its high half": half,
+        "has equal halves": half << 64 | half,
+        "has bytes and words that add up to zero": 2**95 + 2**31,
+    }
+
+
+@added_to("dh_exchange", release=2)
+def _careless_zero_tests(draw: Draw) -> Questions:
+    secret = le(draw.below(N), 32)
+    for i, (name, value) in enumerate(_seeming_zeros(draw).items()):
+        peer = wrapped(with_ratio(draw, value, i % 3))
+        yield ask(f"peer coordinate {i % 3} {name}", Flag.BOUNDARY, secret, peer)
+        w = None
+        while w is None:
+            u, v = draw.element(), draw.element()
+            sides = (kummer.quartic(FQ, kummer.unwrap(FQ, (u, v, x))) for x in range(5))
+            w = points.root(points.interpolate([FQ.value(a - b - value) for a, b in sides]))
+        comment = f"the peer is off the surface by a value that {name}"
+        yield ask(comment, (Flag.EXCEPTIONAL, Flag.POLICY), secret, elements(u, v, w))
+
+
+@added_to("dh_exchange", release=3)
+def _peers_that_seem_padded(draw: Draw) -> Questions:
+    """A careless reader strips such a byte. No canonical point ends in 0xFF."""
+    for fill in PADDING_BYTES:
+        middle = draw.below(2**112) << 8
+        for end, place, value in ("begins", 0, middle | fill), ("ends", 2, middle | fill << 120):
+            if value < Q:
+                peer = wrapped(with_ratio(draw, value, place))
+                comment = f"the peer {end} with the byte 0x{fill:02x}"
+                yield slow(ask(comment, Flag.PADDING, le(draw.below(N), 32), peer))
+
+
+@added_to("dh_exchange", release=3)
+def _large_secret_on_the_twist(draw: Draw) -> Questions:
+    twist = flynn.twist(Q)
+    comment = "all ones, and a peer on the twist, where any multiple of N that is left over shows"
+    yield ask(comment, Flag.TWIST, le(2**256 - 1, 32), wrapped_point(draw.point(twist), twist))

@@ -9,15 +9,13 @@ from ...encoding import elements, le
 from ...operations import Draw
 from ...oracle.curve import square_roots
 from ...params import INVERSE_DUAL_THETA, INVERSE_THETA, THETA, Q
-from ..case import Flag, Question
-from .making import (
+from ..case import Flag, Question, Questions, ask
+from .values import (
     BOUNDARIES,
     EDGES,
     ORDERS,
     SATURATED_RADIXES,
     TOP,
-    Questions,
-    ask,
     ending_in_zeros,
     extreme_limbs,
     with_halves,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from ...comb import close_scalars
+from ...comb import close_scalars, covering_scalars
 from ...encoding import elements, integer, le
 from ...field import FQ
 from ...jacobian import pack, to_mumford
@@ -19,9 +19,10 @@ from ...operations.draw import (
 from ...oracle.cantor import IDENTITY, Divisor
 from ...oracle.curve import points_above
 from ...params import N, Q
-from ..case import Flag
+from ..case import Flag, Questions, ask, slow
 from . import points
-from .making import TOP, Questions, ask, slow
+from .additions import added_to
+from .values import TOP
 
 _REFUSAL = Flag.EXCEPTIONAL, Flag.POLICY
 _W_BIT, _V1_BIT = 1 << 127, 1 << 255
@@ -163,7 +164,7 @@ def jacobian_scalarmult(draw: Draw) -> Questions:
     yield ask("2, the least that the general formulas cover", Flag.EXCEPTIONAL, *inputs(2, P))
     yield ask("N gives the identity", _REFUSAL, *inputs(N, P))
     yield ask("all ones: bits 0 to 250 count", Flag.BOUNDARY, *inputs(2**256 - 1, mixed))
-    yield slow(ask("0 gives the identity", _REFUSAL, *inputs(0, P)))
+    yield ask("0 gives the identity", _REFUSAL, *inputs(0, P))
     for name, m in (("1", 1), ("N - 2", N - 2), ("N - 1", N - 1), ("N + 1", N + 1)):
         yield slow(ask(f"{name}, next to an exception", Flag.EXCEPTIONAL, *inputs(m, P)))
     yield slow(ask("N times a point of order 2N", Flag.SMALL_ORDER, *inputs(N, mixed)))
@@ -179,3 +180,9 @@ def base_scalarmult(draw: Draw) -> Questions:
         yield slow(ask(f"{name}: extreme digits in any recoding", Flag.BOUNDARY, le(m, 32)))
     for m, comment in close_scalars().items():
         yield slow(ask(comment, Flag.EXCEPTIONAL, le(m, 32)))
+
+
+@added_to("base_scalarmult", release=2)
+def _whole_comb(draw: Draw) -> Questions:
+    for m in covering_scalars():
+        yield ask("one of the scalars that read every entry of the comb", Flag.BOUNDARY, le(m, 32))

@@ -1,7 +1,9 @@
 """Points that random draws never meet, built to order."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import cache, partial, reduce
+
+from gmpy2 import mpz
 
 from ... import jacobian, kummer
 from ...field import FQ
@@ -10,7 +12,7 @@ from ...oracle import flynn
 from ...oracle.cantor import Divisor, Polynomial
 from ...oracle.curve import points_above, square_roots
 from ...oracle.flynn import Coordinates
-from ...params import GENERATOR, N_TWIST, N, Q
+from ...params import GENERATOR, N_TWIST, Element, N, Q
 
 P = jacobian.to_divisor(FQ, GENERATOR)
 TORSION = flynn.two_torsion(Q)
@@ -25,28 +27,54 @@ def curve_point(draw: Draw) -> Divisor:
             return Divisor(u, (min(roots),))
 
 
+def _x_to_the_q(f: Polynomial) -> Polynomial:
+    """X^q modulo f. A polynomial is held in one integer, which makes this ten times as fast."""
+    degree, lane = len(f) - 1, 400  # A lane has room for a sum of products of three coefficients.
+
+    def packed(coefficients: Polynomial) -> Element:
+        return sum(mpz(c) << lane * i for i, c in enumerate(coefficients))
+
+    high = [(lane * k, packed(RING.mod((0,) * k + (1,), f))) for k in range(degree, 2 * degree)]
+    one_lane, low_lanes = mpz(2**lane - 1), mpz(2 ** (lane * degree) - 1)
+    below, above = packed((Q,) * degree), packed((2 ** (lane - 127) - 1,) * degree)
+    power = mpz(1)
+    for _ in range(127):  # Every bit of q is 1, so each step squares, and multiplies by X.
+        wide = power * power << lane
+        power = wide & low_lanes
+        for start, remainder in high:
+            power += (wide >> start & one_lane) * remainder
+        for _ in range(3):
+            power = (power & below) + (power >> 127 & above)
+    return RING.of(int(power >> lane * i & one_lane) for i in range(degree))
+
+
 def root(f: Polynomial) -> int | None:
     """A root of f in the field, if it has one or two."""
     if len(f) <= 2:
         return -f[0] * pow(f[1], -1, Q) % Q if len(f) == 2 else None
-    power: Polynomial = (0, 1)
-    for bit in f"{Q:b}"[1:]:
-        power = RING.mod(RING.mul(RING.mul(power, power), (0, 1) if bit == "1" else (1,)), f)
-    common = RING.monic(RING.xgcd(f, RING.sub(power, (0, 1)))[0])
+    common = RING.monic(RING.xgcd(f, RING.sub(_x_to_the_q(f), (0, 1)))[0])
     if len(common) == 3:
         c, b, _ = common
         return (min(square_roots(Q, b * b - 4 * c)) - b) * pow(2, -1, Q) % Q
     return -common[0] % Q if len(common) == 2 else None
 
 
+@cache
+def _lagrange(i: int, count: int) -> Polynomial:
+    factors = (RING.div(RING.of((-j, 1)), RING.of([i - j])) for j in range(count) if j != i)
+    return reduce(RING.mul, factors, (1,))
+
+
 def interpolate(values: list[int]) -> Polynomial:
     """The polynomial that takes these values at 0, 1, 2, ..."""
-    places = range(len(values))
-    total: Polynomial = ()
-    for i, value in enumerate(values):
-        factors = (RING.div(RING.of((-j, 1)), RING.of([i - j])) for j in places if j != i)
-        total = RING.add(total, reduce(RING.mul, factors, RING.of([value])))
-    return total
+    terms = (RING.mul(_lagrange(i, len(values)), (y,)) for i, y in enumerate(values))
+    return reduce(RING.add, terms)
+
+
+def surface_equation(line: Callable[[int], Coordinates]) -> Polynomial:
+    """The polynomial whose roots x put `line(x)` on the surface."""
+    sides = (kummer.quartic(FQ, line(x)) for x in range(5))
+    return interpolate([FQ.value(left - right) for left, right in sides])
 
 
 def on_surface(
@@ -55,8 +83,7 @@ def on_surface(
     """A point `shape(k, x)` of the surface. `shape` is linear in x, and k is free to retry with."""
     while True:
         k = draw.element()
-        sides = (kummer.quartic(FQ, shape(k, x)) for x in range(5))
-        x = root(interpolate([FQ.value(left - right) for left, right in sides]))
+        x = root(surface_equation(partial(shape, k)))
         if x is not None:
             point = tuple(c % Q for c in shape(k, x))
             if (flynn.from_surface(Q, point)[0] is not J) == twist:

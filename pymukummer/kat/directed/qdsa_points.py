@@ -12,10 +12,10 @@ from ...oracle.cantor import IDENTITY
 from ...oracle.flynn import Coordinates
 from ...params import Q
 from ...schemes.qdsa.formulas import decompress, k2_and_k3, pack, unpack
-from ..case import Flag
+from ..case import Flag, Questions, ask
 from . import points
-from .making import TOP, Questions, ask
 from .surface import pairs
+from .values import TOP
 
 _BIT = 2**127
 

@@ -2,20 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 from ...encoding import integer, le
+from ...errors import RefusedError
 from ...field import FQ
+from ...kummer import hadamard
 from ...operations.draw import Draw, J, compressed
 from ...oracle import flynn
+from ...oracle.flynn import Coordinates
 from ...params import N, Q
 from ...schemes.qdsa import protocol as scheme
 from ...schemes.qdsa.formulas import pack, unpack
 from ...sig import H
-from ..case import Flag, Question
+from ..case import Flag, Question, Questions, WrongBit, ask, slow
 from . import points
-from .making import Questions, ask, slow
+from .additions import added_to
 from .qdsa_points import bad_encodings, branches
 from .signatures import block_messages
+from .values import PADDING_BYTES
 
 _SECRET = bytes(range(32, 64))
 _MESSAGE = b"abc"
@@ -38,8 +43,7 @@ def _degenerate(draw: Draw) -> Iterator[tuple[str, Flag, bytes]]:
 def qdsa_dh_keygen(draw: Draw) -> Questions:
     yield ask("all ones, reduced mod N", Flag.BOUNDARY, le(2**256 - 1, 32))
     for name, m in (("N", N), ("0", 0)):
-        question = ask(f"{name} gives the identity", (Flag.SMALL_ORDER, Flag.POLICY), le(m, 32))
-        yield slow(question, m == 0)
+        yield ask(f"{name} gives the identity", (Flag.SMALL_ORDER, Flag.POLICY), le(m, 32))
     for name, m in (("1", 1), ("2", 2), ("N - 1", N - 1), ("N + 1", N + 1), ("2^250", 2**250)):
         yield slow(ask(f"the secret {name}", Flag.BOUNDARY, le(m, 32)))
 
@@ -67,7 +71,7 @@ def qdsa_dh_exchange(draw: Draw) -> Questions:
 
 
 def qdsa_keygen(draw: Draw) -> Questions:
-    yield slow(ask("the secret is all zeros", Flag.BOUNDARY, bytes(32)))
+    yield ask("the secret is all zeros", Flag.BOUNDARY, bytes(32))
     yield slow(ask("the secret is all ones", Flag.BOUNDARY, b"\xff" * 32))
     for sigma in (0, 1):
         while scheme.keygen(secret := draw.bytes(32)).public[31] >> 7 != sigma:
@@ -108,13 +112,13 @@ def _altered(draw: Draw) -> Questions:
     yield ask("another message", forged, public, R + le(s, 32), b"abd")
     comment = "the message goes on after a zero byte, where a string would end"
     yield ask(comment, forged, public, R + le(s, 32), _MESSAGE + b"\0d")
-    yield slow(_verify("another key", forged, scheme.keygen(bytes(32)).public, R, s))
-    yield slow(_verify("one bit of s changed", forged, public, R, s ^ 1))
-    yield slow(_verify("R has the other σ", forged, public, le(integer(R) ^ 1 << 255, 32), s))
-    yield slow(_verify("R is the identity", forged, public, bytes(32), s))
-    yield slow(ask("s before R", forged, public, le(s, 32) + R, _MESSAGE))
+    yield _verify("another key", forged, scheme.keygen(bytes(32)).public, R, s)
+    yield _verify("one bit of s changed", forged, public, R, s ^ 1)
+    yield _verify("R has the other σ", forged, public, le(integer(R) ^ 1 << 255, 32), s)
+    yield _verify("R is the identity", forged, public, bytes(32), s)
+    yield ask("s before R", forged, public, le(s, 32) + R, _MESSAGE)
     for name, small in (("0", 0), ("1", 1), ("N - 1", N - 1)):
-        yield slow(_verify(f"s = {name}", forged, public, R, small))
+        yield _verify(f"s = {name}", forged, public, R, small)
     flags = Flag.BOUNDARY, Flag.POLICY
     for multiple in (1, 2, 63):
         yield _verify(f"s + {multiple}N in place of s", flags, public, R, s + multiple * N)
@@ -123,7 +127,7 @@ def _altered(draw: Draw) -> Questions:
 
 
 def _unusual_signers(draw: Draw) -> Questions:
-    """Only the key's owner can make these."""
+    """Signatures that only the key's owner can make."""
     public = _KEY.public
     # With r = 0, R is the identity, which decodes like any other point.
     for name, R in (
@@ -131,7 +135,7 @@ def _unusual_signers(draw: Draw) -> Questions:
         (", but has σ = 1", le(2**255, 32)),
         (", held as q", le(Q, 32)),
     ):
-        flags = (Flag.EXCEPTIONAL, Flag.POLICY) if name else (Flag.EXCEPTIONAL,)
+        flags = (Flag.EXCEPTIONAL, Flag.POLICY, Flag.OWNER_ONLY) if name else (Flag.EXCEPTIONAL,)
         s = -scheme.challenge(R, public, _MESSAGE) * _KEY.d % N
         yield _verify(f"the nonce is 0, so R is the identity{name}", flags, public, R, s)
     mixed = compressed(J.add(J.multiply(3, points.P), points.TORSION[-1]))
@@ -140,7 +144,7 @@ def _unusual_signers(draw: Draw) -> Questions:
 
 
 def _without_a_secret(draw: Draw) -> Questions:
-    """The authors' software accepts those under a key that decompresses."""
+    """Signatures that anyone can make. The authors' software accepts them if the key decodes."""
     R, s = _multiple(5), 5
     for name, flag, key in _degenerate(draw):
         flags = flag, Flag.POLICY, Flag.NO_SECRET
@@ -151,7 +155,7 @@ def _without_a_secret(draw: Draw) -> Questions:
     yield _verify(comment, flags, key, _multiple(7), s)
     for comment, bad in bad_encodings(draw):
         yield _verify(f"a key that does not decode ({comment})", flags, bad, R, s)
-        yield _verify(f"an R that does not decode ({comment})", flags, _KEY.public, bad, s)
+        yield _verify(f"an R that does not decode ({comment})", flags[:2], _KEY.public, bad, s)
 
 
 def qdsa_verify(draw: Draw) -> Questions:
@@ -161,3 +165,59 @@ def qdsa_verify(draw: Draw) -> Questions:
     yield from _altered(draw)
     yield from _unusual_signers(draw)
     yield from _without_a_secret(draw)
+
+
+_NONCES = 16  # With this many, nearly every bit has an R that suits it.
+
+
+def _decodes(encoded: bytes) -> bool:
+    try:
+        unpack(FQ, encoded)
+    except RefusedError:
+        return False
+    return True
+
+
+def _with_wrong_r(comment: str, r: int, R: bytes) -> Question:
+    """With the secret, [s]P + [h]Q can be kept at [r]P whatever R is, so only the check objects."""
+    s = (r - scheme.challenge(R, _KEY.public, _MESSAGE) * _KEY.d) % N
+    return _verify(f"[s]P + [h]Q is right, and R {comment}", (Flag.FORGERY,), _KEY.public, R, s)
+
+
+@added_to("qdsa_verify", release=3)
+def _careless_comparisons(draw: Draw) -> Questions:
+    """A verifier may compute the point and compare its bytes with R, or check the equations."""
+    nonces = [(r, _multiple(r)) for r in (draw.below(N) for _ in range(_NONCES))]
+    for place, given in product(range(256), (0, 1)):
+        # An R that does not decode costs a sound verifier little, so few are chosen to decode.
+        should_decode = (place % 8, given) == (place // 8 % 8, place // 8 % 2)
+        flipped = [(r, le(integer(R) ^ 1 << place, 32)) for r, R in nonces]
+        # The list is empty for τ = 1, which every R of an honest signer has already.
+        if fitting := [(r, R) for r, R in flipped if integer(R) >> place & 1 == given]:
+            best = next((x for x in fitting if _decodes(x[1]) == should_decode), fitting[0])
+            question = _with_wrong_r(f"differs from it only by a {given} in bit {place}", *best)
+            yield replace(question, wrong_bit=WrongBit(place, given))
+    for place in range(4):
+        r, point = next((r, point) for r, R in nonces if (point := _neighbour(R, place)))
+        comment = f"fails only the three equations for coordinate {place}"
+        yield _with_wrong_r(comment, r, pack(FQ, point))
+
+
+def _neighbour(encoded: bytes, place: int) -> Coordinates | None:
+    """Another point of the surface whose Hadamard transform differs in this coordinate alone."""
+    S = [FQ.value(x) for x in hadamard(unpack(FQ, encoded))]
+
+    def shape(x: int) -> Coordinates:
+        return tuple(c % Q for c in hadamard((*S[:place], x, *S[place + 1 :])))
+
+    x = points.root(points.RING.div(points.surface_equation(shape), (-S[place] % Q, 1)))
+    return None if x is None else shape(x)
+
+
+@added_to("qdsa_dh_exchange", release=3)
+def _peers_that_seem_padded(draw: Draw) -> Questions:
+    for fill in PADDING_BYTES:
+        while not _decodes(peer := bytes([fill]) + draw.bytes(30) + bytes([fill])):
+            pass
+        comment = f"the peer begins and ends with the byte 0x{fill:02x}"
+        yield slow(ask(comment, Flag.PADDING, draw.bytes(32), peer))

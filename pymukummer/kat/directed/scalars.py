@@ -6,8 +6,8 @@ from itertools import product
 from ...encoding import le
 from ...operations import Draw
 from ...params import COFACTOR, N
-from ..case import Flag, Placement
-from .making import SATURATED_RADIXES, Questions, ask, extreme_limbs
+from ..case import Flag, Placement, Questions, ask
+from .values import SATURATED_RADIXES, extreme_limbs
 
 RATE = 168
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, cycle, product
 from typing import NamedTuple
 
 from ... import jacobian, recover, sig
@@ -11,12 +11,12 @@ from ...field import FQ, Vector
 from ...kummer import scalar_bits
 from ...operations.draw import Draw, J
 from ...oracle.cantor import Divisor
-from ...params import COFACTOR, N
+from ...params import COFACTOR, N, Q
 from ...schemes import MUKUMMER
-from ..case import Flag, Placement, Question
+from ..case import Flag, Placement, Question, Questions, WrongBit, ask, slow
 from . import points
+from .additions import added_to
 from .jacobian import bad_encodings, encoding
-from .making import Questions, ask, slow
 from .scalars import RATE
 
 _SECRET = bytes(range(32))
@@ -24,7 +24,7 @@ _MESSAGE = b"abc"
 _KEY = sig.keygen(_SECRET)
 
 
-class Found(NamedTuple):
+class RareHash(NamedTuple):
     """A rare property of a hash's output, and the first counter that gives it."""
 
     comment: str
@@ -41,26 +41,28 @@ def _signature(message: bytes) -> bytes:
 
 
 # The secret is the counter in 32 bytes.
-FOUND_SECRETS = (
-    Found("the scalar has 16 leading zeros", lambda d: MUKUMMER.key_scalar(d) < 2**234, 119436),
-    Found("the scalar ends in 16 zeros", lambda d: MUKUMMER.key_scalar(d) % 2**16 == 0, 20958),
-    Found("the top 16 bits of d' are ones", lambda d: sig.H(d)[62:] == b"\xff\xff", 55797),
-    Found(
+RARE_SECRETS = (
+    RareHash("the scalar has 16 leading zeros", lambda d: MUKUMMER.key_scalar(d) < 2**234, 119436),
+    RareHash("the scalar ends in 16 zeros", lambda d: MUKUMMER.key_scalar(d) % 2**16 == 0, 20958),
+    RareHash("the top 16 bits of d' are ones", lambda d: sig.H(d)[62:] == b"\xff\xff", 55797),
+    RareHash(
         "the key's u1 has 10 leading zeros", lambda d: integer(_public(d)[14:16]) & 0x7FE0 == 0, 316
     ),
-    Found(
+    RareHash(
         "the key's u0 has 10 leading zeros", lambda d: integer(_public(d)[30:]) & 0x7FE0 == 0, 624
     ),
 )
 # The message is the counter in 4 bytes.
-FOUND_MESSAGES = (
-    Found("h has a zero top byte", lambda m: _signature(m)[47] == 0, 330),
-    Found("h has a zero low byte", lambda m: _signature(m)[32] == 0, 21),
-    Found("h has a full top byte", lambda m: _signature(m)[47] == 0xFF, 112),
-    Found("s has two zero top bytes", lambda m: _signature(m)[30:32] == b"\0\0", 353),
-    Found("s has 10 leading ones", lambda m: _signature(m)[30:32] == b"\xff\x03", 23),
-    Found("the nonce has 16 leading zeros", lambda m: MUKUMMER.nonce(_SECRET, m) < 2**234, 39912),
-    Found(
+RARE_MESSAGES = (
+    RareHash("h has a zero top byte", lambda m: _signature(m)[47] == 0, 330),
+    RareHash("h has a zero low byte", lambda m: _signature(m)[32] == 0, 21),
+    RareHash("h has a full top byte", lambda m: _signature(m)[47] == 0xFF, 112),
+    RareHash("s has two zero top bytes", lambda m: _signature(m)[30:32] == b"\0\0", 353),
+    RareHash("s has 10 leading ones", lambda m: _signature(m)[30:32] == b"\xff\x03", 23),
+    RareHash(
+        "the nonce has 16 leading zeros", lambda m: MUKUMMER.nonce(_SECRET, m) < 2**234, 39912
+    ),
+    RareHash(
         "the nonce has 16 leading ones",
         lambda m: MUKUMMER.nonce(_SECRET, m) >> 234 == 0xFFFF,
         27059,
@@ -95,8 +97,8 @@ def keygen(draw: Draw) -> Questions:
     yield slow(ask("the secret is all ones", Flag.BOUNDARY, b"\xff" * 32))
     for comment, secret in _sign_bit_secrets():
         yield slow(ask(comment, Flag.BOUNDARY, secret))
-    for i, found in enumerate(FOUND_SECRETS):
-        yield slow(ask(found.comment, Flag.BOUNDARY, le(found.counter, 32)), i > 0)
+    for i, rare in enumerate(RARE_SECRETS):
+        yield slow(ask(rare.comment, Flag.BOUNDARY, le(rare.counter, 32)), i > 0)
 
 
 def block_messages(draw: Draw, quick_sizes: tuple[int, ...]) -> Questions:
@@ -115,8 +117,8 @@ def block_messages(draw: Draw, quick_sizes: tuple[int, ...]) -> Questions:
 
 def _messages(draw: Draw, quick_sizes: tuple[int, ...]) -> Questions:
     yield from block_messages(draw, quick_sizes)
-    for i, found in enumerate(FOUND_MESSAGES):
-        yield slow(ask(found.comment, Flag.BOUNDARY, le(found.counter, 4)), i > 0)
+    for i, rare in enumerate(RARE_MESSAGES):
+        yield slow(ask(rare.comment, Flag.BOUNDARY, le(rare.counter, 4)), i > 0)
 
 
 def sign(draw: Draw) -> Questions:
@@ -146,23 +148,24 @@ def _forgeries(draw: Draw) -> Questions:
     signature = _signature(_MESSAGE)
     s, h = integer(signature[:32]), integer(signature[32:])
     yield ask("another message", flags, public, signature, b"abd")
-    yield slow(ask("a zero byte added to the message", flags, public, signature, _MESSAGE + b"\0"))
-    yield slow(_verify("another key", flags, _public(bytes(32)), s, h))
-    yield slow(_verify("one bit of s changed", flags, public, s ^ 1, h))
-    yield slow(_verify("-s in place of s", flags, public, N - s, h))
-    yield slow(ask("h before s", flags, public, signature[32:] + signature[:32], _MESSAGE))
+    yield ask("a zero byte added to the message", flags, public, signature, _MESSAGE + b"\0")
+    yield _verify("another key", flags, _public(bytes(32)), s, h)
+    yield _verify("one bit of s changed", flags, public, s ^ 1, h)
+    yield _verify("-s in place of s", flags, public, N - s, h)
+    yield ask("h before s", flags, public, signature[32:] + signature[:32], _MESSAGE)
     # With the secret, T can be kept right while h is wrong, so only the comparison objects.
     r = draw.below(N)
     right = _challenge(sig.encoded_multiple(r), public)
     for byte in range(sig.CHALLENGE_SIZE):
-        wrong = right ^ 1 << 8 * byte + byte % 8
+        place = 8 * byte + byte % 8
+        wrong = right ^ 1 << place
         comment = f"T is right, and h differs from its hash in byte {byte} alone"
         question = _verify(comment, flags, public, sig.response(r, wrong, _KEY.d), wrong)
-        yield slow(question, byte not in (0, 15))
+        yield replace(question, wrong_bit=WrongBit(place, wrong >> place & 1))
     for name, bit in (("w", 127), ("v1", 255)):
         other = le(integer(public) ^ 1 << bit, 32)
         comment = f"signed for this key, but by the owner of the one with the other lsb({name})"
-        yield slow(_verify(comment, flags, other, *_signed_as(draw, other, 1)))
+        yield _verify(comment, flags, other, *_signed_as(draw, other, 1))
 
 
 def _scalar_refusals(draw: Draw) -> Questions:
@@ -180,13 +183,14 @@ def _scalar_refusals(draw: Draw) -> Questions:
     exceptions |= {"h = 0": (s, 0), "h = 1": (s, 1), "s = h = 0": (0, 0)}
     exceptions |= {"[s]P = [h]Q": (hQ, h), "[s]P = -[h]Q": (N - hQ, h)}
     for comment, pair in exceptions.items():
-        yield slow(_verify(comment, flags, public, *pair))
+        yield _verify(comment, flags, public, *pair)
     zero_h = _challenge(bytes(32), public)
     comment = "T is the identity, and h is the hash for a T of all zeros"
-    yield slow(_verify(comment, flags, public, sig.response(0, zero_h, _KEY.d), zero_h))
+    s_for_zero = sig.response(0, zero_h, _KEY.d)
+    yield _verify(comment, (*flags, Flag.OWNER_ONLY), public, s_for_zero, zero_h)
     remainder = J.add(points.curve_point(draw), recover.multiply(FQ, N - s, points.P))
     key = encoding(recover.multiply(FQ, pow(h, -1, 2 * N), remainder))
-    yield slow(_verify("T has degree 1", flags, key, s, h))
+    yield _verify("T has degree 1", flags, key, s, h)
 
 
 def _unchecked_forgery(comment: str, public: bytes, s: int) -> Question:
@@ -218,8 +222,7 @@ def _key_refusals(draw: Draw) -> Questions:
         )
     yield from (_order_two_forgery(T) for T in points.TORSION if T.degree == 2)
     for name, D in points.exceptional(draw).items():
-        question = _unchecked_forgery(f"the key has {name}", encoding(D), 5)
-        yield slow(question, name in ("y = 0", "z = 0", "t = 0"))
+        yield _unchecked_forgery(f"the key has {name}", encoding(D), 5)
     yield _unchecked_forgery("s = 0 and the key has order 2", encoding(points.TORSION[-1]), 0)
     for comment, encoded in bad_encodings(draw):
         yield _unchecked_forgery(f"a key that does not decode ({comment})", encoded, 5)
@@ -234,8 +237,81 @@ def verify(draw: Draw) -> Questions:
     mixed = encoding(J.add(jacobian.decompress(FQ, _KEY.public), points.TORSION[-1]))
     for parity, outcome in enumerate(("even, so the equation holds", "odd, so it fails")):
         comment = f"a key of order 2N; h is {outcome}"
-        question = _verify(comment, (Flag.SMALL_ORDER,), mixed, *_signed_as(draw, mixed, parity))
-        yield slow(question, parity == 1)
+        yield _verify(comment, (Flag.SMALL_ORDER,), mixed, *_signed_as(draw, mixed, parity))
     yield from _forgeries(draw)
     yield from _scalar_refusals(draw)
     yield from _key_refusals(draw)
+
+
+def _moved(h: bytes, changes: dict[int, int]) -> bytes:
+    return bytes((byte + changes.get(i, 0)) % 256 for i, byte in enumerate(h))
+
+
+# From the right h to one that a careless comparison takes for it.
+_NEAR_MISSES: dict[str, Callable[[bytes], bytes]] = {
+    "is larger in byte 5": lambda h: _moved(h, {5: 1}),
+    "is smaller in byte 10": lambda h: _moved(h, {10: -1}),
+    "has the top bit of each half flipped, which cancels in an xor or a sum": lambda h: _moved(
+        h, {7: 128, 15: 128}
+    ),
+    "is 1 more in one half and 1 less in the other": lambda h: _moved(h, {1: 1, 9: -1}),
+    "has its halves exchanged": lambda h: h[8:] + h[:8],
+    "agrees only in a first byte of 0, where a string would end": lambda h: b"\0" + h[:0:-1],
+}
+
+
+def _with_wrong_h(comment: str, key: sig.ExpandedKey, r: int, h: bytes, message: bytes) -> Question:
+    """With the secret, T can be kept right while h is wrong, so only the comparison objects."""
+    signature = le(sig.response(r, integer(h), key.d), 32) + h
+    return ask(f"T is right, and h {comment}", Flag.FORGERY, key.public, signature, message)
+
+
+def _right_h(R: bytes, key: sig.ExpandedKey, message: bytes) -> bytes:
+    return le(_challenge(R, key.public, message))
+
+
+@added_to("verify", release=2)
+def _near_misses(draw: Draw) -> Questions:
+    key, r = sig.keygen(draw.bytes(32)), draw.below(N)
+    R = sig.encoded_multiple(r)
+    message = next(m for i in count() if _right_h(R, key, m := le(i, 4))[0] == 0)
+    for comment, spoil in _NEAR_MISSES.items():
+        yield _with_wrong_h(comment, key, r, spoil(_right_h(R, key, message)), message)
+
+
+# Each of these needs the right h to have the property that comes with it.
+_LOOKALIKES: dict[str, tuple[Callable[[bytes], bytes], Callable[[bytes], object]]] = {
+    "is all ones": (lambda h: b"\xff" * 16, bool),
+    "has a byte of 0xff, as if erased": (lambda h: h[:6] + b"\xff" + h[7:], bool),
+    "has zeros for its second half": (lambda h: h[:8] + bytes(8), bool),
+    "has its bytes reversed": (lambda h: h[::-1], bool),
+    "has two neighbouring bytes exchanged": (lambda h: h[:4] + h[5:3:-1] + h[6:], bool),
+    "has the same bit flipped in two neighbouring bytes": (
+        lambda h: le(integer(h) ^ 0x0101 << 32), bool),
+    "has the same bit flipped in two neighbouring words": (
+        lambda h: le(integer(h) ^ (2**32 + 1) << 71), bool),
+    "is the same modulo q": (lambda h: le(integer(h) + Q), lambda h: h[-1] < 128),
+    "has its letters in the other case": (bytes.swapcase, lambda h: h.swapcase() != h),
+    "agrees only up to a byte of 0 in its middle": (
+        lambda h: h[:9] + h[:8:-1], lambda h: h[8] == 0),
+}  # fmt: skip
+
+
+@added_to("verify", release=3)
+def _careless_comparisons(draw: Draw) -> Questions:
+    key, r = sig.keygen(draw.bytes(32)), draw.below(N)
+    R = sig.encoded_multiple(r)
+    for comment, (spoil, fits) in _LOOKALIKES.items():
+        while not fits(h := _right_h(R, key, message := draw.bytes(4))):
+            pass
+        yield _with_wrong_h(comment, key, r, spoil(h), message)
+    # The messages grow as they go, so that a forgery of nearly every short length is tried too.
+    bits = product(range(8 * sig.CHALLENGE_SIZE), (0, 1))
+    for size, (place, given) in zip(cycle(range(1, 256)), bits):
+        while (
+            right := _challenge(R, key.public, message := draw.bytes(size))
+        ) >> place & 1 == given:
+            pass
+        comment = f"differs from its hash only by a {given} in bit {place}"
+        question = _with_wrong_h(comment, key, r, le(right ^ 1 << place), message)
+        yield replace(question, wrong_bit=WrongBit(place, given))

@@ -12,17 +12,10 @@ from ...encoding import elements, le
 from ...operations.draw import Draw, xdbladd_inputs
 from ...oracle.curve import square_roots
 from ...params import INVERSE_DUAL_THETA, INVERSE_THETA, Q
-from ..case import Flag
-from .making import (
-    EDGES,
-    SATURATED_RADIXES,
-    TOP,
-    Questions,
-    ask,
-    ending_in_zeros,
-    extreme_elements,
-)
+from ..case import Flag, Questions, ask
+from .additions import added_to
 from .surface import pairs
+from .values import EDGES, SATURATED_RADIXES, TOP, ending_in_zeros, extreme_elements
 
 _Values: TypeAlias = Sequence[int]  # four on the way to 2P, then four on the way to P + Q
 
@@ -34,7 +27,7 @@ def _over(V: _Values, divisors: _Values) -> _Values:
 
 
 def _roots(V: _Values) -> _Values:
-    """Of those that have one."""
+    """A square root of each value that has one."""
     return [min(roots) for x in V if (roots := square_roots(Q, x))]
 
 
@@ -43,7 +36,7 @@ def _before_transforms(V: _Values) -> _Values:
 
 
 def _before_products(V: _Values) -> _Values:
-    """Empty if nothing squares to the first four."""
+    """The result is empty if one of the first four values is no square."""
     HP = _roots(V[:4])
     return _before_transforms([*HP, *_over(V[4:], HP)]) if len(HP) == 4 else []
 
@@ -65,7 +58,7 @@ def _square_with_ending(draw: Draw, factor: int, k: int, sign: int) -> int:
 
 
 def _steered(draw: Draw) -> Questions:
-    """Worked backwards from each line's results, so that their reduction carries through limbs."""
+    """Inputs worked backwards from each line's results, whose reduction then carries far."""
     wrapped, ones = [1 + draw.below(Q - 1) for _ in range(3)], [1] * 8
     lines = (
         ("first transforms", _before_transforms, ones),
@@ -100,3 +93,22 @@ def xdbladd(draw: Draw) -> Questions:
         inputs = elements(x, 0, 0, 0), elements(quotient, 0, 0, 0), le(TOP) * 3
         yield ask(f"the products of x alone end in {k} zeros, off the surface", Flag.CARRY, *inputs)
     yield from _steered(draw)
+
+
+# The prover refuted a dropped carry on each of these, which every other case had missed. They
+# overflow a sum of unreduced elements, or carry through half a result, as any fused code may.
+# tools/campaigns/carries.py finds such inputs.
+_RARE_CARRIES = (
+    (1, 2**126, 0x1FFFFFE00FFFF78FFFEE080FFC90199, 1, TOP, TOP, Q - 1, 2, 0, 1, 0),
+    (Q, Q + 1, Q, 1, Q - 1, 2, 1, 0, 1, 2**64, 2**126),
+    (1, Q, 1, 2, 0, TOP, Q + 1, 2**126, 1, Q, 1),
+    (0, Q + 1, 1, Q, 0xFFFFFFFEFFFFFFFF00000001FFFFFFFF, 1, Q, 2**64, 1, 2**64, 2**126),
+    (2**126, 2**126, 0, Q - 1, Q - 1, 1, TOP, Q - 1, 2**126, TOP, Q + 1),
+)  # fmt: skip
+
+
+@added_to("xdbladd", release=2)
+def _rare_carries(draw: Draw) -> Questions:
+    for V in _RARE_CARRIES:
+        inputs = elements(*V[:4]), elements(*V[4:8]), elements(*V[8:])
+        yield ask("edge values that bring out a rare carry, off the surface", Flag.CARRY, *inputs)

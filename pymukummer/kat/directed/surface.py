@@ -9,9 +9,9 @@ from ...operations.draw import Draw, J, kummer, mumford, wrapped_point, xadd_inp
 from ...oracle import flynn
 from ...oracle.cantor import IDENTITY, Divisor
 from ...params import N, Q
-from ..case import Flag
+from ..case import Flag, Questions, ask, slow
 from . import points
-from .making import EDGES, SATURATED_RADIXES, Questions, ask, extreme_elements, slow
+from .values import EDGES, SATURATED_RADIXES, extreme_elements
 
 _NONZERO_EDGES = {name: value for name, value in EDGES.items() if value % Q}
 

@@ -1,21 +1,20 @@
 """The file formats of vectors. Every writer streams, so memory does not grow with the count."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...errors import InputError
 from ...plumbing.files import atomic, write
+from ..case import Case
 from ..suite import Suite
 from . import c_header, json_reader, memh, rsp, wycheproof
-from .content import ANSWERED_NOTE
+from .content import ANSWERED_NOTE, is_unedited, write_sealed
 
 SUFFIXES = {"json": ".json", "rsp": ".rsp", "c": ".h", "mem": ".mem"}
 # The longest message unless more is asked for. Firmware and test benches have the least room.
 MAX_MESSAGES = {"json": 1025, "rsp": 1025, "c": 512, "mem": 512}
 READERS = {".json": json_reader.read, ".rsp": rsp.read}
-
-_LONGEST_HEADER = 8192
 
 
 @dataclass(frozen=True)
@@ -32,23 +31,23 @@ class Style:
     def path(self, folder: Path, suite: Suite) -> Path:
         return folder / (suite.operation.name + SUFFIXES[self.format])
 
-    def text(self, suite: Suite) -> Iterator[str]:
+    def text(self, suite: Suite, cases: Iterable[Case]) -> Iterator[str]:
         if self.format == "c":
-            return c_header.write(suite)
+            return c_header.write(suite, cases)
         if self.format == "mem":
-            return memh.write(suite, self.word_bits, self.word_order)
+            return memh.write(suite, cases, self.word_bits, self.word_order)
         if self.format == "rsp":
-            return rsp.write(suite, self.answers)
-        return wycheproof.write(suite, self.answers)
+            return rsp.write(suite, cases, self.answers)
+        return wycheproof.write(suite, cases, self.answers)
 
 
 def _holds_our_answers(path: Path) -> bool:
-    with path.open("rb") as file:
-        return ANSWERED_NOTE.encode() in file.read(_LONGEST_HEADER)
+    content = path.read_bytes()
+    return ANSWERED_NOTE.encode() in content and is_unedited(content)
 
 
 def write_folder(folder: Path, suites: list[Suite], style: Style, force: bool = False) -> None:
-    """One file for each suite."""
+    """Write one file for each suite."""
     paths = [style.path(folder, suite) for suite in suites]
     # Someone's own answers would be lost, and the model's would then pass in their place.
     for path in filter(Path.is_file, paths):
@@ -60,4 +59,4 @@ def write_folder(folder: Path, suites: list[Suite], style: Style, force: bool = 
     names = tuple(suite.operation.name for suite in suites)
     for path, suite in zip(paths, suites, strict=True):
         with atomic(path) as file:
-            file.writelines(chunk.encode() for chunk in style.text(replace(suite, set_names=names)))
+            write_sealed(file, replace(suite, set_names=names), style.text)

@@ -1,9 +1,10 @@
 """Memory images for Verilog's $readmemh: one fixed-size record of words for each case."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...encoding import le
 from ...operations import Result
+from ..case import Case
 from ..suite import Suite
 from .content import description, facts, length_size, padded_outputs
 
@@ -11,7 +12,7 @@ WORD_BITS = (8, 16, 32, 64, 128, 256)
 WORD_ORDERS = ("low-first", "high-first")
 
 
-def write(suite: Suite, word_bits: int, word_order: str) -> Iterator[str]:
+def write(suite: Suite, cases: Iterable[Case], word_bits: int, word_order: str) -> Iterator[str]:
     word_size, operation = word_bits // 8, suite.operation
 
     def words(data: bytes, size: int) -> list[str]:
@@ -34,7 +35,7 @@ def write(suite: Suite, word_bits: int, word_order: str) -> Iterator[str]:
     yield "// Each field is one little-endian integer, padded with high zeros to whole words.\n"
     for i, (name, _) in enumerate(layout):
         yield f"// field {name}: offset {sum(counts[:i])}, words {counts[i]}\n"
-    for case in suite.cases():
+    for case in cases:
         values = [bytes([list(Result).index(case.expected.result)])]
         for part, value in zip(operation.inputs, case.inputs, strict=True):
             values += [value] if part.size else [le(len(value), length_size(suite)), value]

@@ -1,9 +1,10 @@
 """Response files in the style of NIST's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ...errors import InputError
+from ..case import Case
 from ..suite import Suite
 from .content import Entry, description, facts, record
 
@@ -13,11 +14,11 @@ _NIST_LAYOUT = (
 )
 
 
-def write(suite: Suite, answers: bool) -> Iterator[str]:
+def write(suite: Suite, cases: Iterable[Case], answers: bool) -> Iterator[str]:
     yield from (f"# {line}\n" for line in description(suite, answers))
     yield "\n"
     yield from (f"[{key} = {value}]\n" for key, value in facts(suite).items())
-    for case in suite.cases():
+    for case in cases:
         fields = record(case, answers) | {"flags": " ".join(case.flags)}
         yield f"\n# {fields.pop('comment')}\n"
         yield from (f"{key} = {value}".rstrip() + "\n" for key, value in fields.items())
@@ -31,11 +32,9 @@ def read(text: str) -> Iterator[Entry]:
     """The header, then each case. Errors start with a line number."""
     fields: dict[str, str] = {}
     lines: dict[str, int] = {}
-    comment = ""
     for number, match in enumerate(re.finditer(r"([^\r\n]*)(?:\r\n?|\n|\Z)", text), 1):
         line = match[1].strip()
         if not line or line.startswith("#"):
-            comment = line[1:] or comment
             continue
         name, equals, value = line.removeprefix("[").removesuffix("]").partition("=")
         key = name.strip().lower()
@@ -45,8 +44,7 @@ def read(text: str) -> Iterator[Entry]:
             raise InputError(f"{number}: {_NIST_LAYOUT}")
         if key == "tcid":
             yield _entry(fields, lines)
-            fields, lines = {"comment": comment}, {}
-        comment = ""
+            fields, lines = {}, {}
         # A program may print its answer after the blank one that it copied.
         if fields.get(key):
             raise InputError(f"{number}: {name.strip()[:40]} is given twice")

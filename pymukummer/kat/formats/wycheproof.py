@@ -1,13 +1,12 @@
 """JSON in Wycheproof's layout."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from itertools import groupby
-from textwrap import indent
 from typing import Any
 
-from ..case import FLAG_NOTES, Flag
+from ..case import FLAG_NOTES, Case, Flag
 from ..suite import Suite
 from .content import VERSION, VERSIONS, description, facts, record
 
@@ -21,6 +20,7 @@ _BUG_TYPES = {
     Flag.NO_SECRET: "AUTH_BYPASS",
     Flag.POLICY: "MISSING_STEP",
     Flag.PLACEMENT: "FUNCTIONALITY",
+    Flag.SEQUENCE: "FUNCTIONALITY",
     Flag.SLOW: "FUNCTIONALITY",
 }
 
@@ -29,29 +29,26 @@ def schema() -> bytes:
     return files(__package__).joinpath(SCHEMA_NAME).read_bytes()
 
 
-def _members(fields: dict[str, Any]) -> str:
-    return ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in fields.items())
+def _members(fields: dict[str, Any], indent: int) -> str:
+    return ",\n".join(f'{" " * indent}"{key}": {json.dumps(x)}' for key, x in fields.items())
 
 
-def write(suite: Suite, answers: bool) -> Iterator[str]:
-    used = {flag for question in suite.directed for flag in question.flags} | {Flag.RANDOM}
-    used |= {flag for case in suite.lengths for flag in case.flags}
+def write(suite: Suite, cases: Iterable[Case], answers: bool) -> Iterator[str]:
     head = facts(suite) | {
         "schema": SCHEMA_NAME,
         "header": list(description(suite, answers)),
         "notes": {
             flag: {"bugType": _BUG_TYPES.get(flag, "EDGE_CASE"), "description": FLAG_NOTES[flag]}
-            for flag in sorted(used)
+            for flag in sorted(suite.flags)
         },
     }
     yield json.dumps(head, indent=1).removesuffix("\n}") + ',\n "testGroups": ['
-    groups = groupby(suite.cases(), lambda case: Flag.RANDOM in case.flags)
-    for i, (is_random, cases) in enumerate(groups):
+    groups = groupby(cases, lambda case: Flag.RANDOM in case.flags)
+    for i, (is_random, members) in enumerate(groups):
         name = f"pymukummer/{'random' if is_random else 'directed'}"
         group = {"type": suite.operation.name, "source": {"name": name, "version": str(VERSION)}}
-        yield f'{"," * bool(i)}\n  {{\n{indent(_members(group), "   ")},\n   "tests": ['
-        for j, case in enumerate(cases):
-            members = indent(_members(record(case, answers)), "     ")
-            yield f"{',' * bool(j)}\n    {{\n{members}\n    }}"
+        yield f'{"," if i else ""}\n  {{\n{_members(group, 3)},\n   "tests": ['
+        for j, case in enumerate(members):
+            yield f"{',' if j else ''}\n    {{\n{_members(record(case, answers), 5)}\n    }}"
         yield "\n   ]\n  }"
     yield "\n ]\n}\n"

@@ -52,6 +52,7 @@ class Functions:
             MAX_MESSAGE,
             lazy=lazy,
             hedged=hedged,
+            is_slow=False,
         )
 
     def run(

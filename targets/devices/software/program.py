@@ -66,7 +66,13 @@ class Program:
         }
         offered = frozenset(o.name for o in OPERATIONS.values() if o.name in asked and self._has(o))
         self.identity = Identity(
-            command, "its standard input and output", offered, MAX_MESSAGE, lazy=lazy, hedged=hedged
+            command,
+            "its standard input and output",
+            offered,
+            MAX_MESSAGE,
+            lazy=lazy,
+            hedged=hedged,
+            is_slow=False,
         )
         # Those answers were not graded, and a fault may show only in a program's first calls.
         self._lines.end_input()

@@ -7,7 +7,7 @@ import time
 import pytest
 
 from pymukummer.errors import InputError
-from pymukummer.kat import Fault, Placement
+from pymukummer.kat import FailureKind, Placement
 from pymukummer.targets.judge import Plan, validate
 from pymukummer.targets.sim.machine import MisbehavedError
 
@@ -74,7 +74,7 @@ def test_a_function_that_keeps_its_promises_passes(compiled, device, cpu, symbol
 )
 def test_integers_of_every_width_go_in_and_come_out(compiled, device, cpu, returns, ok, accepted):
     subject = device(compiled(cpu), "crowded", CROWD, "field_mul_small", returns=returns, ok=ok)
-    assert set(tally(subject).faults) == (set() if accepted else {Fault.REFUSES})
+    assert set(tally(subject).failure_kinds) == (set() if accepted else {FailureKind.REFUSES})
 
 
 @pytest.mark.parametrize(
@@ -118,25 +118,25 @@ def test_an_avr_program_in_high_flash_calls_through_pointers(compiled, device):
 )
 def test_misconduct_fails_a_right_answer(compiled, device, cpu, symbol, note):
     result = tally(device(compiled(cpu), symbol))
-    assert result.faults == {Fault.MISBEHAVES: result.cases}
+    assert result.failure_kinds == {FailureKind.MISBEHAVES: result.cases}
     assert re.match(f"{symbol} .*{note}", result.failures[0].notes[0])
 
 
 @pytest.mark.parametrize(
     ("symbol", "fault", "note"),
     [
-        ("wrong", Fault.ARITHMETIC, ""),
+        ("wrong", FailureKind.ARITHMETIC, ""),
         (
             "spins",
-            Fault.CRASHES,
+            FailureKind.CRASHES,
             f"no return within the cycle limit at spins{ADDRESS} .*800,000 cycles",
         ),
-        ("crashes", Fault.CRASHES, f"crashes stopped: a .* outside .* at poke{ADDRESS}"),
+        ("crashes", FailureKind.CRASHES, f"crashes stopped: a .* outside .* at poke{ADDRESS}"),
     ],
 )
 def test_the_run_carries_on_after_a_rare_failure(compiled, device, cpu, symbol, fault, note):
     result = tally(device(compiled(cpu), symbol))
-    assert set(result.faults) == {fault}
+    assert set(result.failure_kinds) == {fault}
     assert result.passed > 10 * result.failed
     assert re.search(note, " ".join(result.failures[0].notes))
 

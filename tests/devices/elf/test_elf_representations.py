@@ -11,7 +11,7 @@ from pymukummer.params import Q
 from pymukummer.targets.cpus import CPUS
 from pymukummer.targets.devices.elf import ElfDevice
 from pymukummer.targets.devices.maps.representation import read_representation
-from pymukummer.targets.judge.grading import Plan, validate
+from pymukummer.targets.judge import Plan, validate
 
 from support import ROOT
 

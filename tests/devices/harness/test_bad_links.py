@@ -19,7 +19,7 @@ from pymukummer.operations import OPERATIONS
 from pymukummer.targets import ports
 from pymukummer.targets.devices.harness import commands, uart
 from pymukummer.targets.devices.harness.probe import probe
-from pymukummer.targets.judge.grading import Plan, validate
+from pymukummer.targets.judge import Plan, validate
 
 from support import cli
 

@@ -8,7 +8,7 @@ from pymukummer.analysis.published import PUBLISHED
 from pymukummer.kat.suite import suite
 from pymukummer.operations import OPERATIONS
 from pymukummer.targets.devices.harness import uart
-from pymukummer.targets.judge.grading import Plan, validate
+from pymukummer.targets.judge import Plan, validate
 from pymukummer.targets.sim import serve
 from pymukummer.targets.toolchain.build import build
 

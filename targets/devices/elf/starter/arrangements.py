@@ -5,7 +5,7 @@ from itertools import permutations, product
 from typing import NamedTuple
 
 from pymukummer.encoding import ELEMENT_SIZE, integers
-from pymukummer.kat.compare import matches
+from pymukummer.kat import matches
 from pymukummer.operations import Form, Operation, Part
 from pymukummer.params import Q
 

@@ -81,7 +81,7 @@ def test_a_fault_that_resets_is_reported_with_its_case(project, route):
         validation = validate(device, Plan(["field_neg"], "0", 0))
     (failure,) = (finding.example for finding in validation.findings)
     assert validation.exit_code == Exit.WRONG and validation.failed == 3
-    assert (failure.case.tc_id, failure.fault) == (1, "crashes or hangs")
+    assert (failure.case.tc_id, failure.kind) == (1, "crashes or hangs")
     assert "the device restarted" in failure.notes[0]
 
 

@@ -1,15 +1,8 @@
-"""What the makers of directed cases share."""
-
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import TypeAlias
+"""Field elements and integers at which carries turn, for the makers of directed cases."""
 
 from ...encoding import elements, le
 from ...operations import Draw, Operation
 from ...params import Q
-from ..case import Flag, Question
-
-Questions: TypeAlias = Iterator[Question]
 
 TOP = 2**128 - 1
 
@@ -25,6 +18,9 @@ EDGES = {
     "2^128 - 1": TOP,
 }
 
+# Files and flash are padded with these, so careless code strips them from either end of a value.
+PADDING_BYTES = b"\x00\xff \n"
+
 ORDERS = {"below": -1, "equal to": 0, "above": 1}
 
 SATURATED_RADIXES = (8, 16, 32, 64)
@@ -37,14 +33,6 @@ BOUNDARIES = sorted(
     {k for radix in SATURATED_RADIXES + UNSATURATED_RADIXES for k in range(radix, 127, radix)}
     | {-(-127 * i // n) for n in _LIMB_COUNTS for i in range(1, n)}
 )
-
-
-def ask(comment: str, flags: Flag | tuple[Flag, ...], *inputs: bytes) -> Question:
-    return Question(comment, (flags,) if isinstance(flags, Flag) else flags, inputs)
-
-
-def slow(question: Question, when: bool = True) -> Question:
-    return replace(question, flags=(*question.flags, Flag.SLOW)) if when else question
 
 
 def extreme_limbs(draw: Draw, radix: int, bits: int) -> int:
@@ -66,7 +54,7 @@ def ending_in_zeros(draw: Draw, k: int) -> int:
 
 
 def patterned_inputs(operation: Operation, draw: Draw) -> tuple[bytes, ...]:
-    """Extreme limbs, so that a long random run finds more lost carries than a short one."""
+    """Random inputs with extreme limbs, because uniform ones almost never carry far."""
     radix = SATURATED_RADIXES[draw.below(len(SATURATED_RADIXES))]
 
     def value(bits: int) -> bytes:

@@ -9,8 +9,8 @@ from itertools import product
 from ...encoding import elements
 from ...operations import Draw
 from ...params import Q
-from ..case import Flag
-from .making import SATURATED_RADIXES, TOP, UNSATURATED_RADIXES, Questions, ask, extreme_elements
+from ..case import Flag, Questions, ask
+from .values import SATURATED_RADIXES, TOP, UNSATURATED_RADIXES, extreme_elements
 
 # In any radix, these fill all their limbs, or all but for a bit.
 _FULL = {"q - 1": Q - 1, "2^128 - 1": TOP}

@@ -2,8 +2,9 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from pymukummer.kat import Case, iterated
+from pymukummer.kat import DEFAULT_COUNT, DEFAULT_SEED, Case, Flag, iterated
 from pymukummer.operations import OPERATIONS, Part, Result
 from pymukummer.plumbing.text import counted, listed, one_line
 
@@ -11,11 +12,11 @@ from ..device import ProblemKind, Reply
 from ..diagnosis.failure import Failure
 from ..diagnosis.findings import Finding, find
 from ..diagnosis.tally import Tally
-from ..judge.grading import judge
+from ..judge.grading import Judge
 from ..judge.plan import Plan
 
-_SHOWN_BYTES = 128  # of a message
-_NAMED = 5  # operations that fail as a consequence
+_SHOWN_BYTES = 128  # A longer message is cut short.
+_NAMED = 5  # This many operations that fail as a consequence are named.
 
 Row = tuple[str, str]
 
@@ -33,50 +34,84 @@ def statement(finding: Finding) -> str:
     return f"{finding.summary}. {finding.effect}"
 
 
-def details(finding: Finding, plan: Plan, command: Sequence[str], *, values: bool = True) -> str:
+def rows(finding: Finding, plan: Plan, command: Sequence[str], *, values: bool = True) -> str:
     """`command` is the one that chose the device, the seed and the count, if there was one."""
     example = finding.example
-    rows = [
+    file, line = example.reply.source or ("", 0)
+    labelled = [
         ("cause", finding.cause),
         ("also fail", listed(finding.dependents, _NAMED)),
+        ("may follow", finding.may_follow),
         ("simplest", title(example.case)),
-        ("file", one_line(str(example.source or ""))),
-        *(("seen", one_line(problem.text)) for problem in example.reply.problems),
+        ("needs", needs(finding)),
+        ("file", one_line(f"{file}:{line}") if file else ""),
+        *(("seen", one_line(text)) for text in finding.seen),
         *(_values(example) if values else ()),
-        ("replay", replay(command, example.case)),
+        ("replay", replay_of(finding, plan, command)),
         ("trace", trace(example, plan)),
     ]
-    return _aligned(rows)
+    return _aligned(labelled)
 
 
-def explain(case: Case, reply: Reply, lazy: bool = False) -> str:
+def needs(finding: Finding) -> str:
+    """What a finding's example needs, besides its own inputs, in order to fail."""
+    if finding.replayed is None:
+        return "earlier calls: alone it may pass, so the replay is the whole run"
+    if not (earlier := finding.replayed[:-1]):
+        return ""
+    numbers = f"cases {earlier[0]} to {earlier[-1]}" if len(earlier) > 1 else f"case {earlier[0]}"
+    if finding.needs_earlier_calls:
+        return f"earlier calls: it fails after {numbers}"
+    return f"perhaps earlier calls: it follows {numbers}, with nearly the same inputs"
+
+
+def explain(case: Case, reply: Reply, lazy: bool = False, hedged: bool = False) -> str:
     """What is wrong with one reply taken alone, or "" if nothing is."""
-    if not (failure := judge(case, reply, lazy)):
+    if not (failure := Judge(lazy, hedged)(case, reply)):
         return ""
     tally = Tally(case.operation, offered=True)
     tally.add(case, reply, failure)
-    findings = find([tally], lazy, frozenset())
-    rows = [("cause", finding.cause) for finding in findings]
-    rows += [("seen", one_line(problem.text)) for problem in reply.problems]
-    rows += [*_values(failure), ("trace", _trace_of_inputs(case))]
+    findings = find([tally])
+    labelled = [("cause", finding.cause) for finding in findings]
+    labelled += [("needs", needs(findings[0]))]
+    labelled += [("seen", one_line(problem.text)) for problem in failure.reply.problems]
+    labelled += [*_values(failure), ("trace", _trace_of_inputs(case))]
     summaries = (f"{finding.summary} ({finding.severity})" for finding in findings)
-    return "\n".join([f"{title(case)}: {failure.fault}", *summaries, _aligned(rows)])
+    return "\n".join([f"{title(case)}: {failure.kind}", *summaries, _aligned(labelled)])
 
 
-def replay(command: Sequence[str], case: Case) -> str:
-    words = [*command, "--case", f"{case.operation.name}:{case.tc_id}"]
-    return one_line(shlex.join(words)) if command else ""
+def replay(command: Sequence[str], case: Case, first: int | None = None) -> str:
+    """The command that runs this case, after those from number `first` on."""
+    is_usual = first in (None, case.tc_id - case.follows) and not case.follows
+    numbers = str(case.tc_id) if is_usual else f"{first or case.tc_id - case.follows}-{case.tc_id}"
+    return _command(command, "--case", f"{case.operation.name}:{numbers}")
+
+
+def replay_of(finding: Finding, plan: Plan, command: Sequence[str]) -> str:
+    case = finding.example.case
+    if finding.replayed is not None:
+        return replay(command, case, finding.replayed.start)
+    if plan.tc_id is not None:
+        return replay(command, replace(case, tc_id=plan.tc_id), plan.first_tc_id)
+    options = ["--ops", ",".join(plan.names)] if plan.names else []
+    options += [f"--skip={name}:{tc_id}" for name, tc_id in sorted(plan.skipped)]
+    return _command(command, *options, *(["--full"] if plan.full else []))
+
+
+def _command(command: Sequence[str], *options: str) -> str:
+    return one_line(shlex.join([*command, *options])) if command else ""
 
 
 def trace(failure: Failure, plan: Plan) -> str:
     """The command that shows the model's intermediate values for this case, if there is one."""
     case = failure.case
-    if failure.source or case.operation is iterated.ITERATED:
+    if failure.reply.source or case.operation is iterated.ITERATED:
         return _trace_of_inputs(case)  # a file may hold cases of any seed, or of another release
     words = ["pymukummer", "trace", case.operation.name, "--case", str(case.tc_id)]
-    usual = Plan()
-    if (plan.seed, plan.count) != (usual.seed, usual.count):
-        words += [f"--seed={plan.seed}", f"--count={plan.count}"]
+    if Flag.RANDOM in case.flags and plan.seed != DEFAULT_SEED:
+        words.append(f"--seed={plan.seed}")
+    if plan.count != DEFAULT_COUNT:
+        words.append(f"--count={plan.count}")
     return shlex.join(words)
 
 
