@@ -1,6 +1,6 @@
 """The cause of a set of wrong answers. It must explain them all: silence beats a coincidence."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
 from pymukummer.encoding import ELEMENT_SIZE, integer, integers
@@ -19,7 +19,7 @@ _DISTINCT_BYTES = 12  # Of the 16 bytes of a uniform value, fewer are distinct o
 _MOST_MULTIPLES = 3  # A reduction that stops early leaves at most this many multiples of N.
 
 
-def diagnose(wrong: Sequence[Answer], right: Sequence[Case]) -> Cause | None:
+def diagnose(wrong: Sequence[Answer], right: Collection[Case]) -> Cause | None:
     """The cause of one operation's wrong answers, given some of the cases that it got right."""
 
     def holds(cause: Cause) -> bool:

@@ -1,6 +1,6 @@
 """The failures of one operation that show one symptom, and merging those that have one cause."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -24,7 +24,7 @@ class Group:
     operation: Operation
     symptom: Symptom
     circumstance: Circumstance | None
-    right: Sequence[Case]  # A cause has to agree with these right answers too.
+    right: Collection[Case]  # A cause has to agree with these right answers too.
     failures: list[Failure] = field(default_factory=list)  # Only the first KEPT are here.
     count: int = 0
     # The cause of the kept failures stands here, for as long as it explains the later ones too.

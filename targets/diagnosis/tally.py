@@ -1,6 +1,6 @@
 """How one operation fared, in memory that does not grow with the number of cases."""
 
-from collections import Counter, deque
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,8 +14,8 @@ from .groups import KEPT, Group
 from .symptoms import Shown, largest_element, symptoms
 from .timing import Sample
 
-# A cause has to agree with the right answers too, and is tried on the latest few.
-_RIGHT_KEPT = 16
+# A cause has to agree with the right answers too, and is tried on a few with each set of flags.
+_RIGHT_KEPT = 3
 _REMEMBERED = 4096  # This many right answers is more than any operation has fixed cases.
 
 
@@ -37,7 +37,7 @@ class Tally:
     # The number, the kind and the file of each recorded answer that failed after those.
     later_failures: list[tuple[int, FailureKind, Path]] = field(default_factory=list)
     groups: dict[Shown, Group] = field(default_factory=dict)
-    right_cases: deque[Case] = field(default_factory=lambda: deque(maxlen=_RIGHT_KEPT))
+    right_cases: dict[object, Case] = field(default_factory=dict)
     # The outputs of the first cases that it answered rightly, by the hash of their inputs.
     right_answers: dict[int, tuple[bytes, ...] | None] = field(default_factory=dict)
     samples: list[Sample] = field(default_factory=list)  # The cycles of valid, ordinary cases.
@@ -79,8 +79,8 @@ class Tally:
         elif source := failure.reply.source:
             self.later_failures.append((failure.case.tc_id, failure.kind, source[0]))
         for shown in symptoms(failure):
-            group = self.groups.setdefault(shown, Group(self.operation, *shown, self.right_cases))
-            group.add(failure)
+            empty = Group(self.operation, *shown, self.right_cases.values())
+            self.groups.setdefault(shown, empty).add(failure)
 
     def _add_right_answer(self, case: Case, reply: Reply) -> None:
         operation = self.operation
@@ -89,7 +89,7 @@ class Tally:
         if largest > self.largest >= largest_element(operation.inputs, case.inputs):
             self.largest = largest
         if case.expected.result is Result.VALID:
-            self.right_cases.append(case)
+            self.right_cases[case.flags, case.tc_id % _RIGHT_KEPT] = case
             self.longest_right = max(self.longest_right, case.message_size)
             if reply.cycles and case.placement == ORDINARY and len(self.samples) < KEPT:
                 self.samples.append(Sample(f"case {case.tc_id}, {case.comment}", reply.cycles))
