@@ -57,8 +57,11 @@ def gathered(step):
     return f"({{ uint8_t d = 0; for (int i = 0; i < 16; i++) {step}; !d; }})"
 
 
-CARRY = "carry = (mk_limb)(sum >> MK_LIMB_BITS);"
-FOLD = "fold(r, r, (mk_limb)(2 * carry));"
+FOLD = "fold_element(r, x, (mk_limb)(2 * carry));"
+MULTIPLY = "void multiply_element"
+PRODUCT_TERM = "x[i + j] = mk_multiply_limbs(a->limb[j], b[i], x[i + j], &carry);"
+ADD_ONE = "fold_element(&next, r->limb, 1);"
+LAST_FOLD = "fold_element(r, r->limb, next.limb[TOP_LIMB] >> TOP_BIT);"
 FREEZE_OUTPUT = "mk_fe_freeze(slot + i, slot + i);"
 WRITE_POINT = "mk_copy_or_clear(point, slot, MK_POINT_BYTES, ok);"
 CHECK_PEER = "!mk_run(slot, mk_formula_check_peer, 0)"
@@ -71,9 +74,9 @@ COMPARE = "mk_equal(digest, state->h, MK_CHALLENGE_BYTES)"
 REDUCE_SECRET = "mk_exchange_scalar(scalar, secret)"
 UNREDUCED = "(mk_copy(scalar, secret, 32), 1)"
 SHORT_SUM = (
-    "{ mk_fe y; mk_fe_freeze(&x, &x); mk_fe_freeze(&y, slot + a); x.limb[0] += y.limb[0];"
-    " x.limb[1] += y.limb[1] + (x.limb[0] < y.limb[0]); x.limb[0] += x.limb[1] >> 63;"
-    " x.limb[1] &= ~0ull >> 1; }"
+    "FINISH_INTO(&unnamed) { mk_fe y; mk_limb *s = unnamed.limb; mk_fe_freeze(&unnamed, x);"
+    " mk_fe_freeze(&y, slot + a); s[0] += y.limb[0]; s[1] += y.limb[1] + (s[0] < y.limb[0]);"
+    " s[0] += s[1] >> 63; s[1] &= ~0ull >> 1; x = &unnamed; waiting = NULL; }"
 )
 
 
@@ -97,17 +100,19 @@ def nonzero(count):
         mk_fe_freeze(slot + i, slot + i); good &= !mk_is_zero(slot + i, 16); }} good; }})"""
 
 
-def lost_carry(name, after, bits, limb):
+def lost_carry(name, after, addend, bits, limb):
     """The carry out of one limb ignores the carry into it, which matters only if it is full."""
-    new = f"carry = (mk_limb)((i == {limb} ? sum - carry : sum) >> MK_LIMB_BITS);"
+    new = f"""({{ mk_limb in = 0; for (unsigned i = 0; i < MK_LIMBS; i++) {{
+        mk_limb alone = 0, sum = mk_add_limbs(x[i], {addend}[i], &alone), out = alone;
+        x[i] = mk_add_limbs(sum, in, &out); in = i == {limb} ? alone : out; }} in; }})"""
     name = f"{name}: a carry through {bits}-bit limb {limb} is lost"
-    return Fault(10, name, FIELD, after, CARRY, new, bits)
+    return Fault(10, name, FIELD, after, f"add_elements(x, {addend})", new, bits)
 
 
 def short_fold(bits, limb):
     name = f"the fold's carry stops after {bits}-bit limb {limb}"
-    new = f"carry = i == {limb} ? 0 : (mk_limb)(sum >> MK_LIMB_BITS);"
-    return Fault(10, name, FIELD, "static void fold", CARRY, new, bits)
+    new = f"carry = i == {limb} ? 0 : next;"
+    return Fault(10, name, FIELD, "void fold_element", "carry = next;", new, bits)
 
 
 # fmt: off
@@ -119,16 +124,15 @@ FAULTS = [
     Fault(1, "a sign bit is read before freezing", "interpreter.c", "case MK_LSB",
           "mk_fe_freeze(slot + a, slot + a);", ""),
 
-    Fault(2, "freezing leaves q as q", FIELD, "void mk_fe_freeze", "mk_limb carry = 1;",
-          "mk_limb carry = 0;"),
+    Fault(2, "freezing leaves q as q", FIELD, "void mk_fe_freeze", ADD_ONE, "next = *r;"),
     Fault(2, "freezing ignores the low limb when it compares with q", FIELD, "void mk_fe_freeze",
-          "uint8_t i = 0; i < TOP_LIMB", "uint8_t i = 1; i < TOP_LIMB", 32),
+          ADD_ONE, "next = *r; next.limb[0] = ONES; fold_element(&next, next.limb, 1);", 32),
     Fault(2, "q is not recognised as zero", "interpreter.c", "case MK_IS_ZERO",
           "mk_fe_freeze(slot + a, slot + a);", ""),
     before(2, "N is reduced to N", "scalar.c", "void reduce(",
-           "add_multiple(x, N, subtract_multiple(x, N, 1));", "if (mk_equal(x, N, 32)) return;"),
+           "add_scaled(x, N, subtract_multiple(x, N, 1));", "if (mk_equal(x, N, 32)) return;"),
     Fault(2, "scalar reduction lacks its last subtraction", "scalar.c", "void reduce(",
-          "add_multiple(x, N, subtract_multiple(x, N, 1));", ""),
+          "add_scaled(x, N, subtract_multiple(x, N, 1));", ""),
 
     Fault(3, "absorbing is a do-while loop, and runs off the empty message", "shake.c",
           "void mk_shake_absorb(",
@@ -162,8 +166,8 @@ FAULTS = [
     Fault(5, "recovery never fails", "group.c", "uint8_t mk_multiply(", "return mk_run",
           "return 1 | mk_run"),
 
-    Fault(6, "subtraction negates into its output first", FIELD, "void mk_fe_sub",
-          "mk_fe_neg(&negated, b);", "mk_fe_neg(r, b); negated = *r;"),
+    before(6, "subtraction negates into its output first", FIELD, "void mk_fe_sub",
+           "mk_limb x[", "mk_fe_neg(r, b); mk_fe_add(r, a, r); return;"),
     before(6, "the exchange clears its output first", "dh.c", "uint8_t exchange(",
            "if (!mk_read_elements", "mk_clear(shared, MK_POINT_BYTES);"),
     before(6, "the raw ladder clears its output first", "dh.c", "uint8_t scalarmult(",
@@ -172,16 +176,16 @@ FAULTS = [
            "mk_clear(product", "mk_copy(s, x, MK_SCALAR_BYTES);"),
 
     Fault(7, "negation folds once, and is wrong at 2^128 - 1", FIELD, "void mk_fe_neg",
-          "fold(r, r, 0);", ""),
+          "fold_element(r, r->limb, 0);", ""),
     Fault(7, "addition wraps its second carry", FIELD, "void mk_fe_add", FOLD,
-          "two_limbs t; mk_copy(&t, r, 16); t += 2 * carry; mk_copy(r, &t, 16);"),
+          "mk_two_limbs t; mk_copy(&t, x, 16); t += 2 * carry; mk_copy(r, &t, 16);"),
     Fault(7, "the Hadamard transform wraps its second carry", FIELD, "static void butterfly",
-          "mk_fe_add(sum, a, b);", """two_limbs x, y; mk_copy(&x, a, 16); mk_copy(&y, b, 16);
+          "mk_fe_add(sum, a, b);", """mk_two_limbs x, y; mk_copy(&x, a, 16); mk_copy(&y, b, 16);
           x += y; x += x < y ? 2 : 0; mk_copy(sum, &x, 16);"""),
     Fault(7, "multiplying by a constant drops the carry of its fold", FIELD,
-          "static void multiply", FOLD, f"if (count > 1) {FOLD} else fold(r, r, 0);"),
-    Fault(7, "a product's fold drops a carry of 2", FIELD, "static void multiply", FOLD,
-          "fold(r, r, (mk_limb)(2 * (carry & 1)));"),
+          MULTIPLY, FOLD, f"if (count > 1) {FOLD} else fold_element(r, x, 0);"),
+    Fault(7, "a product's fold drops a carry of 2", FIELD, MULTIPLY, FOLD,
+          "fold_element(r, x, (mk_limb)(2 * (carry & 1)));"),
 
     before(9, "absorbing a whole block faults at an odd address", "shake.c",
            "void mk_shake_absorb(", ABSORB,
@@ -193,24 +197,25 @@ FAULTS = [
            "uint8_t ok = 1;", "if ((uintptr_t)bytes % 4) __builtin_trap();"),
 
     *(short_fold(*place) for place in ((8, 2), (8, 9), (8, 14), (32, 1), (32, 2), (64, 0))),
-    *(lost_carry("addition", "void mk_fe_add", bits, limb)
+    *(lost_carry("addition", "void mk_fe_add", "b->limb", bits, limb)
       for bits, limb in ((8, 6), (32, 1), (32, 3), (64, 1))),
-    *(lost_carry("a product's reduction", "static void multiply", bits, limb)
+    *(lost_carry("a product's reduction", MULTIPLY, "high", bits, limb)
       for bits, limb in ((32, 1), (32, 2), (32, 3), (64, 1))),
-    lost_carry("freezing", "carry = (mk_limb)(r->limb[TOP_LIMB]", 32, 1),
+    Fault(10, "freezing: a carry through 32-bit limb 1 is lost", FIELD, "void mk_fe_freeze",
+          LAST_FOLD, f"mk_limb kept = r->limb[2]; {LAST_FOLD} r->limb[2] = kept;", 32),
     *(Fault(10, f"a row of a product: adding {bits}-bit limb {limb} forgets the carry out", FIELD,
-            "static mk_limb add_multiple", CARRY,
-            f"carry = (mk_limb)(sum >> MK_LIMB_BITS) - (i == {limb} && carry && !(mk_limb)sum);",
+            MULTIPLY, PRODUCT_TERM,
+            f"{{ mk_limb in = carry; {PRODUCT_TERM} carry -= j == {limb} && in && !x[i + j]; }}",
             bits)
       for bits, limb in ((32, 2), (64, 1))),
-    Fault(10, "only squaring's fold stops after 64 bits", FIELD, "static void multiply", FOLD,
-          f"mk_limb high = r->limb[1] & ONES >> 1; {FOLD} if (b == a->limb) r->limb[1] = high;"),
-    Fault(10, "only a constant's fold stops after 64 bits", FIELD, "static void multiply", FOLD,
-          f"mk_limb high = r->limb[1] & ONES >> 1; {FOLD} if (count == 1) r->limb[1] = high;"),
+    Fault(10, "only squaring's fold stops after 64 bits", FIELD, MULTIPLY, FOLD,
+          f"mk_limb kept = x[1] & ONES >> 1; {FOLD} if (b == a->limb) r->limb[1] = kept;"),
+    Fault(10, "only a constant's fold stops after 64 bits", FIELD, MULTIPLY, FOLD,
+          f"mk_limb kept = x[1] & ONES >> 1; {FOLD} if (count == 1) r->limb[1] = kept;"),
     before(10, "Karatsuba takes equal halves for a negative difference", FIELD, "void mk_fe_mul(",
-           "multiply(r, a, b->limb, MK_LIMBS);",
+           "multiply_element(r, a, b->limb, MK_LIMBS);",
            "if (a->limb[0] == a->limb[1] && b->limb[0] > b->limb[1]) { mk_fe t = {{0, 1}}, u;"
-           " multiply(&u, a, b->limb, MK_LIMBS); mk_fe_add(r, &u, &t); return; }"),
+           " multiply_element(&u, a, b->limb, MK_LIMBS); mk_fe_add(r, &u, &t); return; }"),
     Fault(10, "scalars: a borrow through digit 3 is lost", "scalar.c", "digit subtract_multiple",
           "*x = (digit)~product_digit(t, *y++, (digit) ~*x, &borrow);",
           "{ digit alone = 0; product_digit(t, *y, (digit) ~*x, &alone);"
@@ -302,7 +307,7 @@ FAULTS = [
            "uint8_t digits = mk_comb_digits(k, MK_COMB_TEETH, table, round);"
            " if (table == 6 && (digits == 32 + 14 || digits == 31 - 14)) P[0].limb[0] ^= 1;"),
     Fault(17, "the comb's addition folds a sum into its lowest limb only", COMPOUND,
-          "#define PLUS(a)", "mk_fe_add(&x, &x, slot + a);", SHORT_SUM),
+          "#define PLUS(a)", "WAIT(mk_fe_add, x, slot + a)", SHORT_SUM),
     Fault(17, "an exchange key's secret is not reduced", "dh.c", "uint8_t generate(",
           REDUCE_SECRET, UNREDUCED),
     Fault(17, "an exchange key may be the identity", "dh.c", "uint8_t generate(", CHECK_SHARED, ""),

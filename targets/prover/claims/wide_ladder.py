@@ -50,12 +50,13 @@ class _OneStep:
         core.call(ladder.address, [cells_of(x, machine.word) for x in (V, wrapped, scalar, 1)])
 
         core.run(_MOST_INSTRUCTIONS, [machine.symbol(WIDE_STEP).address])
+        after_the_call = world.place + 2, world.place + 4
         (first_argument,) = machine.cpu.convention.pass_arguments([bytes(machine.word)])[0]
         wide = core.known(core.r[first_argument])
         self._require_equal("the limbs of the inputs", self._tight(wide), given)
 
         before = self._any_tight(wide)
-        core.run(_MOST_INSTRUCTIONS, range(ladder.address, ladder.address + ladder.size))
+        core.run(_MOST_INSTRUCTIONS, after_the_call)
         after = self._tight(wide)
         wanted = specify(OPERATIONS["xdbladd"], world.field, self._swapped(before))
         self._require_equal("the doubled point", after[:4], wanted[:4], up_to_scale=True)

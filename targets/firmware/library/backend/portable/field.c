@@ -20,9 +20,10 @@
 #define ONES ((mk_limb)-1)
 #define SMALL_LIMBS ((16 + TOP_BIT) / MK_LIMB_BITS) /* of a 16-bit constant */
 
-/* x += y + carry. It returns the bit that is carried out. */
-FIELD_STEP mk_limb add_elements(mk_limb x[MK_LIMBS], const mk_limb y[MK_LIMBS], mk_limb carry)
+/* x += y. It returns the bit that is carried out. */
+FIELD_STEP mk_limb add_elements(mk_limb x[MK_LIMBS], const mk_limb y[MK_LIMBS])
 {
+    mk_limb carry = 0;
     FOR_LIMBS(i, MK_LIMBS) {
         mk_limb next = 0;
         x[i] = mk_add_limbs(mk_add_limbs(x[i], y[i], &next), carry, &next);
@@ -62,7 +63,8 @@ FIELD_STEP void multiply_element(mk_fe *r, const mk_fe *a, const mk_limb *b, uin
         high[i] = (mk_limb)(limb << 1 | shifted_out);
         shifted_out = limb >> TOP_BIT;
     }
-    fold_element(r, x, (mk_limb)(2 * (shifted_out + add_elements(x, high, 0))));
+    mk_limb carry = (mk_limb)(shifted_out + add_elements(x, high));
+    fold_element(r, x, (mk_limb)(2 * carry));
 }
 
 void mk_fe_add(mk_fe *r, const mk_fe *a, const mk_fe *b)
@@ -70,7 +72,8 @@ void mk_fe_add(mk_fe *r, const mk_fe *a, const mk_fe *b)
     mk_limb x[MK_LIMBS];
     FOR_LIMBS(i, MK_LIMBS)
         x[i] = a->limb[i];
-    fold_element(r, x, (mk_limb)(2 * add_elements(x, b->limb, 0)));
+    mk_limb carry = add_elements(x, b->limb);
+    fold_element(r, x, (mk_limb)(2 * carry));
 }
 
 /* The complement of b is 2^128 - 1 - b, which is 1 - b. So ~(~a + b) is a - b. */
@@ -79,7 +82,8 @@ void mk_fe_sub(mk_fe *r, const mk_fe *a, const mk_fe *b)
     mk_limb x[MK_LIMBS];
     FOR_LIMBS(i, MK_LIMBS)
         x[i] = (mk_limb)~a->limb[i];
-    fold_element(r, x, (mk_limb)(2 * add_elements(x, b->limb, 0)));
+    mk_limb carry = add_elements(x, b->limb);
+    fold_element(r, x, (mk_limb)(2 * carry));
     FOR_LIMBS(i, MK_LIMBS)
         r->limb[i] ^= ONES;
 }
