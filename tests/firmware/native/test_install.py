@@ -3,10 +3,11 @@
 import os
 import shutil
 import sys
-import sysconfig
 import tarfile
 import zipfile
+from pathlib import Path
 
+import gmpy2
 import pytest
 from firmware.native import builds, differential
 
@@ -59,7 +60,7 @@ def install_and_use(folder, *what, **environment):
     offline = "--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir", "--no-compile"
     run(folder, "-m", "pip", "install", *offline, "--target", "site", *what, **environment)
     # -S keeps out the checkout that this environment has installed.
-    printed = run(folder, "-S", "-c", USE, "site", sysconfig.get_path("platlib"))
+    printed = run(folder, "-S", "-c", USE, "site", Path(gmpy2.__file__).parents[1])
     return printed.splitlines()[-1]
 
 
