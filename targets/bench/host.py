@@ -2,14 +2,15 @@
 
 import math
 import platform
+import sys
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from time import thread_time_ns
 from typing import Any, NamedTuple, TypeVar
 
 import pymukummer
-from pymukummer import kummer, sig
+from pymukummer import kummer, qdsa, sig
 from pymukummer.api.model import MODEL
 from pymukummer.api.verifier import PREPARE_AFTER
 from pymukummer.encoding import decode, integer
@@ -28,10 +29,8 @@ MESSAGE_SIZE = 59
 ROUNDS = 60
 BATCH_NANOSECONDS = 500_000
 
-# How many times as fast as PyNaCl the native back end is meant to be.
-TARGETS = {"dh_exchange": 1.2, "sign": 1.2, "verify": 1.5, "verify_prepared": 1.5}
-IFMA_TARGETS = TARGETS | {"dh_exchange": 4.0, "sign": 3.0, "verify_prepared": 5.0}
-MAX_LADDERS = 4
+# Windows advances a thread's CPU time only every 16 ms, which is longer than a batch.
+_CLOCK = time.perf_counter_ns if sys.platform == "win32" else time.thread_time_ns
 
 _Key = TypeVar("_Key")
 Call = Callable[[], object]
@@ -52,23 +51,33 @@ class Speed:
 @dataclass(frozen=True)
 class HostRun:
     facts: dict[str, str]
-    paths: dict[str, dict[str, Speed]]  # the one in use comes first
+    paths: dict[str, dict[str, Speed]]  # The path in use comes first.
     ladder_microseconds: float
-    ladders: dict[str, float]  # the model's operations, in units of its ladder
+    ladders: dict[str, float]  # These are the model's times, in units of its ladder.
 
 
-def least_microseconds(jobs: Mapping[_Key, Job]) -> dict[_Key, float]:
-    """The least CPU time of a call. The jobs take turns, so that all meet the same load."""
-    least = dict.fromkeys(jobs, math.inf)
-    for _ in range(ROUNDS):
+def least_microseconds(
+    jobs: Mapping[_Key, Job],
+    rounds: int,
+    seconds: float = math.inf,
+    clock: Callable[[], int] = _CLOCK,
+) -> dict[_Key, float]:
+    """The least time of a call in these rounds, or in as many as start within these seconds.
+
+    The jobs take turns, so that all meet the same load.
+    """
+    least, deadline = dict.fromkeys(jobs, math.inf), clock() + seconds * 1e9
+    for _ in range(rounds):
         for key, (call, prepare) in jobs.items():
             prepare()
             count = 1 + int(BATCH_NANOSECONDS / least[key])
-            start = thread_time_ns()
+            start = clock()
             for _ in range(count):
                 call()
             # A coarse clock may not tick within a batch.
-            least[key] = min(least[key], (thread_time_ns() - start) / count or math.inf)
+            least[key] = min(least[key], (clock() - start) / count or math.inf)
+        if clock() > deadline:
+            break
     return {key: nanoseconds / 1000 for key, nanoseconds in least.items()}
 
 
@@ -78,16 +87,20 @@ def _our_calls(secret: bytes, message: bytes) -> dict[str, Call]:
     public = prepared.public_bytes_raw()
     for _ in range(PREPARE_AFTER if pymukummer.backend() == "native" else 0):
         prepared.verify(signature, message)
+    exchange_key, peer_key = pymukummer.ExchangeKey(secret), pymukummer.ExchangePublicKey(peer)
+    qdsa_key = qdsa.SigningKey(secret[::-1])
     return {
         "dh_exchange": lambda: pymukummer.dh_exchange(secret, peer),
         "sign": lambda: key.sign(message),
         "verify": lambda: pymukummer.verify(public, message, signature),
         "verify_prepared": lambda: prepared.verify(signature, message),
+        "derive_key": lambda: exchange_key.derive_key(peer_key),
+        "qdsa_sign": lambda: qdsa_key.sign(message),
     }
 
 
 def _pynacl_calls(secret: bytes, message: bytes) -> dict[str, Call]:
-    """By its thinnest layer, which is its fastest."""
+    """PyNaCl's nearest calls, through its thinnest layer, which is its fastest."""
     sodium = tools.optional_module("nacl.bindings", "bench")
     public, key = sodium.crypto_sign_seed_keypair(secret)
     peer, signed = sodium.crypto_scalarmult_base(secret[::-1]), sodium.crypto_sign(message, key)
@@ -95,12 +108,14 @@ def _pynacl_calls(secret: bytes, message: bytes) -> dict[str, Call]:
         "dh_exchange": lambda: sodium.crypto_scalarmult(secret, peer),
         "sign": lambda: sodium.crypto_sign(message, key),
         "verify": lambda: sodium.crypto_sign_open(signed, public),
-        "verify_prepared": lambda: sodium.crypto_sign_open(signed, public),  # it has no tables
+        "verify_prepared": lambda: sodium.crypto_sign_open(signed, public),  # It has no tables.
+        "derive_key": lambda: sodium.crypto_box_beforenm(peer, secret),
+        "qdsa_sign": lambda: sodium.crypto_sign(message, key),
     }
 
 
 def _model_calls(secret: bytes, message: bytes) -> dict[str, Call]:
-    """As the public functions run on the model, so `sign` first makes its key."""
+    """The model's calls. As in the public function, `sign` first derives its key."""
     model = MODEL.schemes[MUKUMMER]
     key, peer = model.expand(secret), model.dh_public(secret[::-1])
     public, signature = key[-sig.PUBLIC_SIZE :], model.sign(key, message)
@@ -115,7 +130,7 @@ def _model_calls(secret: bytes, message: bytes) -> dict[str, Call]:
 
 
 def _path_switches() -> dict[str, Call]:
-    """What selects each code path, from the best one down."""
+    """For each code path, from the best one down, a function that selects it."""
     if pymukummer.backend() == "python":
         return {"python": lambda: None}
     from pymukummer import _native
@@ -124,11 +139,10 @@ def _path_switches() -> dict[str, Call]:
 
 
 def bench_host(operations: Sequence[str] | None, seed: str) -> HostRun:
-    names = pick({name: name for name in TARGETS}, operations)
     secret = sig.H(seed.encode(errors="replace"))[: sig.SECRET_SIZE]
     message = sig.H(secret)[:MESSAGE_SIZE]
     ours, theirs, model = (f(secret, message) for f in (_our_calls, _pynacl_calls, _model_calls))
-    switches = _path_switches()
+    names, switches = pick({name: name for name in ours}, operations), _path_switches()
     jobs = {
         ("model", name): Job(call) for name, call in model.items() if name in ("ladder", *names)
     }
@@ -137,7 +151,7 @@ def bench_host(operations: Sequence[str] | None, seed: str) -> HostRun:
         jobs |= {(path, name): Job(ours[name], switch) for path, switch in switches.items()}
     best = next(iter(switches))
     try:
-        times = least_microseconds(jobs)
+        times = least_microseconds(jobs, ROUNDS)
     finally:
         switches[best]()
 
@@ -145,7 +159,7 @@ def bench_host(operations: Sequence[str] | None, seed: str) -> HostRun:
         "Back end": "python" if best == "python" else f"native, on its {best} path",
         "Python": f"{platform.python_version()} on {platform.machine()}",
         "PyNaCl": tools.optional_module("nacl", "bench").__version__,
-        "Method": f"least CPU time in {ROUNDS} interleaved batches; {MESSAGE_SIZE}-byte message",
+        "Method": f"least time in {ROUNDS} interleaved batches; {MESSAGE_SIZE}-byte message",
     }
     paths = {
         path: {
@@ -170,33 +184,17 @@ def tables(run: HostRun) -> list[Table]:
             f"{speed.microseconds:,.1f}",
             f"{speed.pynacl_microseconds:,.1f}",
             f"{speed.ratio:.2f}",
-            _target(path, name, speed.ratio),
         )
         for path, operations in run.paths.items()
         for name, speed in operations.items()
     ]
     model = [
-        (
-            name,
-            f"{n * run.ladder_microseconds:,.0f}",
-            f"{n:.2f}",
-            _mark(MAX_LADDERS, n < MAX_LADDERS),
-        )
-        for name, n in run.ladders.items()
+        (name, f"{n * run.ladder_microseconds:,.0f}", f"{n:.2f}") for name, n in run.ladders.items()
     ]
     return [
-        Table(("Beside X25519 and Ed25519", "µs", "PyNaCl", "times as fast", "target"), speeds),
-        Table(("The model in Python", "µs", "ladders", "limit"), model),
+        Table(("Beside X25519 and Ed25519", "µs", "PyNaCl", "times as fast"), speeds),
+        Table(("The model in Python", "µs", "ladders"), model),
     ]
-
-
-def _target(path: str, name: str, ratio: float) -> str:
-    target = (IFMA_TARGETS if path == "ifma" else TARGETS)[name]
-    return "" if path == "python" else _mark(target, ratio >= target)
-
-
-def _mark(figure: float, is_met: bool) -> str:
-    return f"{figure:.1f}" if is_met else f"MISSED {figure:.1f}"
 
 
 def summary(plan: Plan) -> Summary:

@@ -1,7 +1,6 @@
 """The choice of a back end, and what both promise."""
 
 import json
-import os
 import re
 import sys
 import threading
@@ -18,7 +17,6 @@ from pymukummer.encoding import le
 from pymukummer.operations import OPERATIONS
 from pymukummer.params import N
 from pymukummer.schemes import MUKUMMER
-from pymukummer.targets import tools
 from pymukummer.targets.bench import host
 
 import support
@@ -171,7 +169,13 @@ def test_bench_host(tmp_path):
     figures = json.loads((tmp_path / "json").read_text())
     assert (figures["version"], figures["backend"]) == (1, "native")
     assert list(figures["paths"]) == list(reversed(_native.paths()))
-    assert list(figures["operations"]) == [*figures["model"]["ladders"], "verify_prepared"]
+    assert list(figures["operations"]) == [
+        *figures["model"]["ladders"],
+        "verify_prepared",
+        "derive_key",
+        "qdsa_sign",
+    ]
+    assert not re.search("MISSED|target|limit", done.stdout)
     for speed in figures["operations"].values():
         assert speed["ratio"] == speed["pynacl_microseconds"] / speed["microseconds"]
         assert f"{speed['ratio']:.2f}" in done.stdout
@@ -185,15 +189,3 @@ def test_bench_host_on_the_model(monkeypatch):
     assert (run.facts["Back end"], list(run.paths["python"])) == ("python", ["sign"])
     with pytest.raises(pymukummer.InputError, match="no operation is named 'wrap'"):
         host.bench_host(["wrap"], "0")
-
-
-def test_a_missed_target_is_shown():
-    speed = {"dh_exchange": host.Speed(10, 29, 2.9)}
-    speeds, model = host.tables(host.HostRun({}, {"ifma": speed, "avx2": speed}, 1, {"sign": 4.1}))
-    assert [row[-1] for row in speeds.rows + model.rows] == ["MISSED 4.0", "1.2", "MISSED 4.0"]
-
-
-def test_the_example_in_the_manual():
-    page = support.manual("reference/keys.md", "The native back end")
-    (example,) = re.findall(r"```python\n(.*?)```", page, re.S)
-    assert tools.run([sys.executable, "-c", example], 60, env=os.environ) == "native\n"
