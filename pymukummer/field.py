@@ -6,11 +6,11 @@ subject of the proofs, and as the source of costs and generated C. It cannot bra
 where it may fail, it also returns a bit that is 1 if the result is good.
 """
 
+import hashlib
 from functools import reduce
 from operator import or_
 from typing import Any, Protocol, TypeAlias, TypeVar, cast
 
-from Crypto.Hash import SHAKE128
 from gmpy2 import mpz
 
 from .params import THETA, Curve, Element, Q, Theta, derive_curve
@@ -140,7 +140,7 @@ class PrimeField(Residues):
         return (V2, V1) if bit else (V1, V2)
 
     def hash(self, *parts: bytes) -> bytes:
-        return SHAKE128.new(b"".join(parts)).read(64)
+        return hashlib.shake_128(b"".join(parts)).digest(64)
 
 
 FQ = PrimeField(Q)

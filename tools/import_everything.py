@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import sys
 
 import unicorn.arm_const  # noqa: F401
 
@@ -10,4 +11,5 @@ from pymukummer import targets
 
 for package in pymukummer, targets:
     for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-        importlib.import_module(module.name)
+        if module.name != "pymukummer.plumbing.windows" or sys.platform == "win32":
+            importlib.import_module(module.name)

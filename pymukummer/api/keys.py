@@ -3,10 +3,11 @@
 `api.mukummer` and `qdsa` publish a subclass of each.
 """
 
+from collections.abc import Callable
 from enum import Enum
 from os import PathLike
 from pathlib import Path
-from typing import ClassVar, Generic, NoReturn, Self, TypeVar
+from typing import ClassVar, Generic, NamedTuple, NoReturn, Self, TypeVar
 
 from ..errors import InputError, InvalidSignature
 from ..plumbing.files import OWNER_ONLY, write
@@ -24,7 +25,7 @@ from .functions import (
     sized,
 )
 from .keyfile import Kind, Passphrase, Stored
-from .model import MAX_DERIVED_SIZE, SchemeEngine
+from .model import MAX_DERIVED_SIZE, Engine
 from .roles import refuse_label
 
 
@@ -221,22 +222,26 @@ class BaseVerifyingKey(PublicKey):
         return current().schemes[self._KIND.scheme].verify(self._public, data, signature)
 
 
+class _Expansion(NamedTuple):
+    engine: Engine
+    sign: Callable[[bytes, bytes], bytes]
+    key: bytes
+
+
 class BaseSigningKey(SecretKey[_Public]):
     __slots__ = ("_expansion",)
-    _expansion: tuple[SchemeEngine, bytes] | None
 
     def __init__(self, data: BytesLike) -> None:
         super().__init__(data)
         self._secret = checked_secret(data, self._KIND.scheme)
-        self._expansion = None
-        self._public = self._expanded()[1][-PUBLIC_SIZE:]
+        self._public = self._expand().key[-PUBLIC_SIZE:]
 
-    def _expanded(self) -> tuple[SchemeEngine, bytes]:
-        """The engine in use, and this key in that engine's form."""
-        engine, expansion = current().schemes[self._KIND.scheme], self._expansion
-        if expansion is None or expansion[0] is not engine:
-            self._expansion = expansion = engine, engine.expand(self._secret)
-        return expansion
+    def _expand(self) -> _Expansion:
+        """Put the key in the form of the engine in use. This is redone if the engine changes."""
+        engine = current()
+        functions = engine.schemes[self._KIND.scheme]
+        self._expansion = _Expansion(engine, functions.sign, functions.expand(self._secret))
+        return self._expansion
 
     @classmethod
     def generate(cls) -> Self:
@@ -245,8 +250,10 @@ class BaseSigningKey(SecretKey[_Public]):
 
     def sign(self, data: BytesLike) -> bytes:
         """The signature of `data`. The same key and data always give the same signature."""
-        engine, key = self._expanded()
-        return engine.sign(key, as_bytes("data", data))
+        engine, sign, key = self._expansion
+        if engine is not current():
+            _, sign, key = self._expand()
+        return sign(key, data if type(data) is bytes else as_bytes("data", data))
 
 
 class BaseExchangeKey(SecretKey[_Public]):

@@ -51,7 +51,8 @@ class VerifyingKey(BaseVerifyingKey):
         """
         if format not in ("c", "raw"):
             raise InputError(f"a prepared key is written as c or raw, not {format}")
-        table = prepared.table(self._public, size)
+        table = current().prepare(self._public) if size == "large" else None
+        table = table or prepared.table(self._public, size)
         return table if format == "raw" else prepared_file.as_c(self._public, table)
 
 
@@ -71,7 +72,8 @@ class SigningKey(BaseSigningKey[VerifyingKey]):
         A large file is read twice, and InputError is raised if it changes in between. A large
         stream, such as a pipe, is first copied to a temporary file.
         """
-        return stream.sign(self._expanded()[1], _open_binary(file))
+        engine, _, key = self._expansion
+        return stream.sign(key if engine is current() else self._expand().key, _open_binary(file))
 
 
 class ExchangePublicKey(PublicKey):

@@ -3,7 +3,7 @@
 import hashlib
 import hmac
 import tempfile
-from itertools import chain, islice
+from itertools import chain
 from typing import IO
 
 from .. import sig
@@ -13,8 +13,8 @@ from ..schemes import MUKUMMER
 from .engine import current
 
 _CHUNK_SIZE = 2**16
-# A file of fewer chunks is signed from memory, where it cannot change. That saves a third hash.
-_CHUNKS_IN_MEMORY = 128
+# A smaller file is signed from memory, where it cannot change. That saves a third hash.
+_MOST_IN_MEMORY = 2**23
 
 
 def _hashes(file: IO[bytes], *prefixes: bytes) -> list[bytes]:
@@ -44,14 +44,17 @@ def _sign_in_two_readings(key: bytes, file: IO[bytes], start: int) -> bytes:
 
 def sign(key: bytes, file: IO[bytes]) -> bytes:
     """The signature of the rest of the file, under an expanded key."""
-    rest = chunks(file, _CHUNK_SIZE)
-    head = list(islice(rest, _CHUNKS_IN_MEMORY))
-    if len(head) < _CHUNKS_IN_MEMORY:
+    head, size = [], 0
+    for chunk in chunks(file, _MOST_IN_MEMORY):
+        head.append(chunk)
+        if (size := size + len(chunk)) >= _MOST_IN_MEMORY:
+            break
+    else:
         return current().schemes[MUKUMMER].sign(key, b"".join(head))
     if can_reread(file):
-        return _sign_in_two_readings(key, file, file.tell() - sum(map(len, head)))
+        return _sign_in_two_readings(key, file, file.tell() - size)
     with tempfile.TemporaryFile() as copy:
-        copy.writelines(chain(head, rest))
+        copy.writelines(chain(head, chunks(file, _CHUNK_SIZE)))
         return _sign_in_two_readings(key, copy, 0)
 
 

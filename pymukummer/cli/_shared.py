@@ -2,14 +2,17 @@
 
 import json
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from click.core import ParameterSource
-from rich.console import Console
 
 from ..plumbing.files import write
 from ..plumbing.text import printable
 from ._paths import FILE, FOLDER, OUTPUT
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 __all__ = [
     "FILE", "FOLDER", "OUTPUT", "console", "json_option", "list_written", "ops_option",
@@ -17,14 +20,15 @@ __all__ = [
 ]  # fmt: skip
 
 
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        raise BrokenPipeError  # rich would exit 1, which means a wrong answer
-
-
-def console(stderr: bool = False) -> Console:
+def console(stderr: bool = False) -> "Console":
     """A console that never reads markup, so that outside text stays text."""
-    return _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    from rich.console import Console  # It is slow to load, and the commands on keys need none.
+
+    class Plain(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError  # rich would exit 1, which means a wrong answer.
+
+    return Plain(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
 def list_written(paths: list[Path]) -> None:
@@ -38,7 +42,7 @@ def write_json(path: Path | None, content: object) -> None:
 
 
 def refuse_options(reason: str, *names: str) -> None:
-    """An error if one of these parameters was given, where it would have no effect."""
+    """Raise a usage error if one of these parameters was given, where it would have no effect."""
     context = click.get_current_context()
     for option in context.command.params:
         name = option.name or ""

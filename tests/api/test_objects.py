@@ -89,7 +89,7 @@ def test_objects_and_files_give_the_interop_signatures():
 def small_memory(monkeypatch):
     """A file of more than 30 bytes is too large to sign from memory."""
     monkeypatch.setattr(stream, "_CHUNK_SIZE", 10)
-    monkeypatch.setattr(stream, "_CHUNKS_IN_MEMORY", 4)
+    monkeypatch.setattr(stream, "_MOST_IN_MEMORY", 31)
 
 
 @pytest.mark.parametrize("size", [0, 30, 31, 40, 345])
