@@ -1,11 +1,15 @@
 """Sign a message and verify it, then see a changed message refused."""
 
-import pymukummer
+from pymukummer import InvalidSignature, SigningKey
 
-secret, public = pymukummer.keygen()
-signature = pymukummer.sign(secret, b"firmware 1.2")
+key = SigningKey.generate()
+public, signature = key.public_key(), key.sign(b"firmware 1.2")
+print("public key:", public.public_bytes_raw().hex())
+print("signature: ", signature.hex())
 
-print("public key ", public.hex())
-print("signature  ", signature.hex())
-print("the message:", pymukummer.verify(public, b"firmware 1.2", signature))
-print("another one:", pymukummer.verify(public, b"firmware 1.3", signature))
+for message in b"firmware 1.2", b"firmware 1.3":
+    try:
+        public.verify(signature, message)
+        print(f"{message.decode()} is accepted")
+    except InvalidSignature:
+        print(f"{message.decode()} is refused")

@@ -235,3 +235,15 @@ def test_a_signature_replaces_only_one_by_the_same_key():
     run("verify abc -p signing.pub")
     run("sign abc --force")
     run("verify abc")
+
+
+def test_files_of_the_third_release_still_open():
+    stored = ROOT / "tests/data/version-3"
+    assert SigningKey.load(stored / "labelled.hex").private_bytes_raw() == b"mk-sign1" + SECRET[:24]
+    run(["verify", "abc", "-p", str(stored / "labelled.pub"), "-x", str(stored / "abc.mksig")])
+    for name, secret, public in (
+        ("qdsa-signing", qdsa.SigningKey, qdsa.VerifyingKey),
+        ("qdsa-exchange", qdsa.ExchangeKey, qdsa.ExchangePublicKey),
+    ):
+        key = secret.load(stored / f"{name}.key")
+        assert key.public_key() == public.load(stored / f"{name}.pub")

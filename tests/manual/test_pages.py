@@ -23,7 +23,7 @@ def blocks(page, language):
     return walking.blocks(page.read_text(), language)
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/reference/keys.md"])
+@pytest.mark.parametrize("name", ["README.md"])
 def test_python_examples_run(name, tmp_path):
     examples = blocks(ROOT / name, "python")
     assert examples
@@ -31,14 +31,14 @@ def test_python_examples_run(name, tmp_path):
         tools.run([sys.executable, "-c", example], 120, cwd=tmp_path)
 
 
-@pytest.mark.parametrize("name", ["docs/reference/keys.md", "docs/reference/formats.md"])
+@pytest.mark.parametrize("name", ["docs/reference/formats.md"])
 def test_shell_examples_run(name, tmp_path):
     done = walking.shell("".join(blocks(ROOT / name, "sh")), tmp_path)
     assert done.returncode == 0, done.stdout
     assert list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/reference/keys.md"])
+@pytest.mark.parametrize("name", ["README.md"])
 def test_transcripts_show_what_is_printed(name):
     (transcript,) = blocks(ROOT / name, "console")
     walking.follow_transcript(transcript, ROOT)

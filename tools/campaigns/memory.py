@@ -29,11 +29,11 @@ def main() -> bool:
         peaks = [
             peak_mb(folder, arguments)
             for arguments in (
-                "keygen",
+                "keygen --no-encrypt",
                 "sign large",
                 "verify large",
                 "keygen -s locked --passphrase-file phrase",
-                "sign large -s locked --passphrase-file phrase",
+                "sign large -s locked --passphrase-file phrase --force",
             )
         ]
         growths = []

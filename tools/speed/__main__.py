@@ -30,6 +30,7 @@ def table(heading: str, subjects: Iterable[Subject], pattern: str) -> str:
     rows = []
     for subject in subjects:
         if re.search(pattern, subject.name):
+            subject.small.ours()  # The first call may compile a firmware, which is then cached.
             rows.append(
                 [f"`{subject.name}`", cell(subject.small), cell(subject.large), subject.peer]
             )
