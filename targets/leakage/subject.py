@@ -15,8 +15,8 @@ from pymukummer.operations import OPERATIONS, Draw, Operation, Result, Role, ope
 
 from ..device import ORDINARY
 from ..devices.elf import ElfDevice
-from ..devices.elf.arguments import Slice, field_values
-from ..devices.elf.emulated import outputs_of
+from ..devices.elf.arguments import Random, Slice, field_values
+from ..devices.elf.calling import outputs_of
 from ..devices.elf.frame import Frame
 from ..devices.elf.sealed import as_built
 from ..sim.machine import MisbehavedError
@@ -50,6 +50,9 @@ class Subject:
         """A batch whose secrets and randomness follow from the seed and the label."""
         draw, lanes = Draw(self._seed, label), self.program.lanes
         batch = Batch(self.program, np.random.default_rng(integer(draw.bytes(32))))
+        for _, piece, place in self._frame.layout(at_return=False):
+            if isinstance(piece, Random):
+                batch.draw(place.start, len(place))
         if is_fixed:
             return Traces(batch, [self.fixed] * lanes)
         inputs = [self._with_random_secrets(draw) for _ in range(lanes)]

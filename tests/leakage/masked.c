@@ -44,10 +44,15 @@ APART void work(void)
 #endif
 }
 
-int negate(uint8_t *r, const uint8_t *a)
+int negate(uint8_t *r, const uint8_t *a, const uint8_t *given)
 {
+#ifdef TAKES_MASK
+    for (uint8_t i = 0; i < 16; i++)
+        mask[i] = given[i];
+#else
     if (randombytes(mask, 16) != 0)
         return 1;
+#endif
     load_key(a);
     work();
     write_result(r);

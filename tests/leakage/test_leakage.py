@@ -18,7 +18,7 @@ MAP = """version = 1
 lazy = true
 [field_neg]
 symbol = "negate"
-arguments = ["r", "a"]
+arguments = ["r", "a", "random[16]"]
 returns = "int"
 ok = 0
 """
@@ -73,7 +73,7 @@ def test_nothing_is_accepted_unasked(masked):
         ("-DBRANCHES", 1, r"the secret chooses which instructions run after work\+"),
         ("-DDELAYS", 4, r"after work\+.* depend on random bytes"),
         ("-DWRONG", 1, "gave a wrong answer"),
-        ("-Drandombytes=entropy", 1, "drew no random bytes"),
+        ("-Drandombytes=entropy", 1, r"\nwork +\d+"),
     ],
 )
 def test_code_that_cannot_be_tested_whole_does_not_pass(flag, exit_code, cause, masked):
@@ -81,7 +81,8 @@ def test_code_that_cannot_be_tested_whole_does_not_pass(flag, exit_code, cause, 
     assert done.exit_code == exit_code and re.search(cause, done.output)
 
 
-def test_the_random_function_can_be_named(masked):
+def test_randomness_may_be_an_argument_or_come_from_a_named_function(masked):
+    assert leakage(*masked("m0", "-DTAKES_MASK"), *ACCEPTED, "--traces", 1000).exit_code == 0
     options = masked("m0", "-Drandombytes=entropy")
     assert leakage(*options, *ACCEPTED, "--random", "entropy", "--traces", 1000).exit_code == 0
 

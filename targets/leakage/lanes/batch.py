@@ -170,7 +170,7 @@ class Batch:
 
     def __init__(self, program: Program, randomness: np.random.Generator) -> None:
         self.program, self._randomness, library = program, randomness, program.library
-        self.draws = 0  # how often the random function has been called
+        self.draws = 0  # how often it has been given random bytes
         memory = np.zeros(library.batch_size(program.handle) + 64, np.uint8)
         self._handle = memory.ctypes.data + -memory.ctypes.data % 64
         self._head = _Head.from_address(self._handle)
@@ -211,7 +211,7 @@ class Batch:
             if ending == _Ending.UNTRANSLATED:
                 program.translate(self._head.pc)
             elif ending == _Ending.PAUSED:
-                self._draw()
+                self.draw(self.argument(0), self.argument(1))
             else:
                 raise self._error(ending)
         if ending and not is_pilot:
@@ -243,9 +243,9 @@ class Batch:
             raise self._error(_Ending.BAD_ACCESS)
         return rows
 
-    def _draw(self) -> None:
+    def draw(self, address: int, size: int) -> None:
+        """Fill a buffer with random bytes, which differ from lane to lane."""
         self.draws += 1
-        address, size = self.argument(0), self.argument(1)
         if size > _MOST_RANDOM_BYTES:
             raise UntraceableError("the random function must take a buffer, and then its length")
         self.write(address, self._randomness.integers(0, 256, (self.program.lanes, size), np.uint8))
