@@ -132,6 +132,12 @@ int engine_dh_exchange(uint8_t *shared, const engine_input *in)
     return mk_dh_exchange(shared, in[0].bytes, in[1].bytes);
 }
 
+int engine_dh_derive_key(uint8_t *key, const engine_input *in)
+{
+    return mk_dh_derive_key(key, in[4].size, in[0].bytes, in[1].bytes, in[2].bytes, in[3].bytes,
+                            in[3].size);
+}
+
 int engine_scalarmult(uint8_t *result, const engine_input *in)
 {
     return mk_scalarmult(result, in[0].bytes, in[1].bytes);

@@ -22,27 +22,28 @@
 #endif
 
 #define ENGINE_KEY_BYTES 100
-#define ENGINE_MAX_INPUTS 3
+#define ENGINE_MAX_INPUTS 4
 #define ANY_SIZE SIZE_MAX
 
 /* Each operation is X(name, bytes of output, bytes of each input). Every scheme has these. */
-#define SCHEME_OPERATIONS(X, prefix, signature, point) \
-    X(prefix##expand, ENGINE_KEY_BYTES, 32)            \
+#define SCHEME_OPERATIONS(X, prefix, signature, point)     \
+    X(prefix##expand, ENGINE_KEY_BYTES, 32)                \
     X(prefix##sign, signature, ENGINE_KEY_BYTES, ANY_SIZE) \
-    X(prefix##verify, 0, 32, ANY_SIZE, signature)      \
-    X(prefix##dh_public, point, 32)                    \
+    X(prefix##verify, 0, 32, ANY_SIZE, signature)          \
+    X(prefix##dh_public, point, 32)                        \
     X(prefix##dh_exchange, point, 32, point)
 
 /* A scheme's prefix and sizes are those of its record in pymukummer/schemes. */
-#define ENGINE_OPERATIONS(X)                 \
-    SCHEME_OPERATIONS(X, , 48, 48)           \
-    SCHEME_OPERATIONS(X, qdsa_, 64, 32)      \
-    X(dh_secret, 32, 64)                     \
-    X(scalarmult, 48, 32, 48)                \
-    X(commit, 32, 64)                        \
-    X(respond, 48, ENGINE_KEY_BYTES, 64, 16) \
-    X(commitment, 32, 32, 48)                \
-    X(prepare, MK_PREPARED_BYTES, 32)        \
+#define ENGINE_OPERATIONS(X)                         \
+    SCHEME_OPERATIONS(X, , 48, 48)                   \
+    SCHEME_OPERATIONS(X, qdsa_, 64, 32)              \
+    X(dh_secret, 32, 64)                             \
+    X(dh_derive_key, ANY_SIZE, 32, 48, 48, ANY_SIZE) \
+    X(scalarmult, 48, 32, 48)                        \
+    X(commit, 32, 64)                                \
+    X(respond, 48, ENGINE_KEY_BYTES, 64, 16)         \
+    X(commitment, 32, 32, 48)                        \
+    X(prepare, MK_PREPARED_BYTES, 32)                \
     X(verify_prepared, 0, MK_PREPARED_BYTES, ANY_SIZE, 48)
 
 typedef struct {
@@ -50,7 +51,8 @@ typedef struct {
     size_t size;
 } engine_input;
 
-/* Each returns MK_OK or MK_REFUSED, and leaves no secret on the stack. */
+/* Each returns MK_OK or MK_REFUSED, and leaves no secret on the stack. If an output has ANY_SIZE,
+ * one more engine_input follows the others, with that size and no bytes. */
 #define ENGINE_DECLARE(name, ...) int engine_##name(uint8_t *out, const engine_input *in);
 ENGINE_OPERATIONS(ENGINE_DECLARE)
 

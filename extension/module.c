@@ -10,20 +10,21 @@
 
 typedef struct {
     int (*run)(uint8_t *out, const engine_input *in);
-    Py_ssize_t output_size;
+    size_t output_size; /* If it is ANY_SIZE, the last argument is an integer that gives it. */
     size_t input_sizes[ENGINE_MAX_INPUTS + 1]; /* A zero follows the last one. */
 } operation;
 
 static PyObject *call(const operation *op, PyObject *const *arguments, Py_ssize_t count)
 {
-    engine_input in[ENGINE_MAX_INPUTS];
-    Py_ssize_t wanted = 0;
-    while (op->input_sizes[wanted])
-        wanted++;
+    engine_input in[ENGINE_MAX_INPUTS + 1];
+    Py_ssize_t inputs = 0;
+    while (op->input_sizes[inputs])
+        inputs++;
+    Py_ssize_t wanted = inputs + (op->output_size == ANY_SIZE);
     if (count != wanted)
         return PyErr_Format(PyExc_TypeError, "expected %zd arguments, not %zd", wanted, count);
 
-    for (Py_ssize_t i = 0; i < count; i++) {
+    for (Py_ssize_t i = 0; i < inputs; i++) {
         char *bytes;
         Py_ssize_t size;
         size_t required = op->input_sizes[i];
@@ -34,7 +35,15 @@ static PyObject *call(const operation *op, PyObject *const *arguments, Py_ssize_
         in[i] = (engine_input){(const uint8_t *)bytes, (size_t)size};
     }
 
-    PyObject *output = PyBytes_FromStringAndSize(NULL, op->output_size);
+    Py_ssize_t output_size = (Py_ssize_t)op->output_size;
+    if (op->output_size == ANY_SIZE) {
+        output_size = PyNumber_AsSsize_t(arguments[inputs], PyExc_OverflowError);
+        if (output_size < 0)
+            return PyErr_Occurred() ? NULL : PyErr_Format(PyExc_ValueError, "a size is negative");
+        in[inputs] = (engine_input){NULL, (size_t)output_size};
+    }
+
+    PyObject *output = PyBytes_FromStringAndSize(NULL, output_size);
     if (!output)
         return NULL;
     uint8_t *out = (uint8_t *)PyBytes_AsString(output);

@@ -3,11 +3,10 @@
 `api.mukummer` and `qdsa` publish a subclass of each.
 """
 
-from collections.abc import Callable
 from enum import Enum
 from os import PathLike
 from pathlib import Path
-from typing import ClassVar, Generic, NamedTuple, NoReturn, Self, TypeVar
+from typing import ClassVar, Generic, NoReturn, Self, TypeVar
 
 from ..errors import InputError, InvalidSignature
 from ..plumbing.files import OWNER_ONLY, write
@@ -25,7 +24,7 @@ from .functions import (
     sized,
 )
 from .keyfile import Kind, Passphrase, Stored
-from .model import MAX_DERIVED_SIZE, Engine
+from .model import MAX_DERIVED_SIZE
 from .roles import refuse_label
 
 
@@ -222,26 +221,15 @@ class BaseVerifyingKey(PublicKey):
         return current().schemes[self._KIND.scheme].verify(self._public, data, signature)
 
 
-class _Expansion(NamedTuple):
-    engine: Engine
-    sign: Callable[[bytes, bytes], bytes]
-    key: bytes
-
-
 class BaseSigningKey(SecretKey[_Public]):
-    __slots__ = ("_expansion",)
+    __slots__ = "_expanded", "_scheme"
 
     def __init__(self, data: BytesLike) -> None:
         super().__init__(data)
-        self._secret = checked_secret(data, self._KIND.scheme)
-        self._public = self._expand().key[-PUBLIC_SIZE:]
-
-    def _expand(self) -> _Expansion:
-        """Put the key in the form of the engine in use. This is redone if the engine changes."""
-        engine = current()
-        functions = engine.schemes[self._KIND.scheme]
-        self._expansion = _Expansion(engine, functions.sign, functions.expand(self._secret))
-        return self._expansion
+        self._scheme = self._KIND.scheme
+        self._secret = checked_secret(data, self._scheme)
+        self._expanded = current().schemes[self._scheme].expand(self._secret)
+        self._public = self._expanded[-PUBLIC_SIZE:]
 
     @classmethod
     def generate(cls) -> Self:
@@ -250,10 +238,8 @@ class BaseSigningKey(SecretKey[_Public]):
 
     def sign(self, data: BytesLike) -> bytes:
         """The signature of `data`. The same key and data always give the same signature."""
-        engine, sign, key = self._expansion
-        if engine is not current():
-            _, sign, key = self._expand()
-        return sign(key, data if type(data) is bytes else as_bytes("data", data))
+        message = data if type(data) is bytes else as_bytes("data", data)  # This saves a call.
+        return current().schemes[self._scheme].sign(self._expanded, message)
 
 
 class BaseExchangeKey(SecretKey[_Public]):

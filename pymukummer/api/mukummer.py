@@ -72,8 +72,7 @@ class SigningKey(BaseSigningKey[VerifyingKey]):
         A large file is read twice, and InputError is raised if it changes in between. A large
         stream, such as a pipe, is first copied to a temporary file.
         """
-        engine, _, key = self._expansion
-        return stream.sign(key if engine is current() else self._expand().key, _open_binary(file))
+        return stream.sign(self._expanded, _open_binary(file))
 
 
 class ExchangePublicKey(PublicKey):

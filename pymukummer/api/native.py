@@ -1,10 +1,8 @@
 """The engine that runs the C library. The library refuses without a cause, so this finds one."""
 
-from functools import partial
 from typing import NoReturn
 
 from .. import _native, dh, sig
-from ..dh import derive_key
 from ..encoding import le
 from ..errors import RefusedError
 from ..schemes import MUKUMMER, SCHEMES, Scheme
@@ -40,6 +38,15 @@ def _scheme_engine(scheme: Scheme) -> SchemeEngine:
         shared: bytes | None = dh_exchange(secret, peer)
         return shared or refuse_exchange(secret, peer)
 
+    # The library derives keys for some schemes. For the others, Python's HMAC follows its exchange.
+    derive_in_c = getattr(_native, scheme.operation_prefix + "dh_derive_key", None)
+
+    def derive_key(secret: bytes, own: bytes, peer: bytes, info: bytes, length: int) -> bytes:
+        if derive_in_c is None:
+            return dh.derive_key(exchange, secret, own, peer, info, length)
+        key: bytes | None = derive_in_c(secret, own, peer, info, length)
+        return key or refuse_exchange(secret, peer)
+
     return SchemeEngine(
         expand=lambda secret: expand(secret) or _refuse_signing(),
         sign=lambda key, message: sign(key, message) or _refuse_signing(),
@@ -51,7 +58,7 @@ def _scheme_engine(scheme: Scheme) -> SchemeEngine:
         # Only a multiple of N is refused, and the model words that for the scalar 0.
         dh_public=lambda secret: dh_public(secret) or scheme.dh_keygen(_ZERO),
         dh_exchange=exchange,
-        dh_derive_key=partial(derive_key, exchange),
+        dh_derive_key=derive_key,
     )
 
 

@@ -43,6 +43,8 @@ def questions(count):
         peer = ask("dh_public", ask("dh_secret", nonce))
         ask("dh_exchange", secret, peer)
         ask("dh_exchange", secret, flipped(peer))
+        for point in peer, flipped(peer):
+            ask("dh_derive_key", secret, nonce[:48], point, message, draw.randrange(1, 100))
         ask("scalarmult", secret, flipped(peer))
         key = ask("qdsa_expand", secret)
         signature = ask("qdsa_sign", key, message)

@@ -45,6 +45,11 @@ static int leaves_a_trace(operation *op, const uint8_t *second, size_t size)
     return !RUNNING_ON_VALGRIND && memcmp(stacks[0], stacks[1], DEPTH);
 }
 
+static int derive_key(uint8_t *key, const engine_input *in)
+{
+    return engine_dh_derive_key(key, (engine_input[]){in[0], in[1], in[1], in[2], {NULL, 40}});
+}
+
 int main(int argc, char **argv)
 {
     int found = engine_dh_public(point, &(engine_input){(uint8_t[32]){42}, 32});
@@ -59,6 +64,7 @@ int main(int argc, char **argv)
         found |= leaves_a_trace(engine_dh_secret, NULL, 0);
         found |= leaves_a_trace(engine_dh_public, NULL, 0);
         found |= leaves_a_trace(engine_dh_exchange, point, 48);
+        found |= leaves_a_trace(derive_key, point, 48);
         found |= leaves_a_trace(engine_scalarmult, point, 48);
         found |= leaves_a_trace(engine_qdsa_expand, NULL, 0);
         found |= leaves_a_trace(engine_qdsa_sign, message, sizeof message);

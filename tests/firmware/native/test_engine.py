@@ -142,6 +142,9 @@ def test_the_extension_checks_its_own_arguments():
             _native.sign(*arguments)
     with pytest.raises(ValueError, match="expected 100 bytes, not 99"):
         _native.sign(key[1:], b"")
+    for length, error in (-1, ValueError), (2**70, OverflowError), (b"", TypeError):
+        with pytest.raises(error):
+            _native.dh_derive_key(SECRET, dh.BASE_POINT, dh.BASE_POINT, b"", length)
     with pytest.raises(ValueError, match="no path"):
         _native.use_path("neon")
 

@@ -1,5 +1,6 @@
 """If the extension cannot be built, the package installs and verifies, but refuses secrets."""
 
+import io
 import os
 import shutil
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 
 import gmpy2
 import pytest
+from elftools.elf.elffile import ELFFile
 from firmware.native import builds, differential
 
 from pymukummer.errors import ToolError
@@ -127,3 +129,16 @@ def test_a_wheel_built_by_zig_is_right_and_uses_the_whole_cpu(tmp_path):
     asked = differential.questions(3)
     for path in builds.each_path(built):
         assert differential.disagreements(built, asked) == [], path
+
+
+@pytest.mark.slow
+def test_the_wheels_for_windows_and_for_32_bits_have_the_whole_library(tmp_path):
+    wheels.build(["win_amd64", "manylinux2014_i686"], tmp_path)
+    with zipfile.ZipFile(next(tmp_path.glob("*-win_amd64.whl"))) as wheel:
+        assert b"PyInit__native" in wheel.read("pymukummer/_native.pyd")
+    with zipfile.ZipFile(next(tmp_path.glob("*_i686.whl"))) as wheel:
+        elf = ELFFile(io.BytesIO(wheel.read("pymukummer/_native.abi3.so")))
+    # Windows' linker refuses an undefined symbol, but Linux's leaves it to the loader.
+    names = [symbol.name for symbol in elf.get_section_by_name(".dynsym").iter_symbols()]
+    assert elf.elfclass == 32 and "PyInit__native" in names
+    assert [name for name in names if name.startswith("mk_")] == []
