@@ -26,6 +26,7 @@ from tools.builds.user_builds import (
     M0,
     M4,
     PUBLIC_FUNCTIONS,
+    RV32,
     built,
 )
 
@@ -44,7 +45,7 @@ WORK_SAMPLE = [
     f"{M4} -O3 -flto -mfloat-abi=hard -mfpu=fpv4-sp-d16",
     f"{AVR} -O0 -DMK_FAST {FAR}0x1c000",
 ]
-_COMPILERS = (M0, CLANG_M0, M4, CLANG_M4, AVR)
+_COMPILERS = (M0, CLANG_M0, M4, CLANG_M4, AVR, RV32)
 _LEVELS = ("-O0", "-Og", "-O1", "-O2", "-O3")
 _MIXES = (
     "-flto -fno-omit-frame-pointer",

@@ -12,6 +12,7 @@ from tools.builds.host_library import FIRMWARE, LIBRARY
 
 AVR = "avr-gcc -mmcu=atmega2560"
 M0, M4 = (f"arm-none-eabi-gcc -mthumb -mcpu=cortex-{core}" for core in ("m0", "m4"))
+RV32 = "riscv64-unknown-elf-gcc -march=rv32imc -mabi=ilp32 -ffreestanding"
 CLANG_M0, CLANG_M4 = (f"clang --target=thumb-none-eabi -mcpu=cortex-{c}" for c in ("m0", "m4"))
 
 _STRICT = ["-Wall", "-Wextra", "-Werror"]
@@ -78,4 +79,4 @@ def built(command, *, extra=(), keep=PUBLIC_FUNCTIONS):
     inputs = sorted(p for top in (package() / "src", FIRMWARE / "boards") for p in top.rglob("*.*"))
     key = [Path(__file__), repr((command, extra, keep)), *inputs]
     elf = tools.cached("user-build", key, make) / "library.elf"
-    return SimpleNamespace(library=elf, qdsa=elf)
+    return SimpleNamespace(library=elf, library_of=lambda scheme: elf)

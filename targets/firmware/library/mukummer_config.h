@@ -4,7 +4,7 @@
 /* Spend 28 KB of flash on tables and some on code, to sign in half the cycles and verify faster. */
 /* #define MK_FAST */
 
-/* The least flash, at several times the cycles: for a bootloader. */
+/* The least flash, at several times the cycles. */
 /* #define MK_TINY */
 
 /* Randomise against power analysis. You then define mk_random. */

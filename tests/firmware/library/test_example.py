@@ -13,7 +13,7 @@ from tools.builds.user_builds import package
 
 import support
 
-MANUAL = support.manual("reference/c-library.md", "The C library")
+MANUAL = support.manual("reference/c-library.md", "Building the C library")
 # In place of a vendor's start-up code and C library.
 BARE = f"-nostdlib {FIRMWARE}/boards/m0/runtime.c -lgcc -emain"
 
