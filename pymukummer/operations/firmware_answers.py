@@ -2,12 +2,34 @@
 
 from functools import partial
 
+from .. import dh, sig
 from .. import manifest as manifests
-from .. import sig
 from ..field import ConcreteField
 from ..manifest import Manifest, Policy
 from .answers import Answer
-from .draw import Draw, Inputs
+from .draw import Draw, Inputs, wrapped_point
+
+DERIVED_SIZE = 32
+
+
+def dh_secret(F: ConcreteField, entropy: bytes) -> Answer:
+    """An exchange secret: the entropy mod N, rounded down to an even number. Refuses 0."""
+    return Answer((dh.secret_from_entropy(entropy),))
+
+
+def dh_derive_key(
+    F: ConcreteField, secret: bytes, own: bytes, point: bytes, message: bytes
+) -> Answer:
+    """HKDF-SHA256 of dh_exchange's point, with the salt "pymukummer exchange v1". HKDF's info is
+    our own point and the peer's, in ascending byte order, and then the message."""
+    exchange = partial(dh.dh_exchange, F=F)
+    return Answer((dh.derive_key(exchange, secret, own, point, message, DERIVED_SIZE),))
+
+
+def derivation(draw: Draw, info: bytes) -> Inputs:
+    """Inputs that dh_derive_key accepts. It is not a row."""
+    secret = draw.bytes(32)
+    return secret, dh.dh_exchange(secret, dh.BASE_POINT), wrapped_point(draw.point()), info
 
 
 def verify_image(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, TypeAlias, TypeVar
 
-from .. import jacobian, sig
+from .. import jacobian, manifest, sig
 from ..encoding import ELEMENT_SIZE, le
 from ..errors import InputError
 from ..field import FQ
@@ -17,6 +17,7 @@ from ..params import N, Q
 from ..schemes import MUKUMMER, QDSA, Scheme
 from . import answers as model
 from . import draw
+from . import firmware_answers as firmware
 from . import qdsa_answers as qdsa
 from .operation import Form, Layer, Operation, Part, Role
 
@@ -292,6 +293,24 @@ _ROWS = (
     _verify(0x64, model.verify, MUKUMMER,
         calls=("shake128", "decompress", "base_scalarmult", "jacobian_add", "compress"),
         known_as="verify_detached|sign_open"),
+
+    _row(0x6B, firmware.dh_secret, [_integer("entropy", 64)], [_integer("secret", 32)],
+        random=lambda d: (d.bytes(64),), calls=("scalar_reduce",), secrets=("entropy",),
+        is_timed=True, has_status=True, symbol="mk_dh_secret"),
+    _row(0x6C, firmware.dh_derive_key,
+        [_integer("secret", 32), Part("own", 48, Form.BYTES), _POINT, _MESSAGE],
+        [Part("key", firmware.DERIVED_SIZE, Form.BYTES)],
+        random=lambda d: firmware.derivation(d, draw.message(d)), typical=_typical_message,
+        with_message=firmware.derivation, calls=("dh_exchange",), secrets=("secret",),
+        has_status=True, symbol="mk_dh_derive_key",
+        prototype=("key", "size_t 32", "secret", "own", "point", "message", "size_t length")),
+    _row(0x6D, firmware.verify_image,
+        [_encoded("public", MUKUMMER), Part("policy", manifest.POLICY_SIZE, Form.BYTES),
+            Part("manifest", manifest.SIZE, Form.BYTES), _MESSAGE], [],
+        random=lambda d: firmware.signed_image(d, draw.message(d)),
+        typical=lambda d, _: firmware.signed_image(d, d.bytes(draw.TYPICAL_MESSAGE_SIZE)),
+        with_message=firmware.signed_image, calls=("verify",), has_status=True,
+        symbol="mk_image_verify"),
 
     _exchange(0x69, qdsa.qdsa_dh_exchange, QDSA,
         _encoded("point", QDSA), _encoded("shared", QDSA), draw.compressed,

@@ -8,16 +8,26 @@ from pymukummer.schemes import MUKUMMER, SCHEMES, Scheme
 
 from ..devices.elf.emulated import OUR_MAP, ElfDevice
 from ..toolchain.build import Image
+from ..toolchain.executable import read_executable
 
 _SHOWN = Layer.FIELD, Layer.PROTOCOL
 
 
 class Library(ElfDevice):
-    """The functions of one scheme, linked alone, as its users would link them."""
+    """The functions of one scheme, linked alone, as its users would link them.
 
-    def __init__(self, image: Image, scheme: Scheme = MUKUMMER) -> None:
+    The derived key and the check of an image are linked too only if `names` asks for one of them.
+    """
+
+    def __init__(self, image: Image, scheme: Scheme = MUKUMMER, names: Sequence[str] = ()) -> None:
+        elf, symbols = (
+            image.library_of(scheme),
+            {OPERATIONS[n].symbol for n in names if n in OPERATIONS},
+        )
+        if symbols - {None} - read_executable(elf).symbols.keys():
+            elf = image.whole_library
         # The linker drops the field routines that a build does not use.
-        super().__init__(image.library_of(scheme), OUR_MAP, timeout=20, skip_absent=True)
+        super().__init__(elf, OUR_MAP, timeout=20, skip_absent=True)
         self.identity = replace(
             self.identity,
             name=f"the library alone, for the {image.board.title}",
@@ -34,7 +44,7 @@ def libraries(image: Image, names: Sequence[str]) -> Iterator[tuple[Library, lis
     """The device for each scheme that is among these names, with its share of them."""
     shares = {scheme: [name for name in names if _scheme_of(name) is scheme] for scheme in SCHEMES}
     for scheme in [scheme for scheme in SCHEMES if shares[scheme]] or [MUKUMMER]:
-        yield Library(image, scheme), shares[scheme]
+        yield Library(image, scheme, shares[scheme]), shares[scheme]
 
 
 def _scheme_of(name: str) -> Scheme:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pymukummer.operations import Draw
 from pymukummer.operations.firmware_answers import signed_image
-from pymukummer.targets.bench.image import check_in_pieces
+from pymukummer.targets.bench.image import IMAGE_SIZE, check_in_pieces
 from pymukummer.targets.sim.machine import Machine
 from tools.builds.user_builds import built
 
@@ -17,7 +17,7 @@ class Costs(NamedTuple):
     cycles: int
 
 
-def image_costs(command, size):
+def image_costs(command, size=IMAGE_SIZE):
     machine = Machine(built(command, keep=STEPS).library)
     calls = check_in_pieces(machine, *signed_image(Draw("0", "costs"), bytes(size)))
     assert calls[-1].value == 0

@@ -19,6 +19,8 @@ from pymukummer.targets.sim.machine import Call, Machine, Sized
 from pymukummer.targets.toolchain.boards import CPUS
 from pymukummer.targets.toolchain.build import PROFILES, Build
 
+from ..builds.images import image_costs
+from ..builds.user_builds import AVR, M0, M4
 from ..checkout import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -135,6 +137,16 @@ def _signing() -> str:
     return _by_cpu("Share of `sign`", list(zip(labels, *map(shares, CPUS), strict=True)))
 
 
+def _images() -> str:
+    cpus = {"ATmega2560": f"{AVR} -mrelax", "Cortex-M0": M0, "Cortex-M4": M4}
+    rows = [
+        (title, switch and f"`{switch}`", *image_costs(f"{cpu} -Os -ffreestanding {switch}"))
+        for title, cpu in cpus.items()
+        for switch in ("", "-DMK_UNCHECKED", "-DMK_TINY")
+    ]
+    return Table(("CPU", "Switch", "Flash", "Stack", "Cycles"), rows).markdown()
+
+
 def _by_cpu(heading: str, rows: Sequence[Sequence[Cell]]) -> str:
     titles = [cpu_named(cpu).title for cpu in CPUS]
     return Table((heading, *titles), rows, numbers=tuple(range(1, len(CPUS) + 1))).markdown()
@@ -145,6 +157,7 @@ BLOCKS: dict[str, Callable[[], str]] = {
     "headline": _headline,
     "routines": _routines,
     "signing": _signing,
+    "images": _images,
 }
 
 

@@ -13,8 +13,10 @@ from . import (
     bigint,
     both_schemes,
     comb,
+    derived_keys,
     exchange,
     field,
+    images,
     jacobian,
     qdsa_points,
     qdsa_scheme,
@@ -27,9 +29,10 @@ from . import (
 from .additions import Maker, additions
 
 _ARITHMETIC = bigint, field, sums, scalars, surface, step, jacobian, comb, qdsa_points
+_FIRMWARE = derived_keys, images
 _MAKERS: dict[str, Maker] = {
     name: function
-    for module in (*_ARITHMETIC, exchange, signatures, qdsa_scheme, both_schemes)
+    for module in (*_ARITHMETIC, exchange, signatures, qdsa_scheme, both_schemes, *_FIRMWARE)
     for name, function in getmembers(module, isfunction)
     if function.__module__ == module.__name__
 }

@@ -16,8 +16,8 @@ enum { ALIAS_OFFSET = 0x0f, ALIASED = 0x10, MISALIGNED = 0x20, MEASURE_STACK = 0
 #define MAX_NAME 64
 #define KNOWN_STACK_BYTES 256
 #define PAINT 0xa5
-/* qdsa_verify has 96 bytes before its message, and recover_general has the most without one. */
-#define MAX_INPUT (96 + HARNESS_MAX_MESSAGE > 272 ? 96 + HARNESS_MAX_MESSAGE : 272)
+/* verify_image has 160 bytes before its message, and recover_general has the most without one. */
+#define MAX_INPUT (160 + HARNESS_MAX_MESSAGE > 272 ? 160 + HARNESS_MAX_MESSAGE : 272)
 
 /* Each has a spare byte, to start at an odd address. */
 static union {

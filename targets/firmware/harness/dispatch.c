@@ -226,6 +226,21 @@ static int call_verify(const harness_buffers *b)
     return op_verify(b->in, b->in + 32, b->in + 80, b->message_size);
 }
 
+static int call_dh_secret(const harness_buffers *b)
+{
+    return op_dh_secret(b->first, b->in);
+}
+
+static int call_dh_derive_key(const harness_buffers *b)
+{
+    return op_dh_derive_key(b->first, b->in, b->in + 32, b->in + 80, b->in + 128, b->message_size);
+}
+
+static int call_verify_image(const harness_buffers *b)
+{
+    return op_verify_image(b->in, b->in + 32, b->in + 48, b->in + 160, b->message_size);
+}
+
 static int call_qdsa_dh_exchange(const harness_buffers *b)
 {
     return op_qdsa_dh_exchange(b->first, b->in, b->in + 32);
@@ -312,6 +327,9 @@ int harness_find(uint8_t opcode, harness_operation *found)
     case 0x62: return OFFER(keygen, 32, 0, 32, 32);
     case 0x63: return OFFER(sign, 32, 1, 48, 48);
     case 0x64: return OFFER(verify, 80, 1, 0, 0);
+    case 0x6b: return OFFER(dh_secret, 64, 0, 32, 32);
+    case 0x6c: return OFFER(dh_derive_key, 128, 1, 32, 32);
+    case 0x6d: return OFFER(verify_image, 160, 1, 0, 0);
     case 0x69: return OFFER(qdsa_dh_exchange, 64, 0, 32, 32);
     case 0x6a: return OFFER(qdsa_dh_keygen, 32, 0, 32, 32);
     case 0x66: return OFFER(qdsa_keygen, 32, 0, 32, 32);

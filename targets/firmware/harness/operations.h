@@ -248,6 +248,25 @@ HARNESS_OPTIONAL
 int op_verify(const uint8_t *public_key, const uint8_t *signature, const uint8_t *message,
               size_t length);
 
+/* An exchange secret: the entropy mod N, rounded down to an even number. Refuses 0.
+ * In: entropy 64. Out: secret 32. */
+HARNESS_OPTIONAL
+int op_dh_secret(uint8_t *secret, const uint8_t *entropy);
+
+/* HKDF-SHA256 of dh_exchange's point, with the salt "pymukummer exchange v1". HKDF's info is our
+ * own point and the peer's, in ascending byte order, and then the message.
+ * In: secret 32, own 48, point 48, message (any). Out: key 32. */
+HARNESS_OPTIONAL
+int op_dh_derive_key(uint8_t *key, const uint8_t *secret, const uint8_t *own, const uint8_t *point,
+                     const uint8_t *message, size_t length);
+
+/* Succeeds if a bootloader may start the image in the message. The policy is four 32-bit integers:
+ * its slot's address and size, its product, and the least version.
+ * In: public 32, policy 16, manifest 112, message (any). Out: none. */
+HARNESS_OPTIONAL
+int op_verify_image(const uint8_t *public_key, const uint8_t *policy, const uint8_t *manifest,
+                    const uint8_t *message, size_t length);
+
 /* qDSA's key exchange, with the secret reduced mod N and every check on the point.
  * In: secret 32, point 32. Out: shared 32. */
 HARNESS_OPTIONAL
