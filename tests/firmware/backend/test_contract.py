@@ -22,28 +22,36 @@ from pymukummer.kummer import hadamard, scalar_bits, xdbladd
 from pymukummer.params import Q
 from pymukummer.targets.sim.machine import Sized
 from pymukummer.targets.toolchain.build import build
+from tools.builds.simulated import COMPILERS
 from tools.generate.formulas import COMB_ADD
 
 from support import need
 
-PROGRAMS = {
-    ("avr", "gcc"): ["avr-gcc"],
-    ("m0", "gcc"): ["arm-none-eabi-gcc"],
-    ("m0", "clang"): ["arm-none-eabi-gcc", "clang", "ld.lld"],
-    ("m0", "zig"): [],
-    ("m4", "gcc"): ["arm-none-eabi-gcc"],
-    ("m4", "clang"): ["arm-none-eabi-gcc", "clang", "ld.lld"],
-    ("rv32", "gcc"): ["riscv64-unknown-elf-gcc"],
-}
+# Each is a CPU, a compiler and any further flags.
+BUILDS = ["avr gcc", "m0 gcc", "m4 gcc", "rv32 gcc"]
+MORE_BUILDS = [
+    *("m0 clang", "m0 zig", "m4 clang", "rv32 clang"),
+    # These two run the C that an ESP32 and an ESP8266 get.
+    "rv32 gcc -DMK_CARRIES_BY_LOGIC",
+    "rv32 gcc -DMK_CARRIES_BY_LOGIC -DMK_MULTIPLIER_BITS=16",
+]
 BINARY = {"mk_fe_add": operator.add, "mk_fe_sub": operator.sub, "mk_fe_mul": operator.mul}
 UNARY = {"mk_fe_neg": operator.neg, "mk_fe_sqr": lambda a: a * a}
 
 
-@pytest.fixture(scope="module", params=PROGRAMS, ids="-".join)
+@pytest.fixture(
+    scope="module",
+    params=[*BUILDS, *(pytest.param(each, marks=pytest.mark.slow) for each in MORE_BUILDS)],
+    ids=lambda each: each.replace(" ", "-"),
+)
 def image(request):
-    cpu, compiler = request.param
-    need(*PROGRAMS[request.param])
-    return build(cpu, profile="fast", compiler=compiler)
+    cpu, compiler, *flags = request.param.split()
+    need(
+        *{"gcc": [COMPILERS[cpu]], "clang": [COMPILERS[cpu], "clang", "ld.lld"], "zig": []}[
+            compiler
+        ]
+    )
+    return build(cpu, profile="fast", compiler=compiler, flags=flags)
 
 
 @pytest.fixture(scope="module")
