@@ -4,7 +4,7 @@
 
 #include "registers.inc"
 
-/* Gives a tight element. mk_avr_minus_square negates each square, but squaring again undoes that,
+/* The result is tight. mk_avr_minus_square negates each square, but squaring again undoes that,
  * so only the last needs correcting. */
 EXPORT mk_fe_sqr_times
     ENTER
@@ -15,7 +15,7 @@ EXPORT mk_fe_sqr_times
     POP_PAIR Z_PAIR
     PUSH_PAIR Z_PAIR
     STORE
-mk_square_again:            /* where prover/invariants.py states the invariant */
+mk_square_again:            /* the prover states its invariant here */
     mov r20, r29
 2:  push r20
     call mk_avr_minus_square

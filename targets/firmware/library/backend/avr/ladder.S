@@ -33,7 +33,8 @@
 
 /* --- Small constants --- */
 
-/* Tight, times a FACTOR up to 250, to tight in SCALED. The top two products go first, so that what
+/* Multiplies a tight value by a FACTOR of up to 250, and leaves it tight in SCALED.
+ * The top two products go first, so that what
  * they overflow can enter at the bottom. */
 .macro SCALE
     mul TOP, FACTOR
@@ -65,7 +66,8 @@
     .endr
 .endm
 
-/* Tight, divided by 255, to tight. A multiple k q makes it divisible: modulo 255 it is the sum of
+/* Divides a tight value by 255, and leaves it tight.
+ * A multiple k q makes it divisible: modulo 255 it is the sum of
  * its bytes and q is -1/2, so k is twice that sum. Then y = 256 y - 255 y gives each byte of the
  * quotient y from the one below. */
 .macro DIVIDE_BY_255
@@ -112,7 +114,7 @@ scale_tight:
     SCALE
     ret
 
-/* Times constant / common. That is one byte, but for the two cases above. */
+/* Multiplies by constant / common, which is one byte except for the two cases above. */
 .macro SCALE_BY constant, common=1
     .if \constant == 1617
     call scale_by_1617_over_17
@@ -137,7 +139,7 @@ ROUTINE store
     STORE
     ret
 
-/* The plain element at Z, as a loose one. */
+/* Loads the plain element at Z as a loose one. */
 ROUTINE load
     FOR 16, ldd LOW+BYTE, Z+BYTE
     clr MIDDLE
@@ -151,7 +153,7 @@ ROUTINE load
 /* Subtract half their sum from each of the four tight elements at Z, which become plain. */
 ROUTINE reflect
     FOR 16, ldd SCALED+BYTE, Z+48+BYTE
-/* The same, with the last element also in SCALED. */
+/* This entry does the same, when the last element is also in SCALED. */
 reflect_loaded:
     clr OVER
     .irp element, 0,16,32
@@ -324,7 +326,7 @@ ROUTINE echo_swap
     brne 1b
     ret
 
-/* It shares a section with mk_ladder_steps, and goes on there. */
+/* This entry shares a section with mk_ladder_steps, and continues there. */
     .section .text.mk_ladder_steps, "ax", @progbits
     .global mk_ladder_echoed
     .type mk_ladder_echoed, @function
@@ -332,7 +334,7 @@ mk_ladder_echoed:
     ldi r26, 1
     rjmp .Lladder
 
-/* It takes and gives plain elements. */
+/* The ladder takes and gives plain elements. */
 EXPORT mk_ladder_steps
     clr r26
 .Lladder:
@@ -383,7 +385,7 @@ EXPORT mk_ladder_steps
     eor r23, r22
     std Y+MASK, r23
 
-    /* The prover states the loop's invariant at these two labels: see prover/invariants.py. */
+    /* The prover states the loop's invariant at these two labels. */
 mk_ladder_step_begin:
     STEP
 mk_ladder_step_end:

@@ -184,7 +184,8 @@
     POP_PAIR Y_PAIR
 .endm
 
-/* The plain elements at Y and Z, multiplied: loose. Each HALF_PRODUCT fits its 16 columns, since
+/* Multiplies the plain elements at Y and Z, to a loose result.
+ * Each HALF_PRODUCT fits its 16 columns, since
  * (x - 1)^2 + (x - 1) < x^2. */
 EXPORT mk_avr_product
     /* A1 B1. Its high half wraps round, doubled; the T flag keeps the bit that falls off. */
@@ -306,11 +307,12 @@ EXPORT mk_avr_product
     adc COLUMN(\start+2*\i+1), r1
 .endm
 
-/* Minus the square of the plain element at Z: loose. Here M = -(A0 - A1)^2, and it is cheaper to
+/* Gives minus the square of the plain element at Z, as a loose result.
+ * Here M = -(A0 - A1)^2, and it is cheaper to
  * negate U and V than M. */
 EXPORT mk_avr_minus_square
     FOR 8, ldd HALF+BYTE, Z+8+BYTE
-/* The same, with the high half already in HALF. */
+/* This entry does the same, when the high half is already in HALF. */
     .global mk_avr_minus_square_loaded
 mk_avr_minus_square_loaded:
     HALF_SQUARE 0, fresh=1

@@ -36,13 +36,13 @@ MK_INLINE mk_fe mk_element(u128 x)
     return (mk_fe){{(uint64_t)x, (uint64_t)(x >> 64)}};
 }
 
-/* At most 2^127, and at most q unless x is 2^128 - 1. */
+/* The result is at most 2^127, and at most q unless x is 2^128 - 1. */
 MK_INLINE u128 mk_fold(u128 x)
 {
     return (x & MK_Q) + (x >> 127);
 }
 
-/* At most q, so that its negative is its complement. */
+/* The result is at most q, so that its negative is its complement. */
 MK_INLINE u128 mk_tighten(u128 x)
 {
     return mk_fold(mk_fold(x));

@@ -107,7 +107,7 @@ IFMA_INLINE quad quad_carry(quad a)
     return r;
 }
 
-/* From four values of at most q. */
+/* Makes a quad from four values of at most q. */
 IFMA_INLINE quad quad_of(const mk_fe x[4])
 {
     lanes low = {x[0].limb[0], x[1].limb[0], x[2].limb[0], x[3].limb[0]};
@@ -115,7 +115,7 @@ IFMA_INLINE quad quad_of(const mk_fe x[4])
     return (quad){{low & LIMB_FULL(0), (low >> 43 | high << 21) & LIMB_FULL(1), high >> 21}};
 }
 
-/* One of four tight values. */
+/* Takes one of the four values out of a tight quad. */
 IFMA_INLINE mk_fe quad_lane(quad a, int lane)
 {
     return mk_element(a.limb[0][lane] + ((u128)a.limb[1][lane] << LIMB_PLACE(1)) +

@@ -19,7 +19,7 @@ MK_INLINE uint8_t keccak_rounds(uint64_t A[25], uint8_t first, uint8_t count)
 }
 
 #ifdef MK_X86
-/* The same code, with BMI's and-not and rotation. */
+/* This is the same code, compiled with BMI's and-not and rotation. */
 MK_TARGET_AVX2 static uint8_t keccak_rounds_bmi(uint64_t A[25], uint8_t first, uint8_t count)
 {
     return keccak_rounds(A, first, count);

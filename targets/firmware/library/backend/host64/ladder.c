@@ -1,4 +1,4 @@
-/* The way into and out of the ladders, and the choice among them. */
+/* Chooses among the three ladders, and converts their inputs and outputs. */
 #include "bytes.h"
 #if MK_LADDER == MK_BY_HOST64
 

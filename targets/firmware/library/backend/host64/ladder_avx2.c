@@ -25,7 +25,7 @@ typedef struct {
     lanes4 limb[5];
 } fe4;
 
-/* Not the intrinsic, with which Clang makes the ladder a sixth slower. */
+/* This avoids the intrinsic, with which Clang makes the ladder a sixth slower. */
 AVX2_INLINE lanes4 mul32(lanes4 a, lanes4 b)
 {
     lanes4 r;
@@ -82,7 +82,7 @@ AVX2_INLINE fe4 scale4(fe4 a, lanes4 constants)
     return a;
 }
 
-/* One round, of every limb at once. */
+/* One round of carries, on every limb at once. */
 AVX2_INLINE fe4 carry4(fe4 a)
 {
     fe4 r;

@@ -87,7 +87,7 @@ MK_INLINE mk_fe mk_minus(mk_fe a, mk_fe b)
     return mk_subtract_words(mk_low_bits(a), mk_top_bit(a));
 }
 
-/* Any 128 bits, brought into [0, q]. */
+/* Brings any 128-bit value into [0, q]. */
 MK_INLINE mk_fe mk_tight(mk_fe a)
 {
     return mk_plus(mk_low_bits(a), mk_top_bit(a));

@@ -10,7 +10,7 @@
 public_function mk_fe_sqr_times
     save_registers r0, r2
     ldm r1, {r0-r3}
-mk_square_again: /* where prover/invariants.py states the invariant */
+mk_square_again: /* the prover states its invariant here */
     movs r6, r0
     unpack
     square

@@ -122,7 +122,8 @@ public_function mk_fe_mul_small
     bx lr
 end_function mk_fe_mul_small
 
-/* Below q. One fold leaves x <= 2^127. Then x + 1 reaches bit 127 just when x is q or more, and the
+/* The result is below q.
+ * One fold leaves x <= 2^127. Then x + 1 reaches bit 127 just when x is q or more, and the
  * result is x + 1 without that bit, or else x. */
 public_function mk_fe_freeze
     push {r4, r5}

@@ -252,7 +252,7 @@ end_function ladder_square_and_multiply
 3:
 .endm
 
-/* Gives them back, exchanged if the mask r3 is set. */
+/* Gives the points back, exchanged if the mask r3 is set. */
 .macro leave
     ldr r7, [sp, #WORK]
     address r6, P, 0
@@ -274,7 +274,7 @@ end_function ladder_square_and_multiply
     negate_in_place r7
 .endm
 
-/* It shares a section with mk_ladder_steps, and goes on there. */
+/* This entry shares a section with mk_ladder_steps, and continues there. */
     .section .text.mk_ladder_steps, "ax", %progbits
     .global mk_ladder_echoed
     .type mk_ladder_echoed, %function
@@ -286,7 +286,7 @@ mk_ladder_echoed:
     b .Lladder
 end_function mk_ladder_echoed
 
-/* Any values below 2^128, in and out. */
+/* The ladder takes and gives any values below 2^128. */
 public_function mk_ladder_steps
     save_registers r0
     movs r4, #0
@@ -322,7 +322,7 @@ public_function mk_ladder_steps
     eors r1, r1, r3
     str r1, [sp, #SWAP_MASK]
 
-    /* The prover states the loop's invariant at these two labels: see prover/invariants.py. */
+    /* The prover states the loop's invariant at these two labels. */
 mk_ladder_step_begin:
     step
 mk_ladder_step_end:

@@ -6,7 +6,8 @@
 #include "routine.inc"
 #include "arithmetic.inc"
 
-/* Tight. The element stays in Y from one square to the next, with the count in Z2. */
+/* The result is tight.
+ * The element stays in Y from one square to the next, with the count in Z2. */
 function mk_fe_sqr_times
     push {r4-r11, lr}
     mov Z2, r2
@@ -167,7 +168,7 @@ end_function mk_fe_sqr_times
 #define PUT(r) on_running_value put_slot, r, 1;
 #define PASS(r) on_running_value put_slot, r, 0;
 
-/* Plain values, in and out. */
+/* The slots hold plain values, before and after. */
 function mk_comb_add
     push {r0, r4-r11, lr}
     mov lr, r0
@@ -183,7 +184,8 @@ end_function mk_comb_add
 #define LOAD 6
 #define COPY 7
 
-/* Plain values, in and out. r0 is the address of the slots and r1 the next step's. A step's r, a
+/* The slots hold plain values, before and after.
+ * r0 is the address of the slots and r1 the next step's. A step's r, a
  * and b go to lr, r3 and r12, and the constants' address waits at the top of the stack. */
 function mk_arithmetic_steps
     push {r2, r4-r11, lr}

@@ -9,7 +9,7 @@
     .global MK_R9_CLASH
 MK_R9_CLASH:
 
-/* Tight. */
+/* The result is tight. */
 function mk_fe_mul
     push {r0, r4-r11, lr}
     load Z, r1
@@ -21,7 +21,7 @@ function mk_fe_mul
     pop {r4-r11, pc}
 end_function mk_fe_mul
 
-/* Tight. */
+/* The result is tight. */
 function mk_fe_sqr
     push {r4-r11, lr}
     mov Z2, r0
@@ -41,7 +41,7 @@ end_function mk_fe_sqr
     \next Y3, Y3, r12
 .endm
 
-/* At most 2^127 + 2. */
+/* The result is at most 2^127 + 2. */
 function mk_fe_add
     push {r4-r7}
     load Y, r1
@@ -54,7 +54,7 @@ function mk_fe_add
     bx lr
 end_function mk_fe_add
 
-/* Plain. */
+/* The result is plain. */
 function mk_fe_sub
     push {r4-r7}
     load Y, r1
@@ -66,7 +66,7 @@ function mk_fe_sub
     bx lr
 end_function mk_fe_sub
 
-/* Plain. */
+/* The result is plain. */
 function mk_fe_neg
     push {r4-r7}
     load Y, r1
@@ -82,7 +82,8 @@ function mk_fe_neg
     bx lr
 end_function mk_fe_neg
 
-/* Below 2^127 + 2^112. The factor may be 0, so the words are multiplied by it, not by one less. */
+/* The result is below 2^127 + 2^112.
+ * The factor may be 0, so the words are multiplied by it, not by one less. */
 function mk_fe_mul_small
     push {r4-r7}
     load Y, r1
@@ -99,7 +100,8 @@ function mk_fe_mul_small
     bx lr
 end_function mk_fe_mul_small
 
-/* Below q. Folding bit 127 leaves x <= 2^127. Then x + 1 reaches bit 127 just when x is q or more,
+/* The result is below q.
+ * Folding bit 127 leaves x <= 2^127. Then x + 1 reaches bit 127 just when x is q or more,
  * and the result is x + 1 without that bit, or else x. */
 function mk_fe_freeze
     push {r4-r7}
@@ -131,7 +133,8 @@ end_function mk_fe_freeze
     bl \routine
 .endm
 
-/* Plain. Nothing that is timed calls this: the ladder has a transform of its own. The frame
+/* The result is plain.
+ * Nothing that is timed calls this: the ladder has a transform of its own. The frame
  * holds (x + y, z + t, x - y, z - t). */
 function mk_hadamard
     push {r4-r6, lr}

@@ -316,7 +316,7 @@ mk_ladder_echoed:
     b .Lladder
 end_function mk_ladder_echoed
 
-/* Plain values, in and out. */
+/* The ladder takes and gives plain values. */
 function mk_ladder_steps
     mov r12, #0
 .Lladder:
