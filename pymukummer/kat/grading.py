@@ -45,7 +45,7 @@ def grade(
         return FailureKind.ACCEPTS if Flag.POLICY in case.flags else FailureKind.ARITHMETIC
     if hedged and operation.role is Role.SIGN:
         (secret, message), scheme = case.inputs, operation.scheme
-        is_right = scheme.verify(scheme.keygen(secret).public, message, *outputs)
+        is_right = scheme.verify(scheme.test_key(secret).public, message, *outputs)
     else:
         parts = zip(operation.outputs, expected.outputs, outputs, strict=True)
         is_right = all(matches(part, wanted, actual, lazy) for part, wanted, actual in parts)

@@ -16,6 +16,7 @@ from ..oracle import flynn
 from ..oracle.cantor import Divisor
 from ..oracle.curve import group
 from ..params import GENERATOR, Element, N, Q
+from ..schemes import MUKUMMER
 
 
 class Answer(NamedTuple):
@@ -291,12 +292,12 @@ def dh_keygen(F: ConcreteField, secret: bytes) -> Answer:
 
 def keygen(F: ConcreteField, secret: bytes) -> Answer:
     """The public key of a signing secret."""
-    return Answer((sig.keygen(secret, F).public,))
+    return Answer((MUKUMMER.test_key(secret, F).public,))
 
 
 def sign(F: ConcreteField, secret: bytes, message: bytes) -> Answer:
     """The signature: s, then h."""
-    return Answer((sig.sign(sig.keygen(secret, F), message, F),))
+    return Answer((sig.sign(MUKUMMER.test_key(secret, F), message, F),))
 
 
 def verify(F: ConcreteField, public: bytes, signature: bytes, message: bytes) -> Answer:

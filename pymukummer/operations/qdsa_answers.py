@@ -5,6 +5,7 @@ from ..encoding import decode, encode
 from ..errors import RefusedError
 from ..field import FQ, ConcreteField
 from ..kummer import ladder, scalar_bits, wrap
+from ..schemes import QDSA
 from ..schemes.qdsa import formulas
 from ..schemes.qdsa import protocol as scheme
 from .answers import Answer
@@ -45,12 +46,12 @@ def qdsa_dh_keygen(F: ConcreteField, secret: bytes) -> Answer:
 
 def qdsa_keygen(F: ConcreteField, secret: bytes) -> Answer:
     """The public key of a qDSA signing secret."""
-    return Answer((scheme.keygen(secret, F).public,))
+    return Answer((QDSA.test_key(secret, F).public,))
 
 
 def qdsa_sign(F: ConcreteField, secret: bytes, message: bytes) -> Answer:
     """The qDSA signature: R, then s."""
-    return Answer((scheme.sign(scheme.keygen(secret, F), message, F),))
+    return Answer((scheme.sign(QDSA.test_key(secret, F), message, F),))
 
 
 def qdsa_verify(F: ConcreteField, public: bytes, signature: bytes, message: bytes) -> Answer:

@@ -89,7 +89,7 @@ def _scheme_row(
 def _from_secret(scheme: Scheme) -> tuple[tuple[Part, Callable[[bytes], bytes]], ...]:
     expanded = Part("expanded_secret", 64, Form.BYTES)
     public = _encoded("public", scheme)
-    return (expanded, sig.H), (public, lambda secret: scheme.keygen(secret).public)
+    return (expanded, sig.H), (public, lambda secret: scheme.test_key(secret).public)
 
 
 def _signature(scheme: Scheme) -> Part:

@@ -3,9 +3,11 @@
 import struct
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import ClassVar, NamedTuple
 
 from ..encoding import integer, le
+from ..field import FQ, ConcreteField
 from ..params import N
 from ..sig import ExpandedKey, H
 
@@ -72,6 +74,10 @@ class Scheme:
             check ^= check << 16 & _WORD
         return ExpandedKey(H(secret) + le(check, 4) + key.public)
 
+    def test_key(self, secret: bytes, F: ConcreteField = FQ) -> ExpandedKey:
+        """As `keygen`, but the key stays in a cache, so this is for the secrets of tests alone."""
+        return _cached_key(self, secret) if F is FQ else self.keygen(secret, F)
+
     def key_scalar(self, secret: bytes) -> int:
         """x, the multiple of the generator that is this secret's public key."""
         return self.cofactor * integer(H(secret)[32:]) % N
@@ -89,7 +95,7 @@ class Scheme:
 
     def signed(self, secret: bytes, message: bytes) -> tuple[bytes, bytes, bytes]:
         """The public key, an honest signature and the message: the inputs of a verification."""
-        key = self.keygen(secret)
+        key = self.test_key(secret)
         return key.public, self.sign(key, message), message
 
     def forgeries(
@@ -98,3 +104,8 @@ class Scheme:
         """What an attacker who has seen this valid signature would send."""
         yield Forgery("s + N in place of s", self.with_s(signature, self.s(signature) + N))
         yield from self.keyless_forgeries(public, message, unwritten)
+
+
+@lru_cache(maxsize=256)
+def _cached_key(scheme: Scheme, secret: bytes) -> ExpandedKey:
+    return scheme.keygen(secret)

@@ -111,7 +111,7 @@ def sign_bits(operation: Operation) -> dict[str, int]:
 def _with_challenge_added(case: Case) -> Outputs:
     (secret, message), (signature,) = case.inputs, case.expected.outputs
     scheme = case.operation.scheme
-    h = scheme.challenge(scheme.keygen(secret).public, message, signature)
+    h = scheme.challenge(scheme.test_key(secret).public, message, signature)
     s = scheme.nonce(secret, message) + h * scheme.key_scalar(secret)
     return (scheme.with_s(signature, s % N),)
 

@@ -21,7 +21,7 @@ class Nonces:
     def problems(self, case: Case, signature: bytes) -> Iterator[Problem]:
         """What is wrong with the nonce of this valid signature."""
         (secret, message), scheme = case.inputs, case.operation.scheme
-        h = scheme.challenge(scheme.keygen(secret).public, message, signature)
+        h = scheme.challenge(scheme.test_key(secret).public, message, signature)
         hx, s = h * scheme.key_scalar(secret), scheme.s(signature)
         # Where a scheme's points have no sign, s and -s are both valid, and so are r and -r.
         for r in (hx + s) % N, (hx - s) % N:

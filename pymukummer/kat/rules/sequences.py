@@ -89,7 +89,7 @@ def _signed_for_another_key(
 ) -> Inputs:
     """A verifier accepts this if it hashes the new key, and computes with the one that it kept."""
     public, _, message = inputs
-    key = scheme.keygen(everyday_secret())[: -len(public)] + change(public)
+    key = scheme.test_key(everyday_secret())[: -len(public)] + change(public)
     return change(public), scheme.sign(key, message), message
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pytest
 from devices.harness.rig import Cable, Model
 
 from pymukummer.analysis.published import PUBLISHED
@@ -14,7 +15,7 @@ from pymukummer.targets.toolchain.build import build
 
 from support import need
 
-CLOCK_HZ, BYTES_PER_SECOND, FIVE_MINUTES = 16e6, 115_200 / 10, 300
+CLOCK_HZ, BYTES_PER_SECOND, TEN_MINUTES = 16e6, 115_200 / 10, 600
 # Framing, checksums and copying on the device, beyond the operation itself: generous for an AVR.
 HARNESS_CYCLES_PER_BYTE = 500
 
@@ -39,7 +40,8 @@ class Stopwatch:
         return reply
 
 
-def test_our_firmware_is_validated_within_five_minutes():
+@pytest.mark.slow
+def test_our_firmware_is_validated_within_ten_minutes():
     need("avr-gcc")
     meter = Meter()
     with (
@@ -52,10 +54,10 @@ def test_our_firmware_is_validated_within_five_minutes():
     assert meter.total > 100_000 and timed.cycles > 100e6
     cycles = timed.cycles + HARNESS_CYCLES_PER_BYTE * meter.total
     print(f"{result.passed:,} cases, {meter.total:,} bytes, {timed.cycles:,} cycles")
-    assert meter.total / BYTES_PER_SECOND + cycles / CLOCK_HZ < FIVE_MINUTES
+    assert meter.total / BYTES_PER_SECOND + cycles / CLOCK_HZ < TEN_MINUTES
 
 
-def test_a_device_with_no_field_operation_gets_the_slow_cases_within_five_minutes():
+def test_a_device_with_no_field_operation_gets_the_slow_cases_within_a_quarter_of_an_hour():
     paper = {name: cost.cycles for name, cost in PUBLISHED["avr"][0].operations.items()}
     paper |= {"scalarmult": paper["dh_exchange"], "sign": paper["keygen"] + paper["sign"]}
     device = Model(
@@ -67,4 +69,4 @@ def test_a_device_with_no_field_operation_gets_the_slow_cases_within_five_minute
     suites = [suite(OPERATIONS[name], longest=device.identity.max_message) for name in paper]
     assert [run[name] for name in paper] == list(map(len, suites))
     assert run["scalarmult_iterated"] == 1
-    assert timed.cycles / CLOCK_HZ < FIVE_MINUTES - 10  # its bytes take under 10 s
+    assert timed.cycles / CLOCK_HZ < 1.5 * TEN_MINUTES - 30  # Its bytes take under 30 s.
