@@ -21,6 +21,7 @@ def proved(folder, old="", new=""):
     return prove_wide_ladder(Machine(elf))
 
 
+@pytest.mark.slow
 def test_the_ladder_is_proved(tmp_path):
     assert proved(tmp_path).startswith("for all inputs below 2^128")
 
@@ -29,7 +30,7 @@ def test_the_ladder_is_proved(tmp_path):
     ("old", "new"),
     [
         # With the first two, only rare limbs overflow a word.
-        (" - 2 * LIMB_OF_Q(i);", " - LIMB_OF_Q(i);"),
+        pytest.param(" - 2 * LIMB_OF_Q(i);", " - LIMB_OF_Q(i);", marks=pytest.mark.slow),
         pytest.param(" & mask)) + LIMB_OF_Q(i);", " & mask));", marks=pytest.mark.slow),
         pytest.param("2 * LOW(3, 3)", "LOW(3, 3)", marks=pytest.mark.slow),
         (" + (w[3] >> 31)", ""),

@@ -42,6 +42,7 @@ def check(port, cases):
         ("avr", "simavr", "avr-gcc"),
         ("m0", "unicorn", ARM),
         ("m0", "qemu", "qemu-system-arm"),
+        ("rv32", "unicorn", "riscv64-unknown-elf-gcc"),
     ],
 )
 def test_every_interop_case_passes(target, simulator, tool):

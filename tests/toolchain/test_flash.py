@@ -93,3 +93,9 @@ def test_a_programmer_that_fails_is_a_link_failure(tmp_path):
     done = cli("flash", "m0", "--openocd", config)
     assert done.returncode == 3
     assert "was not flashed" in done.stderr and "no probe today" in done.stderr
+
+
+def test_a_board_that_is_only_emulated_is_not_flashed():
+    need("riscv64-unknown-elf-gcc")
+    done = cli("flash", "rv32")
+    assert done.returncode == 2 and "exists only in the emulator" in done.stderr
