@@ -52,7 +52,7 @@ lint: .venv/dev-installed
 
 # Rewrites every generated file. `make generate-library`, and so on, rewrite one group.
 # In this order, because the later groups measure what the earlier ones write.
-GENERATED := library harness listings examples schedule certificates vectors comparison faults prices reference benchmarks
+GENERATED := library harness listings examples schedule certificates vectors comparison faults prices zephyr reference benchmarks
 
 generate: $(GENERATED:%=generate-%)
 

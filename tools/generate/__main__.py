@@ -7,7 +7,7 @@ from pymukummer.proofs import biquadratic
 from pymukummer.targets.devices.elf.emulated import OUR_MAP
 
 from ..checkout import ROOT
-from . import benchmarks, harness, library, listings, prices, reference, schedule
+from . import benchmarks, harness, library, listings, prices, reference, schedule, zephyr
 
 GENERATORS = {
     "library": library.files,
@@ -18,6 +18,7 @@ GENERATORS = {
     "examples": lambda: {ROOT / "examples/mukummer.toml": OUR_MAP.read_text("utf-8")},
     "prices": prices.files,
     "reference": reference.files,
+    "zephyr": zephyr.files,
     "benchmarks": benchmarks.files,
 }
 

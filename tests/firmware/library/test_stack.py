@@ -7,6 +7,7 @@ from tools.builds.simulated import SECRETS, Chip, leaks
 from tools.builds.stack_residue import SECRETS as TWO_SECRETS
 from tools.builds.stack_residue import residues
 from tools.builds.user_builds import M4, RV32, built
+from tools.generate import zephyr
 
 slow = pytest.mark.slow
 MOST_TO_SIGN = 1500
@@ -39,3 +40,8 @@ def test_nor_does_a_build_for_speed_take_much_more(command):
     firmware = built(command)
     assert Chip(firmware).run("sign", SECRETS[-1]).stack < MOST_TO_SIGN
     assert not leaks(firmware, ["keygen", "sign", "dh_exchange"], SECRETS[-2:])
+
+
+@slow
+def test_the_stack_that_zephyr_states_is_current():
+    assert zephyr.files() == {zephyr.KCONFIG: zephyr.KCONFIG.read_text()}
