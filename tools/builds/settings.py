@@ -43,6 +43,7 @@ WORK_SAMPLE = [
     f"{CLANG_M0} -Os -fno-omit-frame-pointer",
     f"{M0} -Os -fPIC -pie -Wl,-z,text -fpack-struct",
     f"{M4} -O3 -flto -mfloat-abi=hard -mfpu=fpv4-sp-d16",
+    f"{RV32} -O0 -DMK_FAST",
     f"{AVR} -O0 -DMK_FAST {FAR}0x1c000",
 ]
 _COMPILERS = (M0, CLANG_M0, M4, CLANG_M4, AVR, RV32)
@@ -110,7 +111,7 @@ WORK = [
             "-maccumulate-args -mno-interrupts -mbranch-cost=4",
             "-morder1 -mn-flash=4 -mfract-convert-truncate -mskip-bug",
             "-ffixed-r2 -ffixed-r3 -DMK_PORTABLE -DMK_FAST",
-            f"-mrelax {FAR}0x38000",
+            f"-mrelax {FAR}0x34000",
             f"-DMK_FAST -DMK_PORTABLE {FAR}0x2c000",
         )
     ),

@@ -17,8 +17,7 @@ KCONFIG = FIRMWARE / "package/zephyr/Kconfig"
 # The first condition that holds gives the figure, and each is measured with these flags.
 _LEVELS = {
     " if NO_OPTIMIZATIONS || STACK_CANARIES": "-O0",
-    " if !SIZE_OPTIMIZATIONS": "-O2",
-    "": "-Os",
+    "": "-O2",  # A build for size takes less.
 }
 _BUILDS = f"{M0} -DMK_COUNTERMEASURES -DMK_RANDOMISE_STEPS", f"{RV32} -DMK_COUNTERMEASURES -DMK_FAST"
 # This covers the wider margins of the portable C and of other CPUs, and other compilers' frames.

@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     mk_sha256 hash;
     uint8_t parties[2][MK_POINT_BYTES], PRK[MK_SHA256_BYTES], T[MK_SHA256_BYTES];
-} hkdf_room;
+} MK_ALIGNED_AS(uint32_t) hkdf_room;
 
 static const uint8_t hkdf_salt[MK_SHA256_BYTES] MK_FLASH = "pymukummer exchange v1";
 

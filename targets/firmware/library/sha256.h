@@ -15,7 +15,7 @@ typedef struct {
     uint32_t blocks; /* how many have been compressed */
     uint8_t block[MK_SHA256_BLOCK_BYTES];
     uint8_t used; /* bytes of that block, always fewer than all */
-} mk_sha256;
+} MK_ALIGNED_AS(uint32_t) mk_sha256;
 
 /* An HMAC is mk_hmac_start, mk_sha256_absorb any number of times, and mk_hmac_finish with the same
  * key. A shorter key is padded with zeros. */

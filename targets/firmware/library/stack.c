@@ -32,7 +32,7 @@ MK_NOINLINE void mk_push_zeros(size_t size)
                        "memory");
 }
 
-#elif !defined(MK_CORTEX_M) && !defined(MK_RV32)
+#elif !defined(MK_CORTEX_M) && !defined(MK_RV32) && !defined(__XTENSA_CALL0_ABI__)
 
 #if MK_LIMB_BITS == 64 && defined(__SSE2__)
 typedef mk_limb widest_store __attribute__((vector_size(16)));
@@ -48,12 +48,6 @@ MK_NOINLINE void mk_push_zeros(size_t size)
 #endif
     for (volatile widest_store *part = area; part < area + sizeof area / sizeof *area; part++)
         *part = (widest_store){0};
-#ifdef __XTENSA_CALL0_ABI__
-    __asm__ volatile(".irp n, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11\n\tmovi a\\n, 0\n\t.endr"
-                     :
-                     :
-                     : "a2", "a3", "a4", "a5", "a6", "a7", "a8", "a9", "a10", "a11");
-#endif
 }
 
 #endif

@@ -39,9 +39,9 @@
 #elif __SIZEOF_POINTER__ == 8 || defined(__unix__) || defined(__APPLE__) || defined(_WIN32)
 #define MK_STACK_MARGIN 4096
 #elif defined(MK_CORTEX_M) || defined(MK_RV32)
-#define MK_STACK_MARGIN MK_BY_FRAME_SIZE(480, 608, 1024)
+#define MK_STACK_MARGIN MK_BY_FRAME_SIZE(480, 608, 2048)
 #else /* The ESP32's register windows, for one, make every frame larger. */
-#define MK_STACK_MARGIN MK_BY_FRAME_SIZE(576, 608, 1024)
+#define MK_STACK_MARGIN MK_BY_FRAME_SIZE(576, 608, 2048)
 #endif
 
 /* A checked build repeats each instruction that sets the wipe's extent or the stack pointer. One skip
@@ -99,6 +99,20 @@
                      :                                                                          \
                      : "n"(((size) + 15) / 16)                                                  \
                      : "ra", "t0", "t1", "t2", "a0", "a1", "a2", "a3", "a4", "a5", MK_UPPER_REGISTERS)
+
+#elif defined(__XTENSA_CALL0_ABI__) /* the ESP8266 */
+#define MK_PUSH_ZEROS(size)                                                            \
+    __asm__ volatile(MK_UNSKIPPABLE("movi a3, %0\n\t")                                 \
+                     MK_UNSKIPPABLE("mov a2, a1\n\t")                                  \
+                     ".irp n, 4, 5, 6, 7, 8, 9, 10, 11\n\tmovi a\\n, 0\n\t.endr\n"     \
+                     "1:\taddi a1, a1, -16\n\t"                                        \
+                     ".irp offset, 0, 4, 8, 12\n\ts32i a4, a1, \\offset\n\t.endr\n\t"  \
+                     "addi a3, a3, -1\n\t"                                             \
+                     "bgei a3, 1, 1b\n\t"                                              \
+                     MK_UNSKIPPABLE("mov a1, a2\n\t")                                  \
+                     :                                                                 \
+                     : "n"(((size) + 15) / 16)                                         \
+                     : "a2", "a3", "a4", "a5", "a6", "a7", "a8", "a9", "a10", "a11", "memory")
 
 #elif defined(__AVR__)
 void mk_push_zeros(size_t size);

@@ -7,6 +7,14 @@
 
 #include "bytes.h"
 
+/* For the helpers of an inner loop. Without optimisation, each inlined copy would get stack of its
+ * own, and a product's frame would reach far below the wipe. */
+#ifdef __OPTIMIZE__
+#define MK_HOT MK_INLINE
+#else
+#define MK_HOT static inline
+#endif
+
 /* The width of the factors whose whole product the CPU finds in constant time: 32, 16, 8 or 0. */
 #ifndef MK_MULTIPLIER_BITS
 #if defined(__AVR_HAVE_MUL__)
@@ -57,7 +65,7 @@ typedef uint32_t mk_short_product;
 
 /* The product of two bytes if limbs are bytes, and otherwise of two 16-bit numbers. */
 #if MK_MULTIPLIER_BITS
-MK_INLINE mk_short_product mk_multiply_short(mk_short_factor a, mk_short_factor b)
+MK_HOT mk_short_product mk_multiply_short(mk_short_factor a, mk_short_factor b)
 {
     return (mk_short_product)((mk_short_product)a * b);
 }
@@ -75,7 +83,7 @@ static inline mk_short_product mk_multiply_short(mk_short_factor a, mk_short_fac
 #endif
 
 /* Returns the low limb of a + b, and adds the bit that is carried out to *carry. */
-MK_INLINE mk_limb mk_add_limbs(mk_limb a, mk_limb b, mk_limb *carry)
+MK_HOT mk_limb mk_add_limbs(mk_limb a, mk_limb b, mk_limb *carry)
 {
     mk_limb sum = (mk_limb)(a + b);
 #if defined(MK_CARRIES_BY_LOGIC)
@@ -89,7 +97,7 @@ MK_INLINE mk_limb mk_add_limbs(mk_limb a, mk_limb b, mk_limb *carry)
 }
 
 /* Returns the low limb of a b + c + *carry, whose high limb becomes the carry. */
-MK_INLINE mk_limb mk_multiply_limbs(mk_limb a, mk_limb b, mk_limb c, mk_limb *carry)
+MK_HOT mk_limb mk_multiply_limbs(mk_limb a, mk_limb b, mk_limb c, mk_limb *carry)
 {
 #if MK_LIMB_BITS == 8
     mk_two_limbs sum = (mk_two_limbs)(mk_multiply_short(a, b) + c + *carry);

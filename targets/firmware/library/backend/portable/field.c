@@ -9,7 +9,7 @@
 /* Where an element fits in a few registers, a loop's turn or a call costs as much as its work. */
 #if MK_LIMB_BITS >= 32 && MK_MULTIPLIER_BITS == 32 && !defined(MK_TINY)
 #define FOR_LIMBS(i, count) MK_UNROLLED for (uint8_t i = 0; i < (count); i++)
-#define FIELD_STEP MK_INLINE
+#define FIELD_STEP MK_HOT
 #else
 #define FOR_LIMBS(i, count) for (uint8_t i = 0; i < (count); i++)
 #define FIELD_STEP static

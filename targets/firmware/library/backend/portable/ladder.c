@@ -31,7 +31,7 @@ static void scale(mk_fe P[4], uint16_t a, uint16_t b, uint16_t c, uint16_t d)
 }
 
 /* It is inline, since the echo would not show that a call to it was skipped. */
-MK_INLINE void xdbladd(mk_fe V[8], const mk_fe wrapped[3])
+MK_HOT void xdbladd(mk_fe V[8], const mk_fe wrapped[3])
 {
     mk_fe *V1 = V, *V2 = V + 4;
     mk_hadamard(V1, V1);

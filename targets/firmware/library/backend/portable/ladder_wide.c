@@ -22,18 +22,18 @@ typedef struct {
 #define LIMB_OF_Q(i) (((uint32_t)1 << WIDTH(i)) - 1)
 #define LIMB_BEFORE(i) ((i) ? (i)-1 : 4) /* since 2^127 = 1, the limbs form a ring */
 
-MK_INLINE uint32_t shift_down(uint32_t x, int places)
+MK_HOT uint32_t shift_down(uint32_t x, int places)
 {
     return (uint32_t)((int32_t)x >> places);
 }
 
-MK_INLINE uint32_t word_of_product(uint32_t a, uint32_t b, int is_high)
+MK_HOT uint32_t word_of_product(uint32_t a, uint32_t b, int is_high)
 {
     return is_high ? (uint32_t)((uint64_t)((int64_t)(int32_t)a * (int32_t)b) >> 32) : a * b;
 }
 
 /* The terms of a product that limbs i and j give, as their low or their high words. */
-MK_INLINE uint32_t wide_terms(const uint32_t *a, const uint32_t *b, int i, int j, int is_high)
+MK_HOT uint32_t wide_terms(const uint32_t *a, const uint32_t *b, int i, int j, int is_high)
 {
     uint32_t terms = word_of_product(a[i], b[j], is_high);
     if (i == j)
@@ -47,7 +47,7 @@ MK_INLINE uint32_t wide_terms(const uint32_t *a, const uint32_t *b, int i, int j
  * factors that are shifted up to suit, give its quotient by 2^w, less a rounding error below 6. The
  * low sum then tells the exact remainder. A quotient is within 25 * 2^26 of 0, and a remainder is
  * from 0 to 5 * 2^26, so their sum fits a word. */
-MK_INLINE void wide_product(uint32_t x[5], uint32_t *a, uint32_t *b)
+MK_HOT void wide_product(uint32_t x[5], uint32_t *a, uint32_t *b)
 {
 #define LOW(i, j) wide_terms(a, b, i, j, 0)
 #define HIGH(i, j) wide_terms(a, b, i, j, 1)
@@ -77,7 +77,7 @@ MK_INLINE void wide_product(uint32_t x[5], uint32_t *a, uint32_t *b)
 
 /* r = c x, from rough to tight, for c within 2,499 of 0. The constant is shifted up so that each
  * product parts between its two words just where its limb ends. */
-MK_INLINE void wide_scale(wide_element *r, const uint32_t x[5], int32_t c)
+MK_HOT void wide_scale(wide_element *r, const uint32_t x[5], int32_t c)
 {
     uint32_t low[5], high[5];
     FOR_FIVE(i) {
@@ -117,7 +117,7 @@ static MK_NOINLINE void wide_square(wide_element *r, const wide_element *end,
 
 /* One limb of a point's Hadamard transform, from tight to loose. Only the first output is a sum of
  * four, so only it needs 2q taken off. */
-MK_INLINE void wide_hadamard(uint32_t h[4], const wide_element P[4], int i)
+MK_HOT void wide_hadamard(uint32_t h[4], const wide_element P[4], int i)
 {
     uint32_t x = P[0].limb[i], y = P[1].limb[i], z = P[2].limb[i], t = P[3].limb[i];
     h[0] = (x + y) + (z + t) - 2 * LIMB_OF_Q(i);
@@ -127,7 +127,7 @@ MK_INLINE void wide_hadamard(uint32_t h[4], const wide_element P[4], int i)
 }
 
 /* Transforms both points, and exchanges them if the mask is set. */
-MK_INLINE void wide_transform(wide_element V[8], uint32_t mask)
+MK_HOT void wide_transform(wide_element V[8], uint32_t mask)
 {
     FOR_FIVE(i) {
         uint32_t first[4], second[4];
