@@ -6,7 +6,7 @@ import subprocess
 import threading
 from contextlib import suppress
 
-_LONGEST_LINE = 4096
+_LONGEST_LINE = 1 << 16
 _MOST_UNREAD = 64  # lines; a program that prints without end must not fill our memory
 
 

@@ -1,8 +1,9 @@
 """The map: a TOML file that says which module does each operation, and how to drive it."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,8 +12,9 @@ from pymukummer.operations import OPERATIONS, Layer, Operation
 from ..maps.bounds import read_bound
 from ..maps.representation import SHARED_KEYS, TABLE_KEYS, Representation, read_representation
 from ..maps.tables import Table, about, read_map_table, refuse_unknown, require
-from .simulators import Port, Simulator
-from .wiring import Wiring, read_wiring
+from .design import Port
+from .simulators import Simulator
+from .wiring import Bits, Wiring, read_bits, read_wiring
 
 # The keys that name a one-bit port, and the way that it must point.
 CONTROLS = {
@@ -47,7 +49,8 @@ class Unit:
     controls: Mapping[str, Control]  # by the keys of CONTROLS
     constants: Mapping[str, int]  # by port
     representation: Representation
-    wirings: Mapping[str, Wiring]  # by the name of an input or an output of the operation
+    inputs: Sequence[Wiring]  # in the order of the operation's
+    outputs: Sequence[Wiring]
     latency: int
     max_cycles: int
     holds_inputs: bool  # until the result; if not, only until they are taken
@@ -68,7 +71,7 @@ def is_mappable(operation: Operation) -> bool:
     return all(part.size for part in operation.inputs)
 
 
-def read_map(path: Path, modules: Collection[str], simulator: Simulator) -> Map:
+def read_map(path: Path, simulator: Simulator) -> Map:
     table = read_map_table(path)
     with about(str(path)):
         refuse_unknown(table, (*_TOP_KEYS, *OPERATIONS), _UNIT_KEYS)
@@ -76,12 +79,10 @@ def read_map(path: Path, modules: Collection[str], simulator: Simulator) -> Map:
         require(type(lazy) is bool, "lazy", "give true or false")
         names = [name for name in OPERATIONS if name in table]
         require(names, "it maps no operation", "add a table, such as [field_mul]")
-        return Map({x: _read_unit(OPERATIONS[x], table, modules, simulator) for x in names}, lazy)
+        return Map({x: _read_unit(OPERATIONS[x], table, simulator) for x in names}, lazy)
 
 
-def _read_unit(
-    operation: Operation, top: Table, modules: Collection[str], simulator: Simulator
-) -> Unit:
+def _read_unit(operation: Operation, top: Table, simulator: Simulator) -> Unit:
     name, table = operation.name, top[operation.name]
     require(type(table) is dict, name, f"write it as a table, under the heading [{name}]")
     require(is_mappable(operation), name, "no port holds a message: use --port or --exec")
@@ -89,16 +90,17 @@ def _read_unit(
     representation = read_representation(operation, top, table)
     with about(name):
         module, parameters = table.get("module"), _numbers(table, "parameters")
-        require(type(module) is str and module in modules, "module", _one_of(modules))
+        require(type(module) is str and module.isidentifier(), "module", "give a module's name")
         ports = {port.name: port for port in simulator.ports(module, parameters)}
         controls = {key: _control(key, table[key], ports) for key in CONTROLS if key in table}
         _check_handshake(table)
         wirings = read_wiring(representation, table, ports)
-        constants = _numbers(table, "constants")
-        used = [x.port for x in controls.values()] + [
-            p.name for w in wirings.values() for p in w.ports
-        ]
-        _check_inputs(ports, constants, used)
+        inputs, outputs = (
+            [wirings[p.name] for p in x] for x in (operation.inputs, operation.outputs)
+        )
+        used = [Bits(x.port, ports[x.port], 0, 1) for x in controls.values()]
+        used += (bits for wiring in inputs for bits in wiring.bits)
+        constants = _constants(table, ports, used)
         require(operation.outputs or "ok" in table, "ok", "name the port that gives the verdict")
         holds = table.get("hold", "in_valid" not in table)
         require(type(holds) is bool, "hold", "give true or false")
@@ -106,7 +108,7 @@ def _read_unit(
         patience = 100_000 if operation.layer is Layer.FIELD else 10_000_000
         latency, max_cycles = _cycles(table, "latency", 0), _cycles(table, "max_cycles", patience)
     return Unit(
-        *(module, parameters, ports, controls, constants, representation, wirings),
+        *(module, parameters, ports, controls, constants, representation, inputs, outputs),
         latency=latency,
         max_cycles=max_cycles,
         holds_inputs=holds,
@@ -118,11 +120,10 @@ def _one_of(names: Collection[str]) -> str:
     return f"give one of {', '.join(list(names)[:40])}" if names else "the module has no such port"
 
 
-def _numbers(table: Table, key: str) -> dict[str, int]:
+def _numbers(table: Table, key: str, names: str = r"[A-Za-z_]\w*") -> dict[str, int]:
     given = table.get(key, {})
     is_valid = type(given) is dict and all(
-        re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) and type(value) is int
-        for name, value in given.items()
+        re.fullmatch(names, name, re.ASCII) and type(value) is int for name, value in given.items()
     )
     require(is_valid, key, "give whole numbers by name, as in { mode = 1 }")
     return dict(given)
@@ -136,7 +137,7 @@ def _cycles(table: Table, key: str, default: int) -> int:
 
 
 def _control(key: str, given: Any, ports: Mapping[str, Port]) -> Control:
-    fitting = [port.name for port in ports.values() if port[1:] == (CONTROLS[key], 1)]
+    fitting = [port.name for port in ports.values() if (port.way, port.width) == (CONTROLS[key], 1)]
     name = str(given).removeprefix("!")
     require(name in fitting, key, f"it takes an {CONTROLS[key]} of one bit: {_one_of(fitting)}")
     return Control(name, int(name == given))
@@ -153,17 +154,22 @@ def _check_handshake(table: Table) -> None:
     require(is_begun or ends in ([], ["latency"]), "".join(ends), "it needs start or in_valid too")
 
 
-def _check_inputs(ports: Mapping[str, Port], constants: Mapping[str, int], used: list[str]) -> None:
-    """Each input must be driven, and by one thing only."""
-    inputs = [port.name for port in ports.values() if port.way == "input"]
-    for name, value in constants.items():
-        require(name in inputs, f"constants.{name}", _one_of(inputs))
+def _constants(table: Table, ports: Mapping[str, Port], used: list[Bits]) -> dict[str, int]:
+    """The constant bits of each port. Each input must be driven, and no bit by two things."""
+    constants: dict[str, int] = {}
+    for text, value in _numbers(table, "constants", ".+").items():
+        used.append(bits := read_bits(f"constants.{text}", text, ports, "input"))
+        require(0 <= value < 1 << bits.width, f"constants.{text}", "it does not fit the port")
+        constants[bits.port.name] = constants.get(bits.port.name, 0) | value << bits.low
+    for name in (port.name for port in ports.values() if port.way == "input"):
+        masks = [bits.mask for bits in used if bits.port.name == name]
         require(
-            0 <= value < 1 << ports[name].width, f"constants.{name}", "it does not fit the port"
+            masks, name, f"nothing drives this input: map it, or add constants = {{ {name} = 0 }}"
         )
-    for name in inputs:
-        uses = [*used, *constants].count(name)
         require(
-            uses, name, f"nothing drives this input: map it, or add constants = {{ {name} = 0 }}"
+            not any(a & b for a, b in combinations(masks, 2)),
+            name,
+            f'the map uses this input twice. Give each value its own bits, as in "{name}[126:0]".'
+            " If they come one after another, wrap the module in one that takes them at once",
         )
-        require(uses == 1, name, "the map uses this input twice")
+    return constants

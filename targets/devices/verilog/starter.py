@@ -9,9 +9,9 @@ from pathlib import Path
 from pymukummer.operations import OPERATIONS, Operation, Part
 
 from ..maps.tables import VERSION
-from . import simulators, sources
+from . import simulators
+from .design import Port
 from .mapfile import CONTROLS, is_mappable
-from .simulators import Port
 
 _MOST_MODULES = 50
 # What the name of a one-bit port contains, for each key. The first that fits takes the port.
@@ -31,17 +31,13 @@ _ACTIVE_LOW = r"(rst|reset)_?(n|b|ni)$|_n(_i)?$|^n_?(rst|reset)|busy|err|fail"
 
 def starter(files: Sequence[Path], simulator: str | None) -> tuple[str, int]:
     """The map's text, and how many operations it has."""
-    modules = sources.modules(files)
-    words = {name: set(re.findall(r"\w+", text)) for name, text in modules.items()}
-    tops = [x for x in modules if not any(x in words[other] for other in modules if other != x)]
     tables: dict[str, str] = {}
     unused = []
     with tempfile.TemporaryDirectory(prefix="pymukummer-") as work:
         tool = simulators.chosen(simulator, files, Path(work))
-        for module in [*tops, *(x for x in modules if x not in tops)][:_MOST_MODULES]:
-            declared = re.findall(r"\w+", modules[module])
-            ports = tool.ports(module, {})
-            ports.sort(key=lambda port: declared.index(port.name) if port.name in declared else 0)
+        tops = [name for name, module in tool.modules.items() if module.is_top]
+        for module in [*tops, *(x for x in tool.modules if x not in tops)][:_MOST_MODULES]:
+            ports = tool.modules[module].ports if module in tops else tool.ports(module, {})
             controls = _controls(ports)
             data = [p for p in ports if p.name not in {x.lstrip("!") for x in controls.values()}]
             operation = _operation(module, data, is_top=module in tops)
@@ -96,8 +92,18 @@ def _shares(parts: Sequence[Part], ports: Sequence[Port]) -> dict[str, list[Port
     return None if any(port.width > 16 for port in free) else shares
 
 
+def _halves(parts: Sequence[Part], ports: Sequence[Port]) -> dict[str, list[Port]] | None:
+    """Two operands of one size may share a port, with the first in its low half."""
+    wide = [port for port in ports if port.width > 16]
+    if len(wide) != 1 or wide[0].bounds or len(parts) != 2 or parts[0].size != parts[1].size:
+        return None
+    name, half = wide[0].name, wide[0].width // 2
+    return _shares(parts, [Port(f"{name}[{n + half - 1}:{n}]", "input", half) for n in (0, half)])
+
+
 def _fields(operation: Operation, ports: Sequence[Port]) -> dict[str, list[Port]] | None:
-    inputs = _shares(operation.inputs, [port for port in ports if port.way == "input"])
+    given = [port for port in ports if port.way == "input"]
+    inputs = _shares(operation.inputs, given) or _halves(operation.inputs, given)
     outputs = _shares(operation.outputs, [port for port in ports if port.way == "output"])
     return inputs | outputs if inputs and outputs else None
 
@@ -126,7 +132,7 @@ def _table(operation: Operation, module: str, controls: dict[str, str], ports: l
         f"{k} = {v[0] if len(v) == 1 else '[' + ', '.join(v) + ']'}" for k, v in chosen.items()
     )
     lines.append(f"ports = {{ {', '.join(values)} }}")
-    mapped = {port for own in fields.values() for port in own}
-    if others := [port.name for port in ports if port.way == "input" and port not in mapped]:
+    mapped = {port.name.partition("[")[0] for own in fields.values() for port in own}
+    if others := [x.name for x in ports if x.way == "input" and x.name not in mapped]:
         lines.append(f"constants = {{ {', '.join(f'{name} = 0' for name in others)} }}")
     return "\n".join(lines) + "\n"

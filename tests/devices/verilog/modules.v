@@ -21,7 +21,7 @@ endmodule
 module sequential #(parameter FAULT = 0) (
     input clk, rst_n, start, input [1:0] mode, input [127:0] a, b, output [126:0] r, output busy
 );
-    reg [2:0] left;
+    reg [2:0] left = 0;
     reg [126:0] result;
     reg never_set;
     wire [126:0] right;
@@ -32,7 +32,7 @@ module sequential #(parameter FAULT = 0) (
     always @(posedge clk) begin
         if (start) $display("chatter, which does no harm");
         if (start && FAULT == 6 && a == 0) $finish;
-        if (!rst_n) left <= 0;
+        if (!rst_n && FAULT != 10) left <= 0;
         else if (start) left <= FAULT == 8 && a[0] ? 5 : 4;
         else if (busy && !(FAULT == 5 && a == 0)) left <= left - 1;
         if (left == 1 && mode == 2) result <= right;
@@ -48,7 +48,7 @@ module stream #(parameter FAULT = 0) (
     reg [2:0] rest;
     wire [126:0] result;
     product #(FAULT) inner (a1, FAULT == 2 ? b : b1, result);
-    assign in_ready = !full && !out_valid && rest == 0;
+    assign in_ready = !full && (!out_valid && rest == 0 || FAULT == 11);
     always @(posedge clk) begin
         full <= in_valid && in_ready;
         rest <= out_valid ? 5 : rest - (rest != 0);
@@ -63,4 +63,39 @@ endmodule
 module transform (input [126:0] x, y, z, t, output [4*130-1:0] out);
     localparam [129:0] Q2 = {~127'd0, 1'b0};
     assign out = {Q2 - x + y + z - t, Q2 + x - y + z - t, Q2 + x + y - z - t, 130'd0 + x + y + z + t};
+endmodule
+
+// It works for 40 cycles. With FAULT 12, a reset stops it and leaves its counter as it was.
+module patient #(parameter FAULT = 0) (
+    input clk, rst, start, input [127:0] a, b, output [126:0] r, output reg done
+);
+    reg [5:0] count = 0, noise = 0;
+    reg is_busy;
+    wire [126:0] right;
+    product inner (a, b, right);
+    assign r = right ^ noise;
+    always @(posedge clk) begin
+        done <= is_busy && count == 39;
+        if (start) {is_busy, noise} <= {1'b1, count};
+        if (is_busy) {is_busy, count} <= count == 39 ? 7'd0 : {1'b1, count + 6'd1};
+        if (rst) {done, is_busy} <= 0;
+        if (rst && FAULT != 12) count <= 0;
+    end
+endmodule
+
+// It queues four results. With FAULT 13, it takes one input too many.
+module queue #(parameter FAULT = 0) (
+    input clk, rst, in_valid, out_ready, input [127:0] a, b, output in_ready, out_valid, output [126:0] r
+);
+    reg [126:0] slots [0:3];
+    reg [2:0] head, tail;
+    wire [2:0] used = tail - head;
+    wire [126:0] result;
+    product inner (a, b, result);
+    assign {in_ready, out_valid, r} = {used < 4 + (FAULT == 13), used != 0, slots[head[1:0]]};
+    always @(posedge clk) begin
+        if (in_valid && in_ready) {slots[tail[1:0]], tail} <= {result, tail + 3'd1};
+        if (out_valid && out_ready) head <= head + 1;
+        if (rst) {head, tail} <= 0;
+    end
 endmodule

@@ -19,7 +19,9 @@ TABLES = {
     "constants = { mode = 2 }\nmax_cycles = 50",
     "stream": 'clock = "clk"\nreset = "rst"\nin_valid = "in_valid"\nin_ready = "in_ready"\n'
     'out_valid = "out_valid"\nout_ready = "out_ready"',
+    "patient": 'clock = "clk"\nreset = "rst"\nstart = "start"\ndone = "done"',
 }
+TABLES["queue"] = TABLES["stream"]
 
 
 @pytest.fixture(autouse=True)
@@ -49,7 +51,11 @@ def words(found):
 
 
 @pytest.mark.parametrize(
-    ("module", "simulator"), [*((module, "icarus") for module in TABLES), ("stream", "verilator")]
+    ("module", "simulator"),
+    [
+        *((module, "icarus") for module in list(TABLES)[:4]),
+        pytest.param("stream", "verilator", marks=pytest.mark.slow),
+    ],
 )
 def test_a_right_module_passes_and_one_rare_lost_carry_fails(tmp_path, module, simulator):
     right, wrong = (report(tmp_path, module, fault, simulator) for fault in (0, 1))
@@ -65,7 +71,11 @@ def test_a_right_module_passes_and_one_rare_lost_carry_fails(tmp_path, module, s
         ("pipeline", 2, "icarus", "wrong"),  # it reads an input after it has gone
         ("stream", 2, "icarus", "wrong"),
         ("sequential", 3, "icarus", "r holds X"),
-        ("sequential", 3, "verilator", "r holds X"),
+        pytest.param("sequential", 3, "verilator", "r holds X", marks=pytest.mark.slow),
+        ("sequential", 10, "icarus", "it ignores its reset"),
+        ("stream", 11, "icarus", "when inputs came while a result waited"),
+        ("patient", 12, "icarus", "cycles into an operation, its answer was wrong"),
+        ("queue", 13, "icarus", "in_ready must be inactive if it has no room"),
         ("sequential", 4, "icarus", "field_mul-undefined"),
         ("sequential", 7, "icarus", "busy is X: is it reset?"),
         ("sequential", 5, "icarus", "never finished: busy was still 1 after 50 cycles"),
@@ -78,6 +88,11 @@ def test_each_way_to_fail_is_named(tmp_path, module, fault, simulator, complaint
     assert found.exit_code == 1 and complaint in words(found), found
 
 
+@pytest.mark.parametrize("module", ["patient", "queue"])
+def test_a_right_module_survives_resets_and_a_full_queue(tmp_path, module):
+    assert (found := report(tmp_path, module)).ok, found
+
+
 def test_cycles_that_depend_on_the_input_are_pointed_out(tmp_path):
     path, out = mapped(tmp_path, "sequential", 8), tmp_path / "report.json"
     done = cli("validate", "--verilog", MODULES, "--map", path, "--json", out)
@@ -85,7 +100,7 @@ def test_cycles_that_depend_on_the_input_are_pointed_out(tmp_path):
     assert '"cycles": {"min": 5, "max": 6}' in json.dumps(json.loads(out.read_text()))
 
 
-@pytest.mark.parametrize("simulator", ["icarus", "verilator"])
+@pytest.mark.parametrize("simulator", ["icarus", pytest.param("verilator", marks=pytest.mark.slow)])
 def test_the_waveform_holds_the_failing_case(tmp_path, simulator):
     path, waveform = mapped(tmp_path, "pipeline", 1), tmp_path / "wrong case.vcd"
     options = "--map", path, "--waveform", waveform, "--simulator", simulator
@@ -127,7 +142,7 @@ def test_a_port_may_hold_its_first_byte_highest(tmp_path):
 @pytest.mark.parametrize(
     ("table", "complaint"),
     [
-        ('module = "nothing"', "module: give one of product, pipeline"),
+        ('module = "nothing"', "module: give one of .*pipeline"),
         ('module = "product"\nports = { a = "r" }', "ports.a: give an input"),
         ('module = "product"\nports = { b = "a" }', "uses this input twice"),
         ('module = "product"\nports = { c = "a" }', "name the ports of a, b, r"),
@@ -169,7 +184,7 @@ def test_a_simulation_that_hangs_is_ended(tmp_path):
     assert done.returncode == 4 and "it hangs" in words(done.stdout)
 
 
-@pytest.mark.parametrize("simulator", ["icarus", "verilator"])
+@pytest.mark.parametrize("simulator", ["icarus", pytest.param("verilator", marks=pytest.mark.slow)])
 def test_the_starter_guesses_each_handshake(tmp_path, simulator):
     product = MODULES.read_text().partition("module pipeline")[0]
     for module in ("pipeline", "sequential", "stream"):
