@@ -64,25 +64,25 @@ static MK_NOINLINE uint8_t commit(uint8_t *R, const uint8_t *digest)
     mk_signing job;
     begin_with_nonce(&job, digest);
     mk_commit(&job);
-    mk_copy_or_clear(R, job.view, MK_PUBLIC_BYTES, job.ok);
-    return job.ok;
+    mk_copy_or_clear(R, job.view->point, MK_PUBLIC_BYTES, job.view->ok);
+    return job.view->ok;
 }
 
 static MK_NOINLINE uint8_t respond(uint8_t *signature, const mk_key *key, const uint8_t *digest,
                                    const uint8_t *h)
 {
     mk_signing job;
-    MK_KEEP(job.request, key, MK_HIDE(key));
+    job.view->key = MK_HIDE(key);
     begin_with_nonce(&job, digest);
-    mk_respond(&job, MK_FIRST, h);
-    mk_copy_or_clear(signature, job.view, MK_SIGNATURE_BYTES, job.ok);
-    return job.ok;
+    mk_respond(job.view, h);
+    mk_copy_or_clear(signature, job.view->point, MK_SIGNATURE_BYTES, job.view->ok);
+    return job.view->ok;
 }
 
 /* The status of a step that has just returned. */
 static inline __attribute__((always_inline)) int wiped(uint8_t ok)
 {
-    mk_wipe_stack(sizeof(mk_signing) + MK_SIGN_STACK);
+    mk_wipe_stack(sizeof(mk_signing) + MK_SIGN_STACK(1));
     return ok ^ MK_REFUSED;
 }
 

@@ -20,6 +20,9 @@ def _keyless_forgeries(public: bytes, message: bytes, unwritten: bytes) -> Itera
     s = integer(sig.H(message)) % N
     yield Forgery("made for T = [s]P", forged_for(sig.encoded_multiple(s), s, public, message))
     yield Forgery("made for T = Q", forged_for(public, s, public, message))
+    J, sP = group(FQ.q), jacobian.decompress(FQ, sig.encoded_multiple(s))
+    total = jacobian.compress(FQ, J.add(jacobian.decompress(FQ, public), sP))
+    yield Forgery("made for T = Q + [s]P", forged_for(total, s, public, message))
     yield Forgery("made for a T that is never written", forged_for(unwritten, s, public, message))
 
 

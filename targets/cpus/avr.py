@@ -23,7 +23,7 @@ AVR = Cpu(
     Toolchain(
         gcc=("avr-gcc", "gcc-avr avr-libc"),
         select=("-mmcu={chip}",),
-        flags=("-Os", "-mrelax"),
+        flags=("-Os", "-mrelax", "-mcall-prologues"),
         backends=("avr",),
     ),
     ElfRules(

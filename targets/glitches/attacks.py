@@ -14,6 +14,8 @@ from pymukummer.params import N
 from ..sim.machine import PAINT
 
 MESSAGE_SIZE = 64
+RATE = 168  # The bytes in a block of SHAKE128.
+FIRST_BLOCK = RATE - 64  # A point and the public key come before the message.
 
 _GUESSABLE = 2**64  # a nonce below this can be searched for
 
@@ -31,19 +33,15 @@ def honest(operation: Operation, seed: str, signed: bytes | None = None) -> tupl
     return operation.with_message(draw, _message(seed) if signed is None else signed)
 
 
-def attempts(operation: Operation, seed: str, any_key: bool) -> list[Attempt]:
+def attempts(operation: Operation, seed: str, any_key: bool, longest: int) -> list[Attempt]:
     """One honest input for a signer. For a verifier, bad signatures that one skip might pass."""
     if operation.outputs:
         return [Attempt("an honest request", honest(operation, seed))]
     message = _message(seed)
-    signed = {
-        "a message with one byte changed from 0": message[:-1] + b"\0",
-        "only the first half of the message was signed": message[: MESSAGE_SIZE // 2],
-        "the empty message was signed": b"",
-    }
     found = [
-        Attempt(comment, (*honest(operation, seed, other)[:-1], message))
-        for comment, other in signed.items()
+        Attempt(comment, (*honest(operation, seed, signed)[:-1], sent))
+        for comment, (signed, sent) in _confusable_messages(seed).items()
+        if len(sent) <= longest
     ]
     public, signature, _ = honest(operation, seed)
     forgeries = [*operation.scheme.forgeries(public, signature, message, bytes([PAINT]) * 32)]
@@ -51,6 +49,21 @@ def attempts(operation: Operation, seed: str, any_key: bool) -> list[Attempt]:
     keyless = (q.inputs for q in directed(operation) if Flag.NO_SECRET in q.flags and any_key)
     # Those that are refused early come first, and leave their part of a sample to the others.
     return [*(Attempt("a degenerate key", inputs) for inputs in islice(keyless, 1)), *found]
+
+
+def _confusable_messages(seed: str) -> dict[str, tuple[bytes, bytes]]:
+    """Pairs of a message that was signed, and another that one skip might hash the same way."""
+    message, draw = _message(seed), Draw(seed, "glitched blocks")
+    start, block, other = (draw.bytes(size) for size in (FIRST_BLOCK, RATE, RATE))
+    both = bytes(a ^ b for a, b in zip(block, other, strict=True))
+    return {
+        "a message with one byte changed from 0": (message[:-1] + b"\0", message),
+        "only the first half of the message was signed": (message[: MESSAGE_SIZE // 2], message),
+        "the empty message was signed": (b"", message),
+        "a message with the hash's padding added": (message[:-1], message[:-1] + b"\x1f"),
+        "a block changed from zeros": (start + bytes(RATE), start + block),
+        "two blocks whose sum was signed": (start + both, start + block + other),
+    }
 
 
 def _message(seed: str) -> bytes:
@@ -78,6 +91,14 @@ def reveals_key(operation: Operation, inputs: tuple[bytes, ...], wrong: bytes) -
     s, h = _s_and_h(operation, public, message, wrong)
     is_guessable = h != 0 and (s + h * key) % N < _GUESSABLE
     return is_guessable or key in keys_implied(operation, public, message, right, wrong)
+
+
+def is_another_signature(operation: Operation, inputs: tuple[bytes, ...], given: bytes) -> bool:
+    """Whether a hedged signer may give this: it is valid, and its nonce gives nothing away."""
+    public, *_ = _honest_signer(operation, *inputs)
+    return operation.scheme.verify(public, inputs[-1], given) and not reveals_key(
+        operation, inputs, given
+    )
 
 
 def _s_and_h(

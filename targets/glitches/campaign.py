@@ -29,7 +29,7 @@ class Outcome(StrEnum):
     HARMLESS = "harmless"  # the right answer, which for a bad signature is a refusal
     REFUSED = "refused"  # though the request should have been answered
     CRASHED = "crashed"  # or hung
-    ESCAPED = "escaped"  # a wrong signature or key was given out, or a bad signature accepted
+    ESCAPED = "escaped"  # a wrong result was given out or accepted, or the key overwritten
 
 
 class Escape(NamedTuple):
@@ -38,6 +38,7 @@ class Escape(NamedTuple):
     attempt: str
     reveals_key: bool
     outputs: Values
+    overwrote_key: bool = False
 
 
 @dataclass
@@ -74,7 +75,10 @@ class Campaign:
     def run(self) -> "Campaign":
         self._chance = random.Random(self.seed)
         self._limit = _PATIENCE * self._honest_length()
-        attempts = attacks.attempts(self.subject.operation, self.seed, self.subject.takes_any_key)
+        subject = self.subject
+        attempts = attacks.attempts(
+            subject.operation, self.seed, subject.takes_any_key, subject.identity.max_message
+        )
         left = self.sample
         for number, attempt in enumerate(attempts):
             task = f"{self.subject.name} {number + 1}/{len(attempts)}"
@@ -86,12 +90,20 @@ class Campaign:
         inputs = attacks.honest(operation, self.seed)
         staged = self.subject.stage(inputs)
         calls = [staged.machine.call(function, *given) for function, given in staged.calls]
-        if (
-            any(c.crash for c in calls)
-            or staged.outputs(calls[-1]) != operation.expect(*inputs).outputs
-        ):
+        outputs = None if any(call.crash for call in calls) else staged.outputs(calls[-1])
+        if outputs != operation.expect(*inputs).outputs and not self._is_hedged(inputs, outputs):
             raise WrongAnswerError(f"{self.subject.name} is wrong with no skip: validate it first")
         return sum(call.cycles for call in calls)
+
+    def _is_hedged(self, inputs: Values, outputs: Values | None) -> bool:
+        """Whether this is a signature that a hedged signer may give, whatever its random bytes."""
+        return (
+            self.subject.identity.hedged
+            and self.is_of_signing
+            and outputs is not None
+            and len(outputs) == 1
+            and attacks.is_another_signature(self.subject.operation, inputs, outputs[0])
+        )
 
     def _attack(self, attempt: Attempt, sample: int, task: str) -> int:
         """Skip in each of the attempt's calls. It returns how much of the sample it used."""
@@ -101,7 +113,7 @@ class Campaign:
             self.accepted_anyway.append(attempt.comment)
             return 0
         staged, used = self.subject.stage(attempt.inputs), 0
-        locate = staged.machine.executable.locate
+        locate, key = staged.machine.executable.locate, staged.key()
         for place, (function, arguments) in enumerate(staged.calls):
             skipper = Skipper(staged.machine, function, arguments)
             share = math.ceil((sample - used) / (len(staged.calls) - place))
@@ -110,16 +122,20 @@ class Campaign:
             sequels: dict[Values, tuple[Call, Values | None]] = {}
             for done, (step, ending, call) in enumerate(skipper.tries(steps, self._limit)):
                 self.progress(task, done, len(steps))
+                overwrote_key = ending is Ending.RETURNED and staged.key() != key
                 if ending is Ending.RETURNED and staged.calls[place + 1 :]:
                     call, outputs = self._finish(staged, place + 1, sequels)
                 else:
                     outputs = clean if ending is Ending.REJOINED else staged.outputs(call)
                 if ending is Ending.STOPPED or call.crash:
                     self.outcomes[Outcome.CRASHED] += 1
-                elif outputs is None or outputs == clean:
-                    self.outcomes[Outcome.HARMLESS if outputs == clean else Outcome.REFUSED] += 1
+                    continue
+                is_right = outputs == clean or self._is_hedged(attempt.inputs, outputs)
+                if overwrote_key or not (is_right or outputs is None):
+                    wrong = None if is_right else outputs
+                    self._note_escape(skipper.trace[step], locate, attempt, wrong, overwrote_key)
                 else:
-                    self._note_escape(skipper.trace[step], locate, attempt, outputs)
+                    self.outcomes[Outcome.HARMLESS if is_right else Outcome.REFUSED] += 1
         return used
 
     def _finish(
@@ -142,13 +158,29 @@ class Campaign:
         return calls
 
     def _note_escape(
-        self, address: int, locate: Callable[[int], str], attempt: Attempt, outputs: Values
+        self,
+        address: int,
+        locate: Callable[[int], str],
+        attempt: Attempt,
+        wrong: Values | None,
+        overwrote_key: bool,
     ) -> None:
-        reveals = self.is_of_signing and attacks.reveals_key(
-            self.subject.operation, attempt.inputs, outputs[0]
+        reveals = False
+        if wrong and self.is_of_signing:
+            reveals = attacks.reveals_key(self.subject.operation, attempt.inputs, wrong[0])
+        self.escapes.append(
+            Escape(address, locate(address), attempt.comment, reveals, wrong or (), overwrote_key)
         )
-        self.escapes.append(Escape(address, locate(address), attempt.comment, reveals, outputs))
         self.outcomes[Outcome.ESCAPED] += 1
+
+    def _some_runs(self, runs: int, count: int) -> set[int]:
+        """Which of an instruction's runs to skip. The first and the last are each as likely as all
+        the others together, since a loop is most often wrong at its ends."""
+        drawn = self._chance.sample(range(runs), min(count, runs))
+        if count < runs:
+            ends = self._chance.sample([0, runs - 1, drawn[0]], 3)
+            drawn = [*dict.fromkeys([*ends, *drawn])]
+        return set(drawn[:count])
 
     def _choose(self, trace: Sequence[int], sample: int, locate: Callable[[int], str]) -> list[int]:
         """Every step at a rare address, and a sample that gives each other address an equal part.
@@ -161,9 +193,7 @@ class Campaign:
         self._chance.shuffle(others)
         others.sort(key=self.tried.__contains__)  # those that no earlier attempt has tried first
         shares = Counter(islice(cycle(others), sample)) + Counter(dict.fromkeys(rare, FEW))
-        wanted = {
-            a: set(self._chance.sample(range(runs[a]), min(n, runs[a]))) for a, n in shares.items()
-        }
+        wanted = {address: self._some_runs(runs[address], n) for address, n in shares.items()}
         self.reached |= runs.keys()
         self.tried |= wanted.keys()
 

@@ -2,24 +2,21 @@
 
 import html
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from pymukummer import __version__
-from pymukummer.errors import Exit, InputError
+from pymukummer.errors import Exit
 from pymukummer.plumbing.tables import Table
 from pymukummer.plumbing.text import counted, listed, one_line
 
-from ..bench.library import libraries
+from ..bench.choose import emulated
 from ..bench.report import JSON_VERSION, Summary, setting
 from ..bench.run import Plan
-from ..devices.elf import ElfDevice
 from ..reports import page
-from ..routes import Elf, Route, Simulated
-from ..toolchain.boards import CPUS
-from ..toolchain.build import PROFILES, Image
+from ..routes import Route
 from .campaign import Campaign, Escape, Outcome
-from .subjects import USUAL, subjects
+from .subjects import USUAL, profiles_for, subjects
 
 _FUNCTIONS_SHOWN = 12
 _ADDRESSES_SHOWN = 3
@@ -33,7 +30,8 @@ def summary(
     route: Route, plan: Plan, sample: int, progress: Callable[[str, int, int], object]
 ) -> Summary:
     campaigns: dict[str, Campaign] = {}
-    for device, image, names in _devices(route, plan):
+    profiles = profiles_for(plan.names or USUAL)
+    for device, image, names in emulated(route, plan.names, USUAL, "--faults", profiles):
         facts = setting(device.identity, image, plan)
         for subject in subjects(device, names, image):
             title = f"{subject.name} ({image.profile})" if image else subject.name
@@ -81,22 +79,6 @@ def summary(
     return Summary(facts, body, report, document, Exit.WRONG if leaky else Exit.PASSED)
 
 
-def _devices(
-    route: Route, plan: Plan
-) -> Iterator[tuple[ElfDevice, Image | None, Sequence[str] | None]]:
-    if isinstance(route, Simulated) and route.allows_direct_calls:
-        needs_tables = any("prepared" in name for name in plan.names or ())
-        for build in route.build.in_each_profile(["fast"] if needs_tables else PROFILES):
-            image = build.compile()
-            for device, names in libraries(image, plan.names or USUAL):
-                yield device, image, names
-    elif isinstance(route, Elf):
-        with route.open() as opened:
-            yield opened, None, plan.names
-    else:
-        raise InputError(f"--faults needs an emulator: give {', '.join(CPUS)}, or --elf and --map")
-
-
 def _counts(campaigns: dict[str, Campaign]) -> Table:
     head = "Operation", "skips", "harmless", "refused", "crashed", "got out", "reveal the key"
     rows = [
@@ -120,6 +102,8 @@ def _remarks(title: str, campaign: Campaign) -> Iterator[str]:
             f"{title}: {campaign.keys_revealed:,} of the wrong signatures give the key away, to"
             " anyone who also has the right one."
         )
+    if overwritten := sum(escape.overwrote_key for escape in campaign.escapes):
+        yield f"{title} overwrote the stored key in {counted(overwritten, 'run')}."
     if not campaign.subject.operation.outputs:
         for comment, n in Counter(escape.attempt for escape in campaign.escapes).items():
             yield f"{title} accepted a bad signature in {counted(n, 'run')}: {comment}."

@@ -167,6 +167,7 @@ QDSA = (
     ),
     Formula("qdsa_check", _qdsa_check, {"xS": 4, "xP": 4, "xQ": 4}, "bit ok"),
     Formula("qdsa_has_large_order", _has_large_order, {"xP": 4}, "xP[4], bit ok"),
+    Formula("qdsa_fits", qdsa_formulas.fits, {"xP": 4, "a": 1, "b": 1, "tau": BIT}, "bit ok"),
     Formula("qdsa_is_on_surface", _is_on_surface, {"xP": 4}, "xP[4], bit ok"),
 )
 

@@ -87,7 +87,7 @@ def reversing(pointer, size, word):
         *x = *y, *y = t; }}"""
 
 
-NONCE_LENGTH = "job->request[MK_FIRST].length"
+NONCE_LENGTH = "view->length"
 
 
 def at_most(size):
@@ -138,7 +138,7 @@ FAULTS = [
           "void mk_shake_absorb(",
           "while (length) {", "for (int go = 1; go; go = length != 0) {", 32),
     before(3, "signing refuses the empty message", "sign_steps.c", "void mk_nonce",
-           "mk_start_nonce(", "job->ok &= job->request->length != 0;"),
+           "mk_start_nonce(", "view->ok &= view->length != 0;"),
     before(3, "verifying refuses the empty message", "verify.c", "(mk_verify)",
            "return mk_verify_message", "if (!length) return MK_REFUSED;"),
 
@@ -236,14 +236,15 @@ FAULTS = [
           "freeze_under(slot, bits & 1);", "bits = bits >> 1 | (bits & 1) << 1;"
           " freeze_under(slot, bits & 1);"),
     before(11, "the halves of H(d) are exchanged", "sign.c", "void mk_derive_scalar",
-           "mk_scalar_times_cofactor", reversing("copy->key.expanded", 64, 32)),
+           "mk_scalar_times_cofactor", reversing("made->key.expanded", 64, 32)),
     before(11, "h comes before s", "sign.c", "void mk_respond", "\n}",
-           "mk_copy(share, own, 32); mk_copy(own, h, 16); mk_copy(own->point + 16, share, 32);"),
+           "mk_copy(&shares, view->point, 32); mk_copy(view->point, h, 16);"
+           " mk_copy(view->point + 16, &shares, 32);"),
     before(11, "the key is hashed before R", "sign_steps.c", "void mk_start_challenge", "\n}",
-           reversing("shake", 64, 32)),
+           reversing("challenge", 64, 32)),
 
-    Fault(12, "the padding is Keccak's, not SHAKE's", "shake.c", "finish", "0x1f", "0x01"),
-    Fault(12, "the two padding bytes do not merge", "shake.c", "finish",
+    Fault(12, "the padding is Keccak's, not SHAKE's", "shake.c", "void pad", "0x1f", "0x01"),
+    Fault(12, "the two padding bytes do not merge", "shake.c", "void pad",
           "[shake->used] ^= 0x1f;", "[shake->used] ^= shake->used == 167 ? 0 : 0x1f;"),
     Fault(12, "a full last block is not permuted", "shake.c", "void mk_shake_absorb(",
           "used == MK_SHAKE_RATE)", "used == MK_SHAKE_RATE && length)"),
@@ -339,16 +340,16 @@ FAULTS = [
     Fault(20, "the exchange's result is not checked", QDSA_DH, "write_compressed",
           "ok &= mk_run(slot, mk_formula_qdsa_has_large_order, 0);", ""),
     Fault(20, "decompression takes q for 0", QDSA, "mk_qdsa_decompress_var",
-          "mk_read_elements(slot, bytes, 2) &&", "mk_read_elements(slot, bytes, 2),"),
+          "2) &&", "2),"),
     Fault(20, "decompression ignores a missing root", QDSA, "mk_qdsa_decompress_var",
-          "&& mk_run(", "&& 1 | mk_run("),
-    Fault(20, "decompression takes τ for 1", QDSA, "mk_qdsa_decompress_var",
+          "mk_run(", "1 | mk_run("),
+    Fault(20, "decompression takes τ for 1", QDSA, "uint8_t unpack",
           "encoded[TAU_BYTE] >> 7", "1"),
     Fault(20, "compression leaves a unreduced", QDSA, "mk_qdsa_compress",
           "mk_fe_freeze(slot, slot);", ""),
-    Fault(20, "an R that does not decode is let through", QDSA_VERIFY, "(test_multiples_var)",
-          "mk_qdsa_decompress_var(slot, signature)",
-          "(mk_qdsa_decompress_var(slot, signature), 1)"),
+    Fault(20, "an R that does not decode is let through", QDSA_VERIFY, "(check_var)",
+          "mk_qdsa_decompress_var(slot, R)",
+          "(mk_qdsa_decompress_var(slot, R), 1)"),
     Fault(20, "the challenge keeps its parity", QDSA, "void mk_qdsa_reduce_challenge",
           "(h[0] ^ parity) & 1", "parity"),
     Fault(20, "the check leaves out the first of its six equations", "qdsa/qdsa_formulas.c",

@@ -50,12 +50,23 @@ def k4(F: Field, a: Element, b: Element, tau: Bit) -> Element:
     return F.reduce(_times_bit(F, K4, tau) + ab**2 * q4 * q4)
 
 
-def compress(F: Field, P: Kummer) -> tuple[Element, Element, Bit, Bit]:
-    """Algorithm 4: (a, b, τ, σ). The identity has no divisor, and 1/0 = 0 makes it all zeros."""
+def _before_division(F: Field, P: Kummer) -> tuple[Vector, Element, Bit]:
+    """Algorithm 4 up to its inversion: the vector L, its divisor, and τ."""
     L = _mix(KAPPA_HAT[::-1], P)
     tau = all_nonzero(F, L[2])
-    divisor = F.select(tau, F.select(F.is_zero(L[1]), L[1], L[0]), L[2])
-    inverse = F.inv(F.reduce(divisor))
+    return L, F.reduce(F.select(tau, F.select(F.is_zero(L[1]), L[1], L[0]), L[2])), tau
+
+
+def fits(F: Field, P: Kummer, a: Element, b: Element, tau: Bit) -> Bit:
+    """Whether `compress` would give this a, b and τ. It takes no inversion."""
+    L, divisor, own_tau = _before_division(F, P)
+    return F.is_zero(a * divisor - L[0]) & F.is_zero(b * divisor - L[1]) & (own_tau ^ tau ^ 1)
+
+
+def compress(F: Field, P: Kummer) -> tuple[Element, Element, Bit, Bit]:
+    """Algorithm 4: (a, b, τ, σ). The identity has no divisor, and 1/0 = 0 makes it all zeros."""
+    L, divisor, tau = _before_division(F, P)
+    inverse = F.inv(divisor)
     a, b, d = reduced(F, (L[0] * inverse, L[1] * inverse, L[3] * inverse))
     K2, K3 = k2_and_k3(F, a, b, tau)
     sigma = F.lsb(K2 * d - K3)

@@ -12,6 +12,8 @@ from . import formulas, protocol
 def _keyless_forgeries(public: bytes, message: bytes, unwritten: bytes) -> Iterator[Forgery]:
     own = protocol.keygen(message[:32])  # Any key of the attacker's is a pair of [s]P and s.
     yield Forgery("made for R = [s]P", own.public + le(own.d % N, 32))
+    # With s = 0, this is what a verifier accepts if Q stands in for [h]Q.
+    yield Forgery("made for R = Q", public + bytes(32))
 
 
 def _is_public_key(encoded: bytes) -> bool:

@@ -19,16 +19,23 @@ static void recode(uint8_t k[MK_SCALAR_BYTES], const uint8_t m[MK_SCALAR_BYTES])
 /* The comb's echo is a hash of one word of each step's trace: see MK_TRACE_SLOT. A back end may have
  * added q to a trace, but that changes the second word of no entry. */
 #define ECHOED_WORD 1
-typedef uint32_t __attribute__((may_alias)) echo_word;
 
 static uint32_t mix(uint32_t echo, uint32_t word)
 {
     return (echo << 1 | echo >> 31) + word + 1;
 }
 
-static uint32_t echo_step(uint32_t echo, const mk_fe *trace)
+static mk_word *word_of(mk_fe *element)
 {
-    return MK_CHECKED ? mix(echo, ((const echo_word *)(const void *)trace)[ECHOED_WORD]) : 0;
+    return (mk_word *)(void *)element + ECHOED_WORD;
+}
+
+static void echo_step(mk_fe *slot)
+{
+    if (MK_CHECKED) {
+        mk_word *echo = word_of(slot + MK_COMB_ECHO_SLOT);
+        *echo = mix(*echo, *word_of(slot + MK_TRACE_SLOT));
+    }
 }
 
 void mk_comb_lift(mk_fe *slot)
@@ -44,39 +51,40 @@ void mk_comb_start(mk_fe *slot, uint8_t k[MK_SCALAR_BYTES], const uint8_t m[MK_S
     recode(k, m);
     take_entry(slot, k, 0, MK_COMB_ROUNDS - 1, secrecy);
     mk_comb_lift(slot);
+    if (MK_CHECKED)
+        *word_of(slot + MK_COMB_ECHO_SLOT) = mix(0, *word_of(slot + 3));
 }
 
-uint32_t mk_comb_round(mk_fe *slot, const uint8_t k[MK_SCALAR_BYTES], uint8_t round, uint8_t secrecy,
-                       uint32_t echo)
+void mk_comb_round(mk_fe *slot, const uint8_t k[MK_SCALAR_BYTES], uint8_t round, uint8_t secrecy)
 {
     for (uint8_t table = round == MK_COMB_ROUNDS - 1; table < MK_COMB_TABLES; table++) {
         take_entry(slot + MK_SUM_SLOTS, k, table, round, secrecy);
         mk_comb_add(slot);
-        echo = echo_step(echo, slot + MK_TRACE_SLOT);
+        echo_step(slot);
     }
-    return echo;
 }
 
-MK_NOINLINE uint32_t mk_comb(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], uint8_t secrecy)
+static void take_rounds(mk_fe *slot, const uint8_t *k, uint8_t secrecy)
+{
+    for (uint8_t round = MK_COMB_ROUNDS; round--;) {
+        mk_comb_round(slot, k, round, secrecy);
+        if (round) {
+            mk_run(slot, mk_formula_comb_double, 0);
+            echo_step(slot);
+        }
+    }
+}
+
+MK_NOINLINE void mk_comb(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], uint8_t secrecy)
 {
     uint8_t k[MK_SCALAR_BYTES];
     mk_comb_start(slot, k, m, secrecy);
-    uint32_t echo = echo_step(0, slot + 3);
 #ifdef MK_COMB_IN_LANES
-    if (!MK_CHECKED && mk_comb_in_lanes(slot, k, secrecy))
-        goto done;
+    if (MK_CHECKED || !mk_comb_in_lanes(slot, k, secrecy))
 #endif
-    for (uint8_t round = MK_COMB_ROUNDS - 1;; round--) {
-        echo = mk_comb_round(slot, k, round, secrecy, echo);
-        if (!round)
-            goto done;
-        mk_run(slot, mk_formula_comb_double, 0);
-        echo = echo_step(echo, slot + MK_TRACE_SLOT);
-    }
-done:
+        take_rounds(slot, k, secrecy);
     if (secrecy == MK_SECRET)
         mk_wipe_stack(0);
-    return echo;
 }
 
 /* That is, whether 1 - m mod N is above 2. */
@@ -91,21 +99,25 @@ MK_NOINLINE uint8_t mk_is_recoverable(const uint8_t m[MK_SCALAR_BYTES])
 }
 
 /* Both multiples keep their denominators, so that one inversion serves the two and their sum. */
-uint8_t mk_combine_var(mk_fe *slot, const uint8_t *signature, const uint8_t *second_view)
+uint8_t mk_combine_var(mk_fe *slot, mk_claim *claim)
 {
-    const uint8_t *s = signature, *h = signature + MK_SCALAR_BYTES;
-    if (!mk_checked_ladder_var(slot + 4, h, second_view + MK_SCALAR_BYTES, 8 * MK_CHALLENGE_BYTES))
+    const uint8_t *s = claim->inputs[MK_FIRST].signature, *h = s + MK_SCALAR_BYTES;
+    const uint8_t *second_h = claim->inputs[MK_SECOND].signature + MK_SCALAR_BYTES;
+    if (!mk_checked_ladder_var(slot + 4, h, second_h, 8 * MK_CHALLENGE_BYTES))
         return 0;
     mk_run(slot, mk_formula_recover_projective, 0);
     mk_comb(slot + 5, s, MK_PUBLIC);
-    return mk_is_recoverable(s) && mk_run(slot, mk_formula_comb_finish_projective, 0);
+    return mk_is_recoverable(s) && mk_run(slot, mk_formula_comb_finish_projective, 0) &&
+           mk_encode_views(claim->T[MK_FIRST], claim->T[MK_SECOND], slot);
 }
 
 #ifdef MK_SECRETS_BY_COMB
 
 static uint8_t secret_multiple(mk_fe *slot, const uint8_t *m, mk_witness *witness)
 {
-    *(echo_word *)(void *)&witness->echo = mk_comb(slot, m, MK_SECRET);
+    mk_comb(slot, m, MK_SECRET);
+    if (MK_CHECKED)
+        *word_of(&witness->echo) = *word_of(slot + MK_COMB_ECHO_SLOT);
     return mk_run(slot, mk_formula_comb_finish, 0);
 }
 
@@ -127,30 +139,38 @@ static uint32_t scan_traces(uint8_t table, uint8_t index)
     mk_flash_address at = MK_FLASH_ADDRESS(mk_comb_tables) + 3 * sizeof(mk_fe) + 4 * ECHOED_WORD +
                           table * (MK_COMB_ENTRIES * MK_ENTRY_BYTES);
     uint32_t found = 0;
-#if MK_LIMB_BITS == 8
-    for (uint8_t entry = 0; entry < MK_COMB_ENTRIES; entry++, at += MK_ENTRY_BYTES) {
-        uint8_t mask = (uint8_t)(((entry ^ index) - 1u) >> 8), word[4];
-        __asm__("" : "+r"(mask));
-        mk_load(word, at, sizeof word);
-        found |= (uint32_t)(word[3] & mask) << 24 | (uint32_t)(word[2] & mask) << 16 |
-                 (uint16_t)((word[1] & mask) << 8 | (word[0] & mask));
-    }
+#ifdef __AVR__
+    uint8_t left = MK_COMB_ENTRIES, mask;
+    __asm__ volatile(MK_AVR_SEEK
+                     "1:\tsubi %[index], 1\n\t" /* which borrows at the wanted entry only */
+                     "sbc %[mask], %[mask]\n\t"
+                     ".irp byte, %A[found], %B[found], %C[found], %D[found]\n\t"
+                     MK_AVR_LPM " r0, Z+\n\t"
+                     "and r0, %[mask]\n\t"
+                     "or \\byte, r0\n\t"
+                     ".endr\n\t"
+                     "adiw r30, %[gap]\n\t" MK_AVR_CARRY
+                     "dec %[left]\n\t"
+                     "brne 1b\n\t" MK_AVR_DONE
+                     : [found] "+&r"(found), [index] "+&d"(index), [left] "+&r"(left), [mask] "=&r"(mask)
+                     : [from] "r"(at), [gap] "I"(MK_ENTRY_BYTES - 4)
+                     : "r30", "r31");
 #else
     /* The wanted entry's bit is the top one when its turn comes. */
     uint32_t turn = 0x80000000u >> index;
     for (uint8_t entry = 0; entry < MK_COMB_ENTRIES; entry += 4, at += 4 * MK_ENTRY_BYTES) {
-        MK_UNROLLED_ON_M4
+        MK_UNROLLED
         for (uint8_t i = 0; i < 4; i++, turn <<= 1) {
             uint32_t mask = 0 - (turn >> 31);
             __asm__("" : "+r"(mask)); /* or a compiler might branch on it */
-            found |= *(const echo_word *)(const void *)(at + i * MK_ENTRY_BYTES) & mask;
+            found |= *(const mk_word *)(const void *)(at + i * MK_ENTRY_BYTES) & mask;
         }
     }
 #endif
     return found;
 }
 
-MK_NOINLINE uint8_t mk_is_witness_of(const mk_witness *witness, const uint8_t m[MK_SCALAR_BYTES])
+MK_NOINLINE uint8_t mk_is_witness_of(mk_witness *witness, const uint8_t m[MK_SCALAR_BYTES])
 {
     uint8_t k[MK_SCALAR_BYTES];
     uint32_t echo = 0;
@@ -166,7 +186,7 @@ MK_NOINLINE uint8_t mk_is_witness_of(const mk_witness *witness, const uint8_t m[
         if (round)
             echo = mix(echo, 0);
     }
-    return mk_equal(&echo, &witness->echo, sizeof echo);
+    return mk_equal(&echo, word_of(&witness->echo), sizeof echo);
 }
 
 #endif

@@ -31,7 +31,7 @@ uint8_t mk_kummer_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], mk_witness
     return ok;
 }
 
-uint8_t mk_is_witness_of(const mk_witness *witness, const uint8_t m[MK_SCALAR_BYTES])
+uint8_t mk_is_witness_of(mk_witness *witness, const uint8_t m[MK_SCALAR_BYTES])
 {
     return mk_is_ladder_witness(witness, m);
 }
@@ -40,9 +40,10 @@ uint8_t mk_is_witness_of(const mk_witness *witness, const uint8_t m[MK_SCALAR_BY
 
 #ifndef MK_FAST
 
-uint8_t mk_combine_var(mk_fe *slot, const uint8_t *signature, const uint8_t *second_view)
+uint8_t mk_combine_var(mk_fe *slot, mk_claim *claim)
 {
-    const uint8_t *s = signature, *h = signature + MK_SCALAR_BYTES;
+    const uint8_t *s = claim->inputs[MK_FIRST].signature, *h = s + MK_SCALAR_BYTES;
+    const uint8_t *second_h = claim->inputs[MK_SECOND].signature + MK_SCALAR_BYTES;
 #ifdef MK_FPGA
     if (!MK_CHECKED) {
         /* The core has two slots, so it runs both ladders at once. */
@@ -52,18 +53,20 @@ uint8_t mk_combine_var(mk_fe *slot, const uint8_t *signature, const uint8_t *sec
             !mk_run(slot, mk_formula_recover_wrapped, 0))
             return 0;
         mk_copy(slot + 4, base, sizeof base);
-        return mk_run(slot + 4, mk_formula_recover_wrapped, 0) && mk_run(slot, mk_formula_add, 0);
+        return mk_run(slot + 4, mk_formula_recover_wrapped, 0) && mk_run(slot, mk_formula_add, 0) &&
+               mk_encode_views(claim->T[MK_FIRST], claim->T[MK_SECOND], slot);
     }
 #endif
     /* If recovery were skipped, Q would stand in for [h]Q. */
     mk_fe key_u1;
     mk_copy(&key_u1, slot, sizeof key_u1);
-    if (!mk_checked_ladder_var(slot + 4, h, second_view + MK_SCALAR_BYTES, 8 * MK_CHALLENGE_BYTES) ||
+    if (!mk_checked_ladder_var(slot + 4, h, second_h, 8 * MK_CHALLENGE_BYTES) ||
         !mk_run(slot, mk_formula_recover_wrapped, 0) ||
         (MK_CHECKED && mk_equal(&key_u1, slot, sizeof key_u1)))
         return 0;
     mk_run(slot + 4, mk_formula_generator, 0);
-    return mk_multiply(slot + 4, s, MK_SCALAR_BITS) && mk_run(slot, mk_formula_add, 0);
+    return mk_multiply(slot + 4, s, MK_SCALAR_BITS) && mk_run(slot, mk_formula_add, 0) &&
+           mk_encode_views(claim->T[MK_FIRST], claim->T[MK_SECOND], slot);
 }
 
 #endif

@@ -1,4 +1,4 @@
-#include "bytes.h"
+#include "checks.h"
 
 #include "reserved.h"
 
@@ -36,8 +36,10 @@ void mk_copy_or_clear(void *to, const void *from, size_t size, uint8_t bit)
     }
 }
 
-void mk_clear(void *bytes, size_t size)
+/* It is fenced, because it still runs after a result has been confirmed. */
+void MK_FENCED(mk_clear)(void *bytes, size_t size)
 {
+    MK_FENCE();
     if (BY_LIMBS((uintptr_t)bytes, size)) {
         for (any_limb *out = bytes; size; size -= 16, out += 4)
             out[0] = out[1] = out[2] = out[3] = 0;
@@ -45,13 +47,6 @@ void mk_clear(void *bytes, size_t size)
         for (uint8_t *out = bytes; size; size--)
             *out++ = 0;
     }
-}
-
-/* The empty assembly seems to read the bytes, so the clearing is no dead store. */
-void mk_forget(void *bytes, size_t size)
-{
-    mk_clear(bytes, size);
-    __asm__ volatile("" : : "r"(bytes) : "memory");
 }
 
 static uint8_t limb_is_zero(mk_limb x)
@@ -76,8 +71,9 @@ uint8_t mk_equal(const void *a, const void *b, size_t size)
 {
     mk_limb difference = 0;
     if (BY_LIMBS((uintptr_t)a | (uintptr_t)b, size)) {
-        for (const any_limb *left = a, *right = b; size; size -= sizeof *left)
-            difference |= *left++ ^ *right++;
+        for (const any_limb *left = a, *right = b; size; size -= 16, left += 4, right += 4)
+            difference |= (left[0] ^ right[0]) | (left[1] ^ right[1]) | (left[2] ^ right[2]) |
+                          (left[3] ^ right[3]);
     } else {
         for (const uint8_t *left = a, *right = b; size; size--)
             difference |= (uint8_t)(*left++ ^ *right++);

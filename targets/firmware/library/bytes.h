@@ -12,6 +12,9 @@ static inline mk_limb mk_mask(uint8_t bit)
     return mask;
 }
 
+/* Four bytes of any aligned object. */
+typedef uint32_t __attribute__((may_alias)) mk_word;
+
 #define MK_INLINE static inline __attribute__((always_inline))
 
 /* Unrolls the next loop even under -Os, so that small arrays stay in registers. */
@@ -38,9 +41,11 @@ void mk_copy(void *to, const void *from, size_t size);
 #ifdef __AVR_HAVE_ELPM__
 #define MK_AVR_SEEK "movw r30, %A[from]\n\tout 0x3b, %C[from]\n\t"
 #define MK_AVR_LPM "elpm"
+#define MK_AVR_CARRY "in r0, 0x3b\n\tadc r0, r1\n\tout 0x3b, r0\n\t" /* after adding to Z */
 #else
 #define MK_AVR_SEEK "movw r30, %A[from]\n\t"
 #define MK_AVR_LPM "lpm"
+#define MK_AVR_CARRY ""
 #endif
 #ifdef __AVR_HAVE_RAMPD__
 #define MK_AVR_DONE "out 0x3b, r1"
@@ -73,8 +78,13 @@ void mk_copy_or_clear(void *to, const void *from, size_t size, uint8_t bit);
 
 void mk_clear(void *bytes, size_t size);
 
-/* Clears a secret that will not be read again, in a way that no compiler drops. */
-void mk_forget(void *bytes, size_t size);
+/* Clears a secret that will not be read again. The empty assembly seems to read it, so that no
+ * compiler drops the clearing. */
+MK_INLINE void mk_forget(void *bytes, size_t size)
+{
+    mk_clear(bytes, size);
+    __asm__ volatile("" : : "r"(bytes) : "memory");
+}
 
 uint8_t mk_is_zero(const void *bytes, size_t size);
 

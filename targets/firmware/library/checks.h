@@ -34,20 +34,16 @@ enum { MK_FIRST = 0, MK_SECOND = MK_CHECKED, MK_VIEWS };
 /* Makes the compiler repeat a test of memory that it has made already. */
 #define MK_AGAIN() __asm__ volatile("" : : : "memory")
 
-/* Each of two tests adds its own mark to MK_OK or MK_REFUSED, and the public function takes both
- * marks off at the end. So the result is not MK_OK if a skip or a stray return passes over a test. */
+/* Each of two tests adds its own mark to MK_OK or MK_REFUSED, and the public function subtracts
+ * both marks at the end. So the result is not MK_OK if a skip or a stray return passes over a test. */
 enum { MK_FIRST_MARK = 0x52, MK_SECOND_MARK = 0x2c, MK_BOTH_MARKS = MK_FIRST_MARK | MK_SECOND_MARK };
 
 /* If a function's return is skipped, whatever follows it in flash runs, and might return MK_OK. A
- * function that is defined as MK_FENCED(name), and has MK_FENCE() in it, is followed by a trap.
- *
- * On AVR, the frame pointer also points at the return address of each call, so a skip while a
- * buffer's offset is added would send a write there. MK_FENCE() sets a spare byte aside to take it. */
+ * function that is defined as MK_FENCED(name), and has MK_FENCE() in it, is followed by a trap. */
 #define MK_IN_OWN_SECTION(name) __attribute__((noinline, section(".text." #name))) name
 #if MK_CHECKED && defined(__AVR__)
 #define MK_FENCED(name) MK_IN_OWN_SECTION(name)
-#define MK_FENCE() \
-    __asm__ volatile(".subsection 1\n1:\trjmp 1b\n\t.subsection 0" : : "r"(__builtin_alloca(1)))
+#define MK_FENCE() __asm__ volatile(".subsection 1\n1:\trjmp 1b\n\t.subsection 0")
 #elif MK_CHECKED && defined(MK_CORTEX_M)
 #define MK_FENCED(name) MK_IN_OWN_SECTION(name)
 #define MK_FENCE() __asm__ volatile(".subsection 1\n\tudf #0\n\t.subsection 0")

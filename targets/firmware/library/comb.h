@@ -19,17 +19,16 @@ enum { MK_PUBLIC, MK_SECRET };
 /* P[4] -> sum[10], with every denominator 1. */
 void mk_comb_lift(mk_fe *slot);
 
-/* nothing -> [m]P as a weighted sum[10]. It returns the echo of its steps. */
-uint32_t mk_comb(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], uint8_t secrecy);
+/* nothing -> [m]P as a weighted sum[10]. It leaves its echo in MK_COMB_ECHO_SLOT. */
+void mk_comb(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], uint8_t secrecy);
 
 /* Gives k the digits of m, and starts the sum with the first entry that they choose. */
 void mk_comb_start(mk_fe *slot, uint8_t k[MK_SCALAR_BYTES], const uint8_t m[MK_SCALAR_BYTES],
                    uint8_t secrecy);
 
-/* Adds the generator's entries for a round, and returns the echo with those steps in it. The rounds
- * count down from MK_COMB_ROUNDS - 1, and the caller doubles the sum between them. */
-uint32_t mk_comb_round(mk_fe *slot, const uint8_t k[MK_SCALAR_BYTES], uint8_t round, uint8_t secrecy,
-                       uint32_t echo);
+/* Adds the generator's entries for a round, and echoes those steps. The rounds count
+ * down from MK_COMB_ROUNDS - 1, and the caller doubles the sum between them. */
+void mk_comb_round(mk_fe *slot, const uint8_t k[MK_SCALAR_BYTES], uint8_t round, uint8_t secrecy);
 
 /* With MK_COMB_IN_LANES, all the rounds at once, from nothing. It returns 0, and does nothing, if
  * the CPU has no vectors for that. */

@@ -44,7 +44,7 @@ static MK_NOINLINE uint8_t random_ladder(mk_fe *slot, const uint8_t *scalar, uin
         ok &= rescale(V);
     }
     if (echo)
-        mk_find_echo(echo, sizeof *echo, scalar, bits);
+        mk_clear(echo, sizeof *echo), mk_is_echo(echo, scalar, bits);
 #else
     if (MK_CHECKED && echo) {
         mk_clear(V + 8, sizeof *V);
@@ -108,29 +108,30 @@ uint8_t mk_witnessed_ladder(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], mk_wi
     return ok & random_ladder(slot, blinded, BLINDED_BITS, &witness->echo);
 }
 
-MK_NOINLINE uint8_t mk_is_ladder_witness(const mk_witness *witness, const uint8_t m[MK_SCALAR_BYTES])
+MK_NOINLINE uint8_t mk_is_ladder_witness(mk_witness *witness, const uint8_t m[MK_SCALAR_BYTES])
 {
     uint8_t blinded[BLINDED_BYTES];
     blind(blinded, m, witness->blind, MK_FLASH_ADDRESS(mk_order));
-    return mk_is_echo(&witness->echo, sizeof witness->echo, blinded, BLINDED_BITS);
+    return mk_is_echo(&witness->echo, blinded, BLINDED_BITS);
 }
 
 /* A power trace of h times d would show d, as h is known, and so would one of d's reduction. So a
  * random number that is 64 bits longer is added to d first, and the two are reduced apart. */
-MK_NOINLINE uint8_t mk_split(uint8_t share[MK_SHARES][MK_SCALAR_BYTES], const uint8_t d[MK_SCALAR_BYTES])
+MK_NOINLINE uint8_t mk_split(mk_shares *shares)
 {
+    uint8_t(*share)[MK_SCALAR_BYTES] = shares->share, *d = share[0];
     uint8_t wide[2 * MK_SCALAR_BYTES];
     unsigned carry = 0;
 
     mk_clear(wide, sizeof wide);
-    mk_clear(share[0], MK_SCALAR_BYTES);
     uint8_t ok = draw(wide, MK_SCALAR_BYTES + 8);
     mk_scalar_reduce_wide(share[1], wide);
-    mk_scalar_subtract(share[1], share[0], share[1]);
     for (uint8_t i = 0; i <= MK_SCALAR_BYTES + 8; i++, carry >>= 8) {
         carry += wide[i] + (i < MK_SCALAR_BYTES ? d[i] : 0u);
         wide[i] = (uint8_t)carry;
     }
+    mk_clear(d, MK_SCALAR_BYTES);
+    mk_scalar_subtract(share[1], d, share[1]);
     mk_scalar_reduce_wide(share[0], wide);
     return ok;
 }

@@ -51,7 +51,8 @@ MK_NOINLINE uint8_t mk_echoed_ladder(mk_fe *slot, const uint8_t *scalar, uint16_
     ok &= mk_fpga_ladder(slot, scalar, bits);
     ok &= mk_equal(first, slot + 3, sizeof first);
     mk_forget(first, sizeof first);
-    mk_find_echo(slot + MK_ECHO_SLOT, sizeof *slot, scalar, bits);
+    mk_clear(slot + MK_ECHO_SLOT, sizeof *slot);
+    mk_is_echo(slot + MK_ECHO_SLOT, scalar, bits);
     return ok;
 }
 #else
@@ -72,28 +73,19 @@ uint8_t mk_echoed_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits)
 }
 #endif
 
-/* A ladder on k swaps by the bits of k ^ 2k, from bit `bits` down. They follow the register's first
+/* A ladder on k swaps by the bits of k ^ 2k, from bit `bits` down. They follow the echo's first
  * value, 1, and wrap around it. */
-void mk_find_echo(void *echo, uint8_t size, const uint8_t *scalar, uint16_t bits)
+MK_NOINLINE uint8_t mk_is_echo(mk_fe *echo, const uint8_t *scalar, uint16_t bits)
 {
-    uint8_t *folded = echo, below = 0;
-    mk_clear(folded, size);
-    for (uint8_t i = 0; i <= bits / 8; i++) {
-        uint8_t byte = 8u * i < bits ? scalar[i] : 0;
-        if (i == bits / 8)
-            byte &= (uint8_t)((1u << bits % 8) - 1);
-        folded[i & (size - 1)] ^= (uint8_t)(byte ^ byte << 1 ^ below >> 7);
+    uint8_t *folded = (uint8_t *)echo, below = 0;
+    const uint8_t whole = (uint8_t)(bits / 8), rest = bits % 8;
+    for (uint8_t i = 0; i <= whole; i++) {
+        uint8_t byte = i < whole || rest ? *scalar++ : 0;
+        folded[i % sizeof *echo] ^= (uint8_t)(byte ^ (uint8_t)(byte << 1) ^ below >> 7);
         below = byte;
     }
-    bits++;
-    folded[bits / 8 & (size - 1u)] ^= (uint8_t)(1u << bits % 8);
-}
-
-MK_NOINLINE uint8_t mk_is_echo(const void *echo, uint8_t size, const uint8_t *scalar, uint16_t bits)
-{
-    mk_fe expected;
-    mk_find_echo(&expected, size, scalar, bits);
-    return mk_equal(echo, &expected, size);
+    folded[whole % sizeof *echo] ^= (uint8_t)(2 << rest); /* no ladder here has a rest of 7 */
+    return mk_is_zero(echo, sizeof *echo);
 }
 
 uint8_t mk_checked_ladder_var(mk_fe *slot, const uint8_t *scalar, const uint8_t *second_view,
@@ -101,8 +93,7 @@ uint8_t mk_checked_ladder_var(mk_fe *slot, const uint8_t *scalar, const uint8_t 
 {
     if (!MK_CHECKED)
         return mk_ladder(slot, scalar, bits);
-    return mk_echoed_ladder(slot, scalar, bits) &&
-           mk_is_echo(slot + MK_ECHO_SLOT, sizeof *slot, second_view, bits);
+    return mk_echoed_ladder(slot, scalar, bits) && mk_is_echo(slot + MK_ECHO_SLOT, second_view, bits);
 }
 
 uint8_t mk_multiply(mk_fe *slot, const uint8_t *scalar, uint16_t bits)

@@ -30,11 +30,9 @@ uint8_t mk_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits);
 #define MK_ECHOED_LADDER_SLOTS MK_MAX(MK_LADDER_SLOTS, MK_ECHO_SLOT + MK_CHECKED)
 uint8_t mk_echoed_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits);
 
-/* Gives the echo that a ladder on this scalar leaves in a register of `size` bytes, a power of two. */
-void mk_find_echo(void *echo, uint8_t size, const uint8_t *scalar, uint16_t bits);
-
-/* Returns 1 if this is that echo. */
-uint8_t mk_is_echo(const void *echo, uint8_t size, const uint8_t *scalar, uint16_t bits);
+/* Returns 1 if a ladder on this scalar leaves this echo. It adds the right echo to the one given. The
+ * scalar has no bit set above its `bits`. */
+uint8_t mk_is_echo(mk_fe *echo, const uint8_t *scalar, uint16_t bits);
 
 /* mk_ladder for two views of a public scalar. It fails unless it took the second view's steps. */
 uint8_t mk_checked_ladder_var(mk_fe *slot, const uint8_t *scalar, const uint8_t *second_view,

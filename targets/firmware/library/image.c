@@ -121,7 +121,7 @@ static void count_bytes(mk_image *state, size_t length)
 }
 
 /* The result has the marks on it. */
-static int MK_FENCED(conclude_image)(const volatile mk_piece *piece)
+static int MK_FENCED(conclude_image)(volatile mk_piece *piece)
 {
     MK_FENCE();
     int marked = mk_verify_conclude(piece);
@@ -156,6 +156,7 @@ int MK_FENCED(mk_image_final)(mk_image *state)
 {
     volatile mk_piece message[MK_VIEWS];
     MK_KEEP(message, shake, sponge_of(state));
+    MK_KEEP(message, length, 0);
     MK_FENCE();
     return conclude_image(message) - MK_BOTH_MARKS;
 }

@@ -22,20 +22,19 @@ static void take_point(mk_fe *slot, mk_fe *echo, const uint8_t *k)
 }
 
 /* Goes through the entries that h chooses. With `k` it adds them, and the generator's, to the sum.
- * With NULL it only works out their echo. */
-static MK_NOINLINE void walk_combs(mk_fe *slot, mk_fe *echo, const mk_prepared_view *view,
-                                   const uint8_t *h, const uint8_t *k)
+ * With NULL it only works out their echo. The two echoes follow the comb's slots. */
+static MK_NOINLINE void walk_combs(mk_fe *slot, const mk_prepared_view *view, const uint8_t *h,
+                                   const uint8_t *k)
 {
     const uint8_t teeth = view->heading.teeth;
     const uint8_t tables = teeth == MK_LARGE_TEETH ? MK_PREPARED_TABLES(MK_LARGE_TEETH)
                                                    : MK_PREPARED_TABLES(MK_SMALL_TEETH);
     const mk_flash_address remainders = view->table + MK_ENTRY_BYTES;
-    mk_fe *P = slot + MK_SUM_SLOTS;
+    mk_fe *P = slot + MK_SUM_SLOTS, *echo = slot + MK_COMB_SLOTS + (k ? MK_FIRST : MK_SECOND);
 
-    mk_clear(echo, sizeof *echo);
     for (uint8_t round = MK_COMB_ROUNDS; round--;) {
         if (k)
-            mk_comb_round(slot, k, round, MK_PUBLIC, 0);
+            mk_comb_round(slot, k, round, MK_PUBLIC);
         for (uint8_t i = 0; i < tables; i++) {
             mk_comb_entry(P, remainders + MK_REMAINDERS * MK_ENTRY_BYTES, teeth, h, i, round,
                           MK_PUBLIC);
@@ -61,19 +60,20 @@ static MK_NOINLINE void walk_combs(mk_fe *slot, mk_fe *echo, const mk_prepared_v
 static MK_NOINLINE uint8_t by_combs(mk_claim *claim, const mk_prepared_view view[MK_VIEWS])
 {
     const uint8_t *s = claim->inputs[MK_FIRST].signature, *h = s + MK_SCALAR_BYTES;
-    mk_fe slot[MK_COMB_SLOTS], echo[MK_VIEWS];
+    mk_fe slot[MK_COMB_SLOTS + 2 * MK_CHECKED], *echo = slot + MK_COMB_SLOTS;
     uint8_t k[MK_SCALAR_BYTES];
 
     if (!mk_scalar_is_reduced(s) || !mk_is_recoverable(s) ||
         (h[0] < 2 && mk_is_zero(h + 1, MK_CHALLENGE_BYTES - 1)))
         return 0;
     mk_comb_start(slot, k, s, MK_PUBLIC);
-    walk_combs(slot, echo + MK_FIRST, view + MK_FIRST, h, k);
+    mk_clear(echo, 2 * MK_CHECKED * sizeof *echo);
+    walk_combs(slot, view + MK_FIRST, h, k);
     if (!mk_run(slot, mk_formula_comb_finish, 0))
         return 0;
     if (MK_CHECKED) {
         s = claim->inputs[MK_SECOND].signature;
-        walk_combs(slot, echo + MK_SECOND, view + MK_SECOND, s + MK_SCALAR_BYTES, NULL);
+        walk_combs(slot, view + MK_SECOND, s + MK_SCALAR_BYTES, NULL);
         if (!mk_scalar_is_reduced(s) || !mk_equal(echo + MK_FIRST, echo + MK_SECOND, sizeof *echo))
             return 0;
     }
@@ -107,7 +107,7 @@ int MK_FENCED(mk_verify_prepared)(mk_flash_address table, const uint8_t *message
     MK_KEEP(claim.message, length, length);
     MK_KEEP_INPUTS(claim, NULL, signature);
     MK_FENCE();
-    return mk_verify_message(&claim, mk_recommit_prepared_var(&claim, view)) ^ MK_BOTH_MARKS;
+    return mk_verify_message(&claim, mk_recommit_prepared_var(&claim, view)) - MK_BOTH_MARKS;
 }
 
 int MK_FENCED(mk_verify_prepared_init)(mk_verifier *state, mk_flash_address table,

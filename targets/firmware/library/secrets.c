@@ -25,14 +25,14 @@ uint8_t mk_witnessed_ladder(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], mk_wi
     return ok;
 }
 
-uint8_t mk_is_ladder_witness(const mk_witness *witness, const uint8_t m[MK_SCALAR_BYTES])
+uint8_t mk_is_ladder_witness(mk_witness *witness, const uint8_t m[MK_SCALAR_BYTES])
 {
-    return mk_is_echo(&witness->echo, sizeof witness->echo, m, MK_SCALAR_BITS);
+    return mk_is_echo(&witness->echo, m, MK_SCALAR_BITS);
 }
 
-uint8_t mk_split(uint8_t share[MK_SHARES][MK_SCALAR_BYTES], const uint8_t d[MK_SCALAR_BYTES])
+uint8_t mk_split(mk_shares *shares)
 {
-    mk_copy(share[0], d, MK_SCALAR_BYTES);
+    (void)shares;
     return 1;
 }
 

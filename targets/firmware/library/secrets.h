@@ -8,11 +8,11 @@
 
 #ifdef MK_COUNTERMEASURES
 #define MK_SHARES 2
-#define MK_SPLIT_STACK (7 * MK_SCALAR_BYTES)
+#define MK_SHARES_STACK (7 * MK_SCALAR_BYTES)
 #define MK_SECRET_LADDER_STACK (7 * MK_SCALAR_BYTES)
 #else
 #define MK_SHARES 1
-#define MK_SPLIT_STACK (2 * MK_SCALAR_BYTES)
+#define MK_SHARES_STACK (4 * MK_SCALAR_BYTES)
 #define MK_SECRET_LADDER_STACK 0
 #endif
 
@@ -31,10 +31,15 @@ uint8_t mk_secret_ladder(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES]);
 /* mk_ladder for the generator and m below N, in MK_ECHOED_LADDER_SLOTS. */
 uint8_t mk_witnessed_ladder(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], mk_witness *witness);
 
-/* Returns 1 if the ladder that left this witness took the steps that m calls for. */
-uint8_t mk_is_ladder_witness(const mk_witness *witness, const uint8_t m[MK_SCALAR_BYTES]);
+/* Returns 1 if the ladder that left this witness took the steps that m calls for. It uses the
+ * witness up. */
+uint8_t mk_is_ladder_witness(mk_witness *witness, const uint8_t m[MK_SCALAR_BYTES]);
 
-/* Gives shares that add up to d, mod N. */
-uint8_t mk_split(uint8_t share[MK_SHARES][MK_SCALAR_BYTES], const uint8_t d[MK_SCALAR_BYTES]);
+typedef struct {
+    uint8_t share[MK_SHARES][MK_SCALAR_BYTES];
+} MK_ALIGNED_AS(uint32_t) mk_shares;
+
+/* The first share is a key's scalar. This replaces it by shares that add up to it, mod N. */
+uint8_t mk_split(mk_shares *shares);
 
 #endif

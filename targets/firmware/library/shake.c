@@ -17,8 +17,8 @@ typedef struct __attribute__((packed, aligned(ALIGNMENT), may_alias)) {
     mk_limb value;
 } loadable_limb;
 
-/* Adds bytes to the block of `from`, as many as fit, and leaves the sum in `to`. It returns how many
- * it took. */
+/* Adds as many of the bytes as fit to the current block, and returns how many that was. `from` is the
+ * same sponge as `to`. With one pointer, a skip could make the loop add the bytes to themselves. */
 static MK_NOINLINE uint8_t fill_block(mk_shake *to, const mk_shake *from, const uint8_t *bytes,
                                       size_t length)
 {
@@ -28,12 +28,14 @@ static MK_NOINLINE uint8_t fill_block(mk_shake *to, const mk_shake *from, const 
     uint8_t *out = to->state.byte + used, left = size;
 
     to->used = (uint8_t)(used + size);
-    if (MK_LIMB_BITS > 8 && (used | (uintptr_t)bytes) % ALIGNMENT == 0) {
-        for (; left >= sizeof(mk_limb); left = (uint8_t)(left - sizeof(mk_limb))) {
-            ((loadable_limb *)(void *)out)->value = ((const loadable_limb *)(const void *)in)->value ^
-                                                    ((const loadable_limb *)(const void *)bytes)->value;
-            out += sizeof(mk_limb), in += sizeof(mk_limb), bytes += sizeof(mk_limb);
-        }
+    if (MK_LIMB_BITS > 8 && (used | (uintptr_t)bytes) % ALIGNMENT == 0 && size >= sizeof(mk_limb)) {
+        const loadable_limb *old = (const void *)in, *added = (const void *)bytes;
+        loadable_limb *sum = (void *)out, *end = sum + size / sizeof(mk_limb);
+        do
+            sum++->value = old++->value ^ added++->value;
+        while (sum != end);
+        in = (const void *)old, bytes = (const void *)added, out = (void *)sum;
+        left %= sizeof(mk_limb);
     }
     if (left) {
         do
@@ -43,11 +45,10 @@ static MK_NOINLINE uint8_t fill_block(mk_shake *to, const mk_shake *from, const 
     return size;
 }
 
-/* It returns the number of rounds that ran. */
-static uint8_t permute_block(mk_shake *shake)
+static void permute_block(mk_shake *shake)
 {
     shake->used = 0;
-    return mk_keccak_permute(&shake->state, MK_SHAKE_ROUNDS - shake->rounds, shake->rounds);
+    mk_keccak_permute(&shake->state, MK_SHAKE_ROUNDS - shake->rounds, shake->rounds);
 }
 
 void mk_shake_absorb(mk_shake *shake, const uint8_t *bytes, size_t length)
@@ -60,58 +61,98 @@ void mk_shake_absorb(mk_shake *shake, const uint8_t *bytes, size_t length)
     }
 }
 
-const uint8_t *mk_shake_finish(mk_shake *shake)
+static void pad(mk_shake *shake)
 {
     shake->state.byte[shake->used] ^= 0x1f;
     shake->state.byte[MK_SHAKE_RATE - 1] ^= 0x80;
+    shake->used = MK_SHAKE_RATE;
+}
+
+const uint8_t *mk_shake_finish(mk_shake *shake)
+{
+    pad(shake);
     permute_block(shake);
     return shake->state.byte;
 }
 
-static MK_NOINLINE void fill_from(mk_shake *to, volatile mk_piece *piece)
+/* The second view keeps a twin of the sponge, and the two are compared whenever bytes have gone in.
+ *
+ * Most of each permutation runs only once. A skip there spreads to the capacity, and spoils the
+ * digest in a way that helps no forger. It is enough to see that every round ran, and by the last
+ * lane that they ran on this state. A skip in the last round might change just one word of the rate,
+ * which a forger could cancel in the next block, so the twin repeats the last rounds. */
+#define REPEATED_ROUNDS 2
+#define LAST_LANE (sizeof(mk_keccak_state) - 8)
+
+static MK_NOINLINE void fill_from(mk_shake *to, const mk_shake *from, volatile mk_piece *piece)
 {
-    uint8_t size = fill_block(to, piece->shake, piece->bytes, piece->length);
+    uint8_t size = fill_block(to, from, piece->bytes, piece->length);
     piece->bytes += size, piece->length -= size;
 }
 
-/* The second view works out each block on a twin of the sponge. The permutation runs only once: a
- * skip inside it spoils the digest, which helps no forger. But it must run when a block is full, and
- * only then, and the state's last lane shows whether it did. */
-static MK_NOINLINE uint8_t absorb_block(volatile mk_piece *piece)
+static MK_NOINLINE void end_permutation(mk_shake *shake)
 {
-    mk_shake twin;
-    const size_t last_lane = sizeof twin.state - 8;
-
-    mk_copy(&twin, piece[MK_SECOND].shake, sizeof twin);
-    fill_from(&twin, piece + MK_SECOND);
-    fill_from(piece[MK_FIRST].shake, piece + MK_FIRST);
-    uint8_t ok = mk_equal(&twin, piece[MK_SECOND].shake, sizeof twin);
-
-    mk_shake *shake = piece[MK_FIRST].shake;
-    if (shake->used == MK_SHAKE_RATE)
-        ok &= permute_block(shake) == twin.rounds;
-    shake = piece[MK_SECOND].shake;
-    uint8_t is_full = twin.used == MK_SHAKE_RATE;
-    ok &= is_full ^ mk_equal(twin.state.byte + last_lane, shake->state.byte + last_lane, 8);
-    return ok & (shake->used == (is_full ? 0 : twin.used));
+    shake->used = 0;
+    mk_keccak_permute(&shake->state, MK_SHAKE_ROUNDS - REPEATED_ROUNDS, REPEATED_ROUNDS);
 }
 
-MK_NOINLINE void mk_shake_absorb_views(volatile mk_piece *piece)
+/* Returns 1 if the piece has gone in as both views expect. */
+static MK_NOINLINE uint8_t absorb_with_twin(volatile mk_piece *first, volatile mk_piece *second,
+                                            mk_shake *twin)
 {
-    while (piece[MK_FIRST].length && piece[MK_FIRST].shake->is_open == MK_OPEN) {
-        if (!MK_CHECKED) {
-            mk_shake_absorb(piece->shake, piece->bytes, piece->length);
-            piece->length = 0;
-        } else if (absorb_block(piece) != 1) {
-            piece[MK_SECOND].shake->is_open = 0;
-        }
+    for (;;) {
+        fill_from(twin, twin, second);
+        fill_from(first->shake, first->shake, first);
+        if (!mk_equal(twin, second->shake, sizeof *twin))
+            return 0;
+        if (twin->used != MK_SHAKE_RATE)
+            return first->shake->used != MK_SHAKE_RATE;
+
+        const uint8_t rounds = first->shake->rounds;
+        uint8_t ran = mk_keccak_permute(&first->shake->state, MK_SHAKE_ROUNDS - rounds,
+                                        rounds - REPEATED_ROUNDS);
+        if (ran + REPEATED_ROUNDS != twin->rounds ||
+            mk_equal(twin->state.byte + LAST_LANE, second->shake->state.byte + LAST_LANE, 8))
+            return 0;
+        mk_copy(twin, second->shake, sizeof *twin);
+        end_permutation(twin);
+        end_permutation(first->shake);
     }
 }
 
-const uint8_t *mk_shake_close(mk_shake *shake)
+static MK_NOINLINE void close_sponge(mk_shake *shake)
 {
-    if (shake->is_open != MK_OPEN)
-        return NULL;
-    shake->is_open = 0;
-    return mk_shake_finish(shake);
+    pad(shake);
+    shake->is_open++; /* to MK_FINISHED, which a spoilt sponge therefore cannot reach */
+}
+
+static MK_NOINLINE void absorb_or_close(volatile mk_piece *piece, uint8_t is_closing)
+{
+    mk_shake *shake = piece[MK_FIRST].shake;
+    uint8_t ok = shake->is_open == MK_OPEN && !(is_closing && piece[MK_SECOND].length);
+    if (ok && MK_CHECKED) {
+        mk_shake twin;
+        mk_copy(&twin, piece[MK_SECOND].shake, sizeof twin);
+        if (is_closing)
+            close_sponge(&twin), close_sponge(shake);
+        ok = absorb_with_twin(piece + MK_FIRST, piece + MK_SECOND, &twin);
+    } else if (ok && is_closing) {
+        close_sponge(shake);
+        permute_block(shake);
+    } else if (ok) {
+        mk_shake_absorb(shake, piece->bytes, piece->length);
+        piece->length = 0;
+    }
+    if (ok != 1)
+        piece[MK_SECOND].shake->is_open = 0;
+}
+
+void mk_shake_absorb_views(volatile mk_piece *piece)
+{
+    absorb_or_close(piece, 0);
+}
+
+void mk_shake_close(volatile mk_piece *piece)
+{
+    absorb_or_close(piece, 1);
 }

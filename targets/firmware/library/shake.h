@@ -11,10 +11,17 @@ typedef struct {
     mk_keccak_state state;
     uint8_t used;    /* bytes of the current block, always below the rate */
     uint8_t rounds;  /* of each permutation */
-    uint8_t is_open; /* MK_OPEN while mk_shake_update may add to it */
+    uint8_t is_open; /* 0, MK_OPEN or MK_FINISHED, for the functions that take views */
 } __attribute__((may_alias)) MK_ALIGNED_AS(uint64_t) mk_shake;
 
-#define MK_OPEN 0xa6 /* not zero, so that cleared memory refuses */
+/* A sponge that is spoilt has 0, as cleared memory does, and no one skip leads from that to these. */
+enum { MK_OPEN = 0xa6, MK_FINISHED };
+
+/* Whether mk_shake_close has padded and permuted a sponge that was open. */
+MK_INLINE uint8_t mk_shake_is_finished(const mk_shake *shake)
+{
+    return shake->is_open == MK_FINISHED && shake->used == 0;
+}
 
 /* Returns the sponge inside one of mukummer.h's states. */
 static inline mk_shake *mk_shake_in(mk_hash_room *room)
@@ -42,10 +49,10 @@ typedef struct {
 #define MK_KEEP_PIECE(piece, sponge, start, size) \
     (MK_KEEP(piece, shake, sponge), MK_KEEP(piece, bytes, start), MK_KEEP(piece, length, size))
 
-/* Absorbs the piece, if the sponge is open. If the views disagree, it closes the sponge. */
+/* Absorbs the piece, if the sponge is open. If the views disagree, it spoils the sponge. */
 void mk_shake_absorb_views(volatile mk_piece *piece);
 
-/* The same, and it also closes the sponge if that call was skipped. It returns MK_OK if the sponge
+/* The same, and it also spoils the sponge if that call was skipped. It returns MK_OK if the sponge
  * is still open. It is inline, since a call to it could be skipped in turn. */
 MK_INLINE int mk_shake_update(volatile mk_piece *piece)
 {
@@ -56,8 +63,8 @@ MK_INLINE int mk_shake_update(volatile mk_piece *piece)
     return shake->is_open == MK_OPEN ? MK_OK : MK_REFUSED;
 }
 
-/* Closes the sponge, and returns its output, or NULL if it was not open. A checked caller does this
- * to a copy of the sponge as well, and tests both outputs. */
-const uint8_t *mk_shake_close(mk_shake *shake);
+/* Ends the hash, whose output is then at the start of the sponge. The sponge is finished if it was
+ * open, the piece has been absorbed, and the views agree. Otherwise it is spoilt. */
+void mk_shake_close(volatile mk_piece *piece);
 
 #endif

@@ -8,72 +8,74 @@
  * public keys gives the secret away. */
 int MK_FENCED(SCHEME(keygen))(SCHEME(key) *key, const uint8_t secret[MK_SECRET_BYTES])
 {
-    mk_signing job;
-    mk_key_copy copy[MK_VIEWS];
-    MK_KEEP_REQUEST(job, key, secret, MK_SECRET_BYTES, NULL);
+    struct {
+        mk_signing job;
+        mk_new_key made[MK_VIEWS];
+    } own;
+    mk_view *first = own.job.view + MK_FIRST, *second = own.job.view + MK_SECOND;
+    MK_KEEP(own.job.view, input, secret);
+    MK_KEEP_OUTPUT(own.job, key, sizeof *key);
+    MK_KEEP(own.job.view, length, MK_SECRET_BYTES);
     MK_FENCE();
 
-    mk_begin(&job, SCHEME_ID);
-    mk_note_input(&job);
-    SCHEME(derive_scalar)(&job, MK_FIRST, copy + MK_FIRST);
-    SCHEME(commit)(&job);
-    mk_complete_key(&job, MK_FIRST, copy + MK_FIRST);
+    mk_begin(&own.job, SCHEME_ID);
+    SCHEME(derive_scalar)(first, own.made + MK_FIRST);
+    SCHEME(commit)(&own.job);
+    mk_key_complete(own.made + MK_FIRST, first->point, SCHEME_ID);
     if (MK_CHECKED) {
-        SCHEME(derive_scalar)(&job, MK_SECOND, copy + MK_SECOND);
-        mk_check_echo(&job);
-        mk_complete_key(&job, MK_SECOND, copy + MK_SECOND);
+        SCHEME(derive_scalar)(second, own.made + MK_SECOND);
+        mk_check_echo(&own.job);
+        mk_key_complete(own.made + MK_SECOND, second->point, SCHEME_ID);
     }
-    mk_check_input(&job);
-    int status = mk_deliver(&job, copy + MK_FIRST, copy + MK_SECOND, sizeof *key);
-    mk_forget(copy, sizeof copy);
-    mk_forget(&job, sizeof job);
-    mk_wipe_stack(MK_KEYGEN_STACK);
-    return status;
+    int verdict = mk_deliver(&own.job, own.made + MK_FIRST, own.made + MK_SECOND);
+    mk_forget(&own, sizeof own);
+    mk_wipe_stack(MK_SIGN_STACK(1));
+    return verdict - MK_BOTH_MARKS;
 }
 
 int MK_FENCED(SCHEME(sign))(uint8_t signature[SIGNATURE_BYTES], const SCHEME(key) *key,
                             const uint8_t *message, size_t length)
 {
     mk_signing job;
-    MK_KEEP_REQUEST(job, signature, message, length, key);
+    mk_view *first = job.view + MK_FIRST, *second = job.view + MK_SECOND;
+    MK_KEEP(job.view, input, message);
+    MK_KEEP(job.view, length, length);
+    MK_KEEP(job.view, key, MK_HIDE(key));
+    MK_KEEP_OUTPUT(job, signature, SIGNATURE_BYTES);
     MK_FENCE();
 
     mk_begin(&job, SCHEME_ID);
-    mk_note_input(&job);
-    mk_nonce(&job);
+    mk_nonce(first, NULL);
     SCHEME(commit)(&job);
     if (MK_CHECKED)
-        SCHEME(answer)(&job, MK_SECOND);
-    SCHEME(answer)(&job, MK_FIRST);
-    mk_check_input(&job);
-    int status = mk_deliver(&job, job.view + MK_FIRST, job.view + MK_SECOND, SIGNATURE_BYTES);
+        SCHEME(answer)(second, &job);
+    SCHEME(answer)(first, NULL);
+    int verdict = mk_deliver(&job, first->point, second->point);
     mk_forget(&job, sizeof job);
-    mk_wipe_stack(MK_SIGN_STACK);
-    return status;
+    mk_wipe_stack(MK_SIGN_STACK(MK_VIEWS));
+    return verdict - MK_BOTH_MARKS;
 }
 
 /* An old key has no check, so a trial signature shows whether its two halves belong together. */
-static MK_NOINLINE uint8_t SCHEME(try_old_key)(SCHEME(key) *key, const uint8_t *old)
-{
-    union {
-        mk_key_copy copy;
-        SCHEME(key) key;
-    } found;
-    uint8_t trial[SIGNATURE_BYTES];
-    int status = MK_OK;
-
-    if (mk_key_read_old(&found.copy, old, SCHEME_ID))
-        status = SCHEME(keygen)(&found.key, old);
-    status |= SCHEME(sign)(trial, &found.key, NULL, 0);
-    status |= SCHEME(verify)(old + sizeof key->expanded, NULL, 0, trial);
-    if (status == MK_OK)
-        mk_copy(key, &found.key, sizeof *key);
-    return status == MK_OK;
-}
-
 int SCHEME(key_upgrade)(SCHEME(key) *key, const uint8_t old[MK_OLD_KEY_BYTES])
 {
-    uint8_t ok = SCHEME(try_old_key)(key, old);
-    mk_wipe_stack(sizeof *key + SIGNATURE_BYTES);
-    return ok ^ MK_REFUSED;
+    struct {
+        uint8_t trial[SIGNATURE_BYTES];
+        union {
+            mk_new_key made;
+            SCHEME(key) key;
+        } found;
+    } own;
+    const uint8_t *public_key = old + sizeof key->expanded;
+
+    mk_copy(&own.found, old, sizeof key->expanded);
+    mk_key_complete(&own.found.made, public_key, SCHEME_ID);
+    uint8_t is_refused = (mk_old_key_has_secret(old) && SCHEME(keygen)(&own.found.key, old)) ||
+                         SCHEME(sign)(own.trial, &own.found.key, old, 0) ||
+                         SCHEME(verify)(public_key, old, 0, own.trial);
+    if (!is_refused)
+        mk_copy(key, &own.found, sizeof *key);
+    mk_forget(&own, sizeof own);
+    mk_wipe_stack(0);
+    return is_refused;
 }

@@ -1,160 +1,177 @@
 /* The steps of sign.h that do not depend on the scheme. */
 #include "sign.h"
 
-MK_NOINLINE void mk_begin(mk_signing *job, uint8_t scheme)
-{
-    job->scheme = scheme;
-    job->ok = 1;
-    /* The views differ until they are computed, so that they never agree on what the stack held. */
-    job->view[MK_FIRST].point[0] = 0;
-    job->view[MK_SECOND].point[0] = 1;
-}
-
 /* The sum is no hash, but it notices a stray write that changes one byte, or clears some. The
  * function is fenced, or the next one could take a sum that the sender chose for a pointer. */
-static unsigned MK_FENCED(sum_of_input)(const volatile mk_request *request)
+static unsigned MK_FENCED(sum_of_input)(const mk_view *view)
 {
-    const uint8_t *bytes = request->input;
+    const uint8_t *bytes = view->input;
     unsigned sum = 0;
     MK_FENCE();
-    for (size_t left = request->length; left; left--)
+    for (const uint8_t *end = bytes + view->length; bytes != end;)
         sum += *bytes++;
     return sum;
 }
 
-void mk_note_input(mk_signing *job)
+void mk_note_input(mk_view *view)
 {
     if (MK_CHECKED)
-        job->checksum = sum_of_input(job->request + MK_FIRST);
+        view->checksum = sum_of_input(view);
 }
 
-void mk_check_input(mk_signing *job)
+void mk_check_input(mk_view *view)
 {
     if (MK_CHECKED) {
-        job->checksum ^= sum_of_input(job->request + MK_SECOND);
-        job->ok &= mk_is_zero(&job->checksum, sizeof job->checksum);
+        view->checksum ^= sum_of_input(view);
+        view->ok &= mk_is_zero(&view->checksum, sizeof view->checksum);
     }
 }
 
-MK_NOINLINE void mk_expand(mk_signing *job, uint8_t view, mk_key_copy *copy)
+/* The views' points differ until they are computed, so that they never agree on what the stack held. */
+MK_NOINLINE void mk_begin(mk_signing *job, uint8_t scheme)
+{
+    for (uint8_t i = 0; i < MK_VIEWS; i++) {
+        mk_view *view = job->view + i;
+        view->scheme = scheme;
+        view->ok = 1;
+        view->point[0] = i;
+    }
+    mk_note_input(job->view);
+}
+
+MK_NOINLINE void mk_expand(mk_view *view, mk_new_key *made)
 {
     mk_shake shake;
-    job->ok &= mk_is_labelled(job->request[view].input, job->scheme ^ (MK_MUKUMMER | MK_QDSA)) ^ 1;
+    view->ok &= mk_is_labelled(view->input, view->scheme ^ (MK_MUKUMMER | MK_QDSA)) ^ 1;
     mk_shake_start(&shake);
-    mk_shake_absorb(&shake, job->request[view].input, MK_SECRET_BYTES);
-    mk_copy(copy->key.expanded, mk_shake_finish(&shake), MK_DIGEST_BYTES);
-}
-
-MK_NOINLINE void mk_complete_key(mk_signing *job, uint8_t view, mk_key_copy *copy)
-{
-    mk_copy(copy->key.public_key, job->view[view].point, MK_PUBLIC_BYTES);
-    mk_key_seal(copy, job->scheme);
-}
-
-/* Every step tests the very copy that it uses, so a bit that reads wrongly only at times is caught. */
-static void load_key(mk_signing *job, uint8_t view, mk_key_copy *copy)
-{
-    uint8_t is_intact = mk_key_load(copy, job->request[view].key, job->scheme);
-    job->ok &= is_intact;
-}
-
-MK_NOINLINE void mk_start_nonce(mk_signing *job, uint8_t view, mk_shake *shake)
-{
-    mk_key_copy copy;
-    load_key(job, view, &copy);
-    mk_shake_start(shake);
-    mk_shake_absorb(shake, copy.key.expanded, MK_PREFIX_BYTES);
-}
-
-MK_NOINLINE void mk_finish_nonce(mk_signing *job, uint8_t view, mk_shake *shake)
-{
-    mk_scalar_reduce_wide(job->view[view].scalar, mk_shake_finish(shake));
-}
-
-MK_NOINLINE void mk_nonce(mk_signing *job)
-{
-    mk_shake shake;
-    mk_start_nonce(job, MK_FIRST, &shake);
-    mk_shake_absorb(&shake, job->request[MK_FIRST].input, job->request[MK_FIRST].length);
-    mk_finish_nonce(job, MK_FIRST, &shake);
+    mk_shake_absorb(&shake, view->input, MK_SECRET_BYTES);
+    mk_copy(made->key.expanded, mk_shake_finish(&shake), MK_DIGEST_BYTES);
 }
 
 void mk_check_echo(mk_signing *job)
 {
     uint8_t is_echo = mk_is_witness_of(&job->witness, job->view[MK_SECOND].scalar);
-    job->ok &= is_echo;
+    job->view[MK_FIRST].ok &= is_echo;
 }
 
-MK_NOINLINE void mk_start_challenge(mk_signing *job, uint8_t view, mk_shake *shake)
+/* Every reading tests the very words that it gives, so a bit that reads wrongly only at times is
+ * caught too. */
+static MK_NOINLINE void mk_read_key(mk_view *view, void *part, uint8_t first)
 {
-    mk_key_copy copy;
-    load_key(job, view, &copy);
-    mk_shake_start(shake);
-    mk_shake_absorb(shake, job->view[view].point, MK_PUBLIC_BYTES);
-    mk_shake_absorb(shake, copy.key.public_key, MK_PUBLIC_BYTES);
+    uint32_t difference = mk_key_sum(part, view->key, first, view->scheme);
+    view->ok &= (uint8_t)((~difference & (difference - 1)) >> 31);
 }
 
-/* Both hashes get the very same bytes, even if the caller's buffer changes meanwhile. So the two
- * views have the same nonce only if the challenge is for the message that the nonce is for. */
-static MK_NOINLINE void absorb_in_both(mk_shake *nonce, mk_shake *challenge,
-                                       const volatile mk_request *request)
+MK_NOINLINE void mk_start_nonce(mk_view *view, mk_shake *nonce)
+{
+    mk_shake_start(nonce);
+    nonce->used = 4 * MK_KEY_PART_WORDS;
+    mk_read_key(view, nonce->state.byte, MK_KEY_PREFIX);
+}
+
+MK_NOINLINE void mk_start_challenge(mk_view *view, mk_shake *challenge)
+{
+    mk_shake_start(challenge);
+    challenge->used = 2 * MK_PUBLIC_BYTES;
+    mk_copy(challenge->state.byte, view->point, MK_PUBLIC_BYTES);
+    mk_read_key(view, challenge->state.byte + MK_PUBLIC_BYTES, MK_KEY_PUBLIC);
+}
+
+static MK_NOINLINE void absorb_if_given(mk_shake *shake, const void *bytes, uint8_t size)
+{
+    if (shake)
+        mk_shake_absorb(shake, bytes, size);
+}
+
+MK_NOINLINE
+void mk_read_message(mk_view *view, mk_shake *challenge, mk_shake *nonce, mk_shake *other_challenge)
 {
     mk_limb chunk[MK_CHUNK_BYTES / sizeof(mk_limb)];
-    const uint8_t *bytes = request->input;
-    for (size_t size, left = request->length; left; bytes += size, left -= size) {
-        size = left < sizeof chunk ? left : sizeof chunk;
+    const uint8_t *bytes = view->input;
+    for (size_t left = view->length; left;) {
+        uint8_t size = left < sizeof chunk ? (uint8_t)left : sizeof chunk;
         mk_copy(chunk, bytes, size);
-        mk_shake_absorb(nonce, (const uint8_t *)chunk, size);
-        mk_shake_absorb(challenge, (const uint8_t *)chunk, size);
+        absorb_if_given(challenge, chunk, size);
+        absorb_if_given(nonce, chunk, size);
+        absorb_if_given(other_challenge, chunk, size);
+        bytes += size, left -= size;
     }
 }
 
-static MK_NOINLINE void nonce_again(mk_signing *job, mk_shake *challenge)
+void mk_finish_nonce(mk_view *view, mk_shake *nonce)
+{
+    mk_scalar_reduce_wide(view->scalar, mk_shake_finish(nonce));
+}
+
+MK_NOINLINE void mk_nonce(mk_view *view, mk_shake *challenge)
 {
     mk_shake nonce;
-    mk_start_nonce(job, MK_SECOND, &nonce);
-    absorb_in_both(&nonce, challenge, job->request + MK_SECOND);
-    mk_finish_nonce(job, MK_SECOND, &nonce);
+    mk_start_nonce(view, &nonce);
+    if (MK_CHECKED)
+        mk_read_message(view, challenge, &nonce, NULL);
+    else
+        mk_shake_absorb(&nonce, view->input, view->length);
+    mk_finish_nonce(view, &nonce);
 }
 
-void mk_challenge(mk_signing *job, uint8_t view, mk_shake *shake)
+const uint8_t *mk_challenge(mk_view *view, mk_shake *challenge, mk_signing *job)
 {
-    mk_start_challenge(job, view, shake);
-    if (MK_CHECKED && view == MK_SECOND) {
-        nonce_again(job, shake);
+    mk_start_challenge(view, challenge);
+    if (MK_CHECKED && job) {
+        mk_nonce(view, challenge);
         mk_check_echo(job);
     } else {
-        mk_shake_absorb(shake, job->request[view].input, job->request[view].length);
+        mk_shake_absorb(challenge, view->input, view->length);
     }
+    return mk_shake_finish(challenge);
 }
 
-MK_NOINLINE void mk_load_scalar(mk_signing *job, uint8_t view,
-                                uint8_t share[MK_SHARES][MK_SCALAR_BYTES])
+void mk_load_scalar(mk_view *view, mk_shares *shares)
 {
-    mk_key_copy copy;
-    load_key(job, view, &copy);
-    uint8_t is_split = mk_split(share, copy.key.expanded + MK_PREFIX_BYTES);
-    job->ok &= is_split;
+    mk_read_key(view, shares, MK_KEY_SCALAR);
+    uint8_t is_split = mk_split(shares);
+    view->ok &= is_split;
 }
 
-int MK_FENCED(mk_release)(mk_signing *job, const void *first, const void *second, size_t size)
+/* A write to a wrong place might reach the stored key. So nothing is written unless the views agree
+ * on the output, and each use of its address or size reads them afresh. */
+static MK_NOINLINE uint8_t agree_on_output(const mk_signing *job)
 {
+    const mk_view *first = job->view + MK_FIRST, *second = job->view + MK_SECOND;
+    return !MK_CHECKED || (first->out == second->out && first->size + second->size == 0xff);
+}
+
+int MK_FENCED(mk_release)(mk_signing *job, const void *first, const void *second)
+{
+    mk_view *view = job->view + MK_FIRST;
     MK_FENCE();
+    mk_check_input(view);
+    uint8_t ok = view->ok & job->view[MK_SECOND].ok;
     if (MK_CHECKED)
-        job->ok &= mk_equal(first, second, size);
-    mk_copy_or_clear(job->request[MK_FIRST].out, first, size, job->ok);
-    return MK_FIRST_MARK | (job->ok ^ MK_REFUSED);
+        ok &= mk_equal(first, second, view->size);
+    if (agree_on_output(job))
+        mk_copy_or_clear(view->out, first, view->size, ok);
+    return MK_FIRST_MARK | (ok ^ MK_REFUSED);
+}
+
+static MK_NOINLINE uint8_t is_output(const mk_view *view, const void *result)
+{
+    return mk_equal(view->out, result, view->size);
 }
 
 /* The output is masked in place and through one pointer, so a skip here can spoil it, but cannot put
  * anything else there. The second comparison notices that. */
-int MK_FENCED(mk_confirm)(mk_signing *job, const void *second, size_t size)
+int MK_FENCED(mk_confirm)(mk_signing *job, const void *second)
 {
+    mk_view *view = job->view + MK_FIRST;
+    uint8_t ok = agree_on_output(job);
     MK_FENCE();
-    uint8_t ok = job->ok & mk_equal(job->request[MK_SECOND].out, second, size);
-    uint8_t *out = job->request[MK_SECOND].out, mask = (uint8_t)mk_mask(ok);
-    for (uint8_t left = (uint8_t)size; left; left--)
-        *out++ &= mask;
-    ok &= mk_equal(job->request[MK_SECOND].out, second, size);
+    if (ok) {
+        ok = is_output(view, second) & job->view[MK_SECOND].ok;
+        uint8_t mask = (uint8_t)mk_mask(ok), *out = view->out;
+        for (uint8_t left = view->size; left; left--)
+            *out++ &= mask;
+        ok &= is_output(view, second);
+    }
     return MK_SECOND_MARK | (ok ^ MK_REFUSED);
 }

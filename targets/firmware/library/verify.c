@@ -20,8 +20,7 @@ MK_NOINLINE uint8_t mk_recommit_var(mk_claim *claim)
     mk_copy(wrapped, slot, 4 * sizeof(mk_fe));
     mk_run(wrapped, mk_formula_project, 0);
     mk_run(wrapped, mk_formula_wrap, 0);
-    return mk_combine_var(slot, first->signature, second->signature) &&
-           mk_encode_views(claim->T[MK_FIRST], claim->T[MK_SECOND], slot);
+    return mk_combine_var(slot, claim);
 }
 
 MK_NOINLINE void mk_open_challenge(mk_claim *claim)
@@ -61,24 +60,22 @@ MK_NOINLINE int mk_verify_start(mk_claim *claim, uint8_t has_T)
     return claim->message[MK_SECOND].shake->is_open == MK_OPEN ? MK_OK : MK_REFUSED;
 }
 
-static int MK_FENCED(compare_digest)(mk_verifier *state, int mark)
+static int MK_FENCED(compare_digest)(const volatile mk_piece *message, int mark)
 {
+    const mk_verifier *state = verifier_of(message);
+    const uint8_t *digest = (const uint8_t *)&state->hash;
     MK_FENCE();
-    const uint8_t *digest = mk_shake_close(mk_shake_in(&state->hash));
-    return mark | (digest && mk_equal(digest, state->h, MK_CHALLENGE_BYTES) ? MK_OK : MK_REFUSED);
+    if (!mk_shake_is_finished(message->shake))
+        return mark | MK_REFUSED;
+    return mark | (mk_equal(digest, state->h, MK_CHALLENGE_BYTES) ^ MK_REFUSED);
 }
 
-/* The last block is hashed twice. */
-int MK_FENCED(mk_verify_conclude)(const volatile mk_piece *message)
+int MK_FENCED(mk_verify_conclude)(volatile mk_piece *message)
 {
-    int second = MK_SECOND_MARK;
     MK_FENCE();
-    if (MK_CHECKED) {
-        mk_verifier twin;
-        mk_copy(&twin, verifier_of(message + MK_SECOND), sizeof twin);
-        second = compare_digest(&twin, MK_SECOND_MARK);
-    }
-    return second | compare_digest(verifier_of(message + MK_FIRST), MK_FIRST_MARK);
+    mk_shake_close(message);
+    int second = MK_CHECKED ? compare_digest(message + MK_SECOND, MK_SECOND_MARK) : MK_SECOND_MARK;
+    return second | compare_digest(message + MK_FIRST, MK_FIRST_MARK);
 }
 
 int MK_FENCED(mk_verify_init)(mk_verifier *state, const uint8_t public_key[MK_PUBLIC_BYTES],
@@ -104,8 +101,9 @@ int MK_FENCED(mk_verify_final)(mk_verifier *state)
 {
     volatile mk_piece message[MK_VIEWS];
     MK_KEEP(message, shake, mk_shake_in(&state->hash));
+    MK_KEEP(message, length, 0);
     MK_FENCE();
-    return mk_verify_conclude(message) ^ MK_BOTH_MARKS;
+    return mk_verify_conclude(message) - MK_BOTH_MARKS;
 }
 
 /* It is never inlined, so that the sponge and the slots are not on the stack together. */
@@ -115,7 +113,7 @@ int MK_FENCED(mk_verify_message)(mk_claim *claim, uint8_t has_T)
     MK_FENCE();
     MK_KEEP(claim->message, shake, mk_shake_in(&state.hash));
     mk_verify_start(claim, has_T);
-    mk_shake_update(claim->message);
+    mk_shake_absorb_views(claim->message);
     return mk_verify_conclude(claim->message);
 }
 
@@ -127,5 +125,5 @@ int MK_FENCED(mk_verify)(const uint8_t public_key[MK_PUBLIC_BYTES], const uint8_
     MK_KEEP(claim.message, length, length);
     MK_KEEP_INPUTS(claim, public_key, signature);
     MK_FENCE();
-    return mk_verify_message(&claim, mk_recommit_var(&claim)) ^ MK_BOTH_MARKS;
+    return mk_verify_message(&claim, mk_recommit_var(&claim)) - MK_BOTH_MARKS;
 }

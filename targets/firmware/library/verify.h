@@ -37,9 +37,9 @@ void mk_open_challenge(mk_claim *claim);
 /* The rest of mk_verify_init, for the mk_verifier whose sponge the claim names. */
 int mk_verify_start(mk_claim *claim, uint8_t has_T);
 
-/* Closes the message's mk_verifier, and compares its digest with its h. It returns the verdict with
- * both of checks.h's marks on it, and leaves the digest in the sponge. */
-int mk_verify_conclude(const volatile mk_piece *message);
+/* Closes the sponge of an mk_verifier, and compares its digest with h. The result has both of
+ * checks.h's marks on it. */
+int mk_verify_conclude(volatile mk_piece *message);
 
 /* The rest of mk_verify. It returns both of checks.h's marks, for the caller to take off. */
 int mk_verify_message(mk_claim *claim, uint8_t has_T);

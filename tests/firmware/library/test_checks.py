@@ -3,7 +3,6 @@
 import ctypes
 import itertools
 import json
-import struct
 from pathlib import Path
 
 import pytest
@@ -60,11 +59,12 @@ def test_the_check_notices_any_two_bits():
     """It is linear, so two bits go unnoticed only if each alone has the same effect on it."""
     library, key = load(), MUKUMMER.stored_key(SECRET)
 
+    library.mk_key_sum.restype, part = ctypes.c_uint32, (ctypes.c_uint32 * 8)()
+
     def effect(bit):
-        damaged = flipped(key, bit)
-        sealed = (ctypes.c_uint32 * (KEY_SIZE // 4))(*struct.unpack("<25I", damaged))
-        library.mk_key_seal(sealed, MUKUMMER.number)
-        return int.from_bytes(bytes(sealed)[64:68]) ^ int.from_bytes(damaged[64:68])
+        damaged = ctypes.create_string_buffer(flipped(key, bit))
+        hidden = ctypes.c_size_t(~ctypes.addressof(damaged))
+        return library.mk_key_sum(part, hidden, 0, MUKUMMER.number)
 
     effects = {effect(bit) for bit in range(8 * KEY_SIZE)}
     assert len(effects) == 8 * KEY_SIZE and 0 not in effects

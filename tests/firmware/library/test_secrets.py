@@ -36,8 +36,8 @@ def test_planted_leaks_are_found(tmp_path):
     sources = shutil.copytree(FIRMWARE, tmp_path / "firmware")
     for name, old, new in [
         ("dh.c", "mk_wipe_stack(SLOTS", "(void)(SLOTS"),  # no wipe but the ladder's
-        ("sign_calls.h", "mk_wipe_stack(MK_SIGN_STACK)", "mk_wipe_stack(0)"),  # too short
-        ("sign_calls.h", "mk_nonce(", "if (key->expanded[0] & 1) mk_note_input(&job);\nmk_nonce("),
+        ("sign_calls.h", "mk_wipe_stack(MK_SIGN_STACK(MK_VIEWS))", "mk_wipe_stack(0)"),  # too short
+        ("sign_calls.h", "mk_nonce(", "if (key->expanded[0] & 1) mk_note_input(first);\nmk_nonce("),
     ]:
         path = sources / "library" / name
         assert old in path.read_text()

@@ -13,14 +13,26 @@ const uint8_t *mk_qdsa_compress(mk_fe *slot)
     return bytes;
 }
 
-uint8_t mk_qdsa_decompress_var(mk_fe *slot, const uint8_t encoded[MK_QDSA_POINT_BYTES])
+/* nothing -> a, b. It returns tau, and then sigma, as bits. */
+static uint8_t unpack(mk_fe *slot, const uint8_t encoded[MK_QDSA_POINT_BYTES])
 {
-    uint8_t *bytes = (uint8_t *)(slot + 2);
-    uint8_t bits = (uint8_t)(encoded[TAU_BYTE] >> 7 | encoded[SIGMA_BYTE] >> 7 << 1);
+    uint8_t *bytes = (uint8_t *)slot;
     mk_copy(bytes, encoded, MK_QDSA_POINT_BYTES);
     bytes[TAU_BYTE] &= 0x7f;
     bytes[SIGMA_BYTE] &= 0x7f;
-    return mk_read_elements(slot, bytes, 2) && mk_run(slot, mk_formula_qdsa_decompress, bits);
+    return (uint8_t)(encoded[TAU_BYTE] >> 7 | encoded[SIGMA_BYTE] >> 7 << 1);
+}
+
+uint8_t mk_qdsa_decompress_var(mk_fe *slot, const uint8_t encoded[MK_QDSA_POINT_BYTES])
+{
+    uint8_t bits = unpack(slot + 2, encoded);
+    return mk_read_elements(slot, (const uint8_t *)(slot + 2), 2) &&
+           mk_run(slot, mk_formula_qdsa_decompress, bits);
+}
+
+uint8_t mk_qdsa_fits(mk_fe *slot, const uint8_t encoded[MK_QDSA_POINT_BYTES])
+{
+    return mk_run(slot, mk_formula_qdsa_fits, unpack(slot + 4, encoded) & 1);
 }
 
 uint8_t mk_qdsa_open_key_var(mk_fe *slot, const uint8_t encoded[MK_QDSA_POINT_BYTES])

@@ -13,6 +13,9 @@ const uint8_t *mk_qdsa_compress(mk_fe *slot);
 /* nothing -> P[4]. */
 uint8_t mk_qdsa_decompress_var(mk_fe *slot, const uint8_t encoded[MK_QDSA_POINT_BYTES]);
 
+/* P[4] -> nothing. It returns 1 if P has this encoding, but perhaps for the bit sigma. */
+uint8_t mk_qdsa_fits(mk_fe *slot, const uint8_t encoded[MK_QDSA_POINT_BYTES]);
+
 /* nothing -> wrapped[3]. It also fails for a point that has a zero coordinate, or order 1 or 2. */
 #define MK_QDSA_OPEN_KEY_SLOTS \
     MK_MAX(MK_QDSA_DECOMPRESS_SLOTS, MK_MAX(MK_CHECK_SHARED_SLOTS, MK_WRAP_SLOTS))

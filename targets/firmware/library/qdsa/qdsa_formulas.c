@@ -574,6 +574,49 @@ const uint8_t mk_formula_qdsa_has_large_order[] MK_FLASH = {
     MK_STEP(MK_END, 0, 1, 0),                   /* return xP[0], xP[1], xP[2], xP[3], t45 */
 };
 
+/* xP[4], a, b, bit tau -> bit ok */
+const uint8_t mk_formula_qdsa_fits[] MK_FLASH = {
+    MK_STEP(MK_ADD, 6, 0, 1),                   /* x = xP[0] + xP[1]; in hadamard */
+    MK_STEP(MK_SUB, 0, 0, 1),                   /* y = xP[0] - xP[1] */
+    MK_STEP(MK_ADD, 1, 2, 3),                   /* z = xP[2] + xP[3] */
+    MK_STEP(MK_SUB, 2, 2, 3),                   /* t = xP[2] - xP[3] */
+    MK_STEP(MK_ADD, 3, 6, 1),                   /* t5 = x + z */
+    MK_STEP(MK_SUB, 1, 6, 1),                   /* t6 = x - z */
+    MK_STEP(MK_MUL_SMALL, 3, MK_FACTOR(833)),   /* V_0 = 833 * t5; in fits */
+    MK_STEP(MK_MUL_SMALL, 1, MK_FACTOR(2499)),  /* V_1 = 2499 * t6 */
+    MK_STEP(MK_ADD, 6, 0, 2),                   /* t9 = y + t; in hadamard */
+    MK_STEP(MK_SUB, 0, 0, 2),                   /* t10 = y - t */
+    MK_STEP(MK_MUL_SMALL, 6, MK_FACTOR(1617)),  /* V_2 = 1617 * t9; in fits */
+    MK_STEP(MK_MUL_SMALL, 0, MK_FACTOR(561)),   /* V_3 = -561 * t10 */
+    MK_STEP(MK_NEG, 0, 0, 0),                   /* (the sign of that factor) */
+    MK_STEP(MK_ADD, 2, 3, 1),                   /* x_2 = V_0 + V_1; in hadamard */
+    MK_STEP(MK_SUB, 1, 3, 1),                   /* y_2 = V_0 - V_1 */
+    MK_STEP(MK_ADD, 3, 6, 0),                   /* z_2 = V_2 + V_3 */
+    MK_STEP(MK_SUB, 0, 6, 0),                   /* t_2 = V_2 - V_3 */
+    MK_STEP(MK_ADD, 0, 1, 0),                   /* L_2 = y_2 + t_2 */
+    MK_STEP(MK_ADD, 1, 2, 3),                   /* L_0 = x_2 + z_2 */
+    MK_STEP(MK_SUB, 2, 2, 3),                   /* L_1 = x_2 - z_2 */
+    MK_STEP(MK_IS_ZERO, 1, 0, 0),               /* t20 = (L_2 == 0); in fits */
+    MK_STEP(MK_SET, 2, 1, 0),                   /* 1 */
+    MK_STEP(MK_XOR, 1, 1, 2),                   /* own_tau = t20 xor 1 */
+    MK_STEP(MK_XOR, 0, 1, 0),                   /* t22 = own_tau xor tau */
+    MK_STEP(MK_SET, 2, 1, 0),                   /* 1 */
+    MK_STEP(MK_XOR, 0, 0, 2),                   /* t23 = t22 xor 1 */
+    MK_STEP(MK_IS_ZERO, 2, 2, 0),               /* t24 = (L_1 == 0) */
+    MK_STEP(MK_COPY, 3, 2, 0),                  /* L_1 */
+    MK_STEP(MK_COPY_IF, 3, 1, 2),               /* t25 = t24 ? L_0 : L_1 */
+    MK_STEP(MK_COPY_IF, 3, 0, 1),               /* divisor = own_tau ? L_2 : t25 */
+    MK_STEP(MK_MUL, 0, 4, 3),                   /* t27 = a * divisor */
+    MK_STEP(MK_SUB, 0, 0, 1),                   /* t28 = t27 - L_0 */
+    MK_STEP(MK_IS_ZERO, 1, 0, 0),               /* t29 = (t28 == 0) */
+    MK_STEP(MK_MUL, 0, 5, 3),                   /* t30 = b * divisor */
+    MK_STEP(MK_SUB, 0, 0, 2),                   /* t31 = t30 - L_1 */
+    MK_STEP(MK_IS_ZERO, 2, 0, 0),               /* t32 = (t31 == 0) */
+    MK_STEP(MK_AND, 1, 1, 2),                   /* t33 = t29 and t32 */
+    MK_STEP(MK_AND, 0, 1, 0),                   /* t34 = t33 and t23 */
+    MK_STEP(MK_END, 0, 1, 0),                   /* return t34 */
+};
+
 /* xP[4] -> xP[4], bit ok */
 const uint8_t mk_formula_qdsa_is_on_surface[] MK_FLASH = {
     MK_STEP(MK_MUL, 4, 0, 1),                   /* xy = xP[0] * xP[1]; in quartic */

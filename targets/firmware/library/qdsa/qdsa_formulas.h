@@ -21,6 +21,10 @@ extern const uint8_t mk_formula_qdsa_check[];
 #define MK_QDSA_HAS_LARGE_ORDER_SLOTS 9
 extern const uint8_t mk_formula_qdsa_has_large_order[];
 
+/* xP[4], a, b, bit tau -> bit ok */
+#define MK_QDSA_FITS_SLOTS 7
+extern const uint8_t mk_formula_qdsa_fits[];
+
 /* xP[4] -> xP[4], bit ok */
 #define MK_QDSA_IS_ON_SURFACE_SLOTS 9
 extern const uint8_t mk_formula_qdsa_is_on_surface[];

@@ -2,10 +2,10 @@
 #include "../sign.h"
 #include "qdsa.h"
 
-static MK_NOINLINE void mk_qdsa_derive_scalar(mk_signing *job, uint8_t view, mk_key_copy *copy)
+static MK_NOINLINE void mk_qdsa_derive_scalar(mk_view *view, mk_new_key *made)
 {
-    mk_expand(job, view, copy);
-    mk_scalar_reduce(job->view[view].scalar, copy->key.expanded + MK_PREFIX_BYTES);
+    mk_expand(view, made);
+    mk_scalar_reduce(view->scalar, made->key.expanded + 4 * MK_KEY_SCALAR);
 }
 
 static MK_NOINLINE void compress_copy(uint8_t *point, mk_fe *slot)
@@ -21,28 +21,30 @@ static MK_NOINLINE void mk_qdsa_commit(mk_signing *job)
                       MK_MAX(4 + MK_QDSA_COMPRESS_SLOTS, MK_QDSA_IS_ON_SURFACE_SLOTS))];
     uint8_t ok = mk_kummer_base(slot, job->view[MK_FIRST].scalar, &job->witness);
     compress_copy(job->view[MK_FIRST].point, slot);
-    if (MK_CHECKS_POINTS)
+    if (MK_CHECKS_POINTS) {
         ok &= mk_run(slot, mk_formula_qdsa_is_on_surface, 0);
+        /* A ladder whose result is lost leaves the identity, with which it began. */
+        ok &= mk_run(slot, mk_formula_qdsa_has_large_order, 0);
+    }
     if (MK_CHECKED)
         compress_copy(job->view[MK_SECOND].point, slot);
-    job->ok &= ok;
+    job->view[MK_FIRST].ok &= ok;
 }
 
 /* The view's nonce becomes s = r - h d, so that the view holds R and then s. */
-static MK_NOINLINE void qdsa_respond(mk_signing *job, uint8_t view, const uint8_t *minus_h)
+static MK_NOINLINE void qdsa_respond(mk_view *view, const uint8_t *minus_h)
 {
-    uint8_t share[MK_SHARES][MK_SCALAR_BYTES];
-    mk_load_scalar(job, view, share);
+    mk_shares shares;
+    mk_load_scalar(view, &shares);
     for (uint8_t i = 0; i < MK_SHARES; i++)
-        mk_scalar_add_product(job->view[view].scalar, minus_h, share[i]);
+        mk_scalar_add_product(view->scalar, minus_h, shares.share[i]);
 }
 
-static MK_NOINLINE void mk_qdsa_answer(mk_signing *job, uint8_t view)
+static MK_NOINLINE void mk_qdsa_answer(mk_view *view, mk_signing *job)
 {
-    mk_shake shake;
-    mk_challenge(job, view, &shake);
-    mk_qdsa_reduce_challenge(shake.state.byte, mk_shake_finish(&shake), MK_ODD);
-    qdsa_respond(job, view, shake.state.byte);
+    mk_shake challenge;
+    mk_qdsa_reduce_challenge(challenge.state.byte, mk_challenge(view, &challenge, job), MK_ODD);
+    qdsa_respond(view, challenge.state.byte);
 }
 
 #define SCHEME(name) mk_qdsa_##name

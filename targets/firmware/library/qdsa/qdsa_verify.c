@@ -31,58 +31,75 @@ static uint8_t multiply_generator_var(mk_fe *slot, const uint8_t *m)
 }
 #endif
 
-#define WORK_SLOTS                                                                             \
-    MK_MAX(MK_MAX(MK_QDSA_OPEN_KEY_SLOTS, GENERATOR_SLOTS),                                    \
-           MK_MAX(MK_MAX(MK_ECHOED_LADDER_SLOTS, 7 + MK_QDSA_COMPRESS_SLOTS),                  \
-                  MK_MAX(8 + MK_CHECK_SHARED_SLOTS, MK_QDSA_CHECK_SLOTS)))
+/* R, [h]Q and [s]P take up the first 12 slots, and the second view works on copies beyond those. */
+#define AT_HQ 4
+#define AT_SP 8
+#define COPIES (MK_CHECKED * 12)
+#define VERIFY_SLOTS                                                                    \
+    MK_MAX(MK_MAX(AT_HQ + MK_QDSA_OPEN_KEY_SLOTS, AT_SP + GENERATOR_SLOTS),            \
+           MK_MAX(MK_CHECKED * (AT_HQ + 7 + MK_QDSA_FITS_SLOTS), COPIES + MK_QDSA_CHECK_SLOTS))
 
-/* [h]Q and then [s]P, into `multiples`. The second view tests the ladder's scalar and its point. */
-static MK_NOINLINE uint8_t find_multiples_var(mk_fe multiples[8], mk_fe *slot, const mk_claim *claim)
+/* nothing -> [h]Q[4]. The second view tests the ladder's point and its scalar. */
+static MK_NOINLINE uint8_t multiply_key_var(mk_fe *slot, const mk_claim *claim)
 {
-    if (!mk_qdsa_open_key_var(slot, claim->inputs[MK_FIRST].public_key) ||
-        !mk_checked_ladder_var(slot, claim->T[MK_FIRST], claim->T[MK_SECOND], MK_SCALAR_BITS))
+    if (!mk_qdsa_open_key_var(slot, claim->inputs[MK_FIRST].public_key))
         return 0;
-    mk_copy(multiples, slot + 3, POINT_SIZE);
     if (MK_CHECKED) {
         mk_run(slot, mk_formula_ladder_start, 0);
-        if (!mk_equal(mk_qdsa_compress(slot + 7), claim->inputs[MK_SECOND].public_key,
-                      MK_PUBLIC_BYTES))
+        if (!mk_qdsa_fits(slot + 7, claim->inputs[MK_SECOND].public_key))
             return 0;
     }
-    if (!multiply_generator_var(slot, claim->inputs[MK_FIRST].signature + MK_QDSA_POINT_BYTES))
-        return 0;
-    mk_copy(multiples + 4, slot, POINT_SIZE);
-    return 1;
+    uint8_t ok = mk_checked_ladder_var(slot, claim->T[MK_FIRST], claim->T[MK_SECOND], MK_SCALAR_BITS);
+    mk_copy(slot, slot + 3, POINT_SIZE);
+    return ok;
 }
 
-/* Whether R is [s]P + [h]Q or [s]P - [h]Q, up to sign. A point of zeros would pass any such test, and
- * one of small order would leave out the key. No signature that anyone can find leads to either. */
-static int MK_FENCED(test_multiples_var)(mk_fe *slot, const mk_fe multiples[8],
-                                         const uint8_t *signature, int mark)
+/* A point of zeros would pass any check, and an [h]Q of small order would leave the key out. No
+ * signature that anyone can find has either, or any zero coordinate. */
+static MK_NOINLINE uint8_t are_sound(mk_fe *slot, const uint8_t *signature)
+{
+    mk_fe *copy = slot + COPIES;
+    uint8_t ok = mk_scalar_is_reduced(signature + MK_QDSA_POINT_BYTES);
+    for (uint8_t point = 0; point <= AT_SP; point += 4) {
+        mk_copy(copy, slot + point, POINT_SIZE);
+        ok &= mk_run(copy, mk_formula_qdsa_is_on_surface, 0);
+        if (point == AT_HQ)
+            ok &= mk_run(copy, mk_formula_qdsa_has_large_order, 0);
+        else if (point != AT_SP)
+            ok &= mk_qdsa_fits(copy, signature);
+    }
+    return ok;
+}
+
+/* Whether R is [s]P + [h]Q or [s]P - [h]Q, up to sign. */
+static int MK_FENCED(check_sum)(mk_fe *slot, int mark)
 {
     MK_FENCE();
-    uint8_t ok = mk_scalar_is_reduced(signature + MK_QDSA_POINT_BYTES) &&
-                 mk_qdsa_decompress_var(slot, signature);
-    for (uint8_t i = 0; ok && i < 8; i += 4) {
-        mk_copy(slot + 4 + i, multiples + i, POINT_SIZE);
-        ok = mk_run(slot + 4 + i, mk_formula_check_shared, 0);
-    }
-    return mark | (ok && mk_run(slot, mk_formula_qdsa_check, 0) ? MK_OK : MK_REFUSED);
+    return mark | (mk_run(slot, mk_formula_qdsa_check, 0) ^ MK_REFUSED);
 }
 
-/* The result has checks.h's marks on it. The multiples are zeros unless they are found. */
+/* The result has checks.h's marks on it. */
 static int MK_FENCED(check_var)(const mk_claim *claim, uint8_t has_h)
 {
-    mk_fe multiples[8], slot[WORK_SLOTS];
+    mk_fe slot[VERIFY_SLOTS];
+    const uint8_t *R = claim->inputs[MK_FIRST].signature, *s = R + MK_QDSA_POINT_BYTES;
     int second = MK_SECOND_MARK;
     MK_FENCE();
-    mk_clear(multiples, sizeof multiples);
-    if (has_h != 1 || !find_multiples_var(multiples, slot, claim))
-        return MK_BOTH_MARKS | MK_REFUSED;
+
+    /* Points of zeros are not sound, so a refusal that is skipped here is made again below. */
     if (MK_CHECKED)
-        second = test_multiples_var(slot, multiples, claim->inputs[MK_SECOND].signature, MK_SECOND_MARK);
-    return second |
-           test_multiples_var(slot, multiples, claim->inputs[MK_FIRST].signature, MK_FIRST_MARK);
+        mk_clear(slot, 3 * POINT_SIZE);
+    if (has_h != 1 || !mk_scalar_is_reduced(s) || !mk_qdsa_decompress_var(slot, R) ||
+        !multiply_key_var(slot + AT_HQ, claim) || !multiply_generator_var(slot + AT_SP, s))
+        return MK_BOTH_MARKS | MK_REFUSED;
+    if (MK_CHECKED) {
+        second = are_sound(slot, claim->inputs[MK_SECOND].signature) ^ MK_REFUSED;
+        mk_copy(slot + COPIES, slot, 3 * POINT_SIZE);
+        second |= check_sum(slot + COPIES, MK_SECOND_MARK);
+    } else if (mk_is_zero(slot + AT_HQ, POINT_SIZE) || mk_is_zero(slot + AT_SP, POINT_SIZE)) {
+        second |= MK_REFUSED;
+    }
+    return second | check_sum(slot, MK_FIRST_MARK);
 }
 
 static MK_NOINLINE void open_on_R(mk_claim *claim)
@@ -93,24 +110,21 @@ static MK_NOINLINE void open_on_R(mk_claim *claim)
     mk_open_challenge(claim);
 }
 
-static MK_NOINLINE uint8_t take_h(uint8_t h[MK_SCALAR_BYTES], mk_shake *shake)
+static MK_NOINLINE uint8_t take_h(uint8_t h[MK_SCALAR_BYTES], const mk_shake *shake)
 {
-    const uint8_t *digest = mk_shake_close(shake);
-    if (digest)
-        mk_qdsa_reduce_challenge(h, digest, MK_EVEN);
-    return digest != NULL;
+    if (!mk_shake_is_finished(shake))
+        return 0;
+    mk_qdsa_reduce_challenge(h, shake->state.byte, MK_EVEN);
+    return 1;
 }
 
-/* The last block is hashed twice. */
+/* The views of h differ until they are found, so that neither R nor an old h passes for it. */
 static MK_NOINLINE uint8_t find_h(mk_claim *claim)
 {
-    uint8_t ok = 1;
-    if (MK_CHECKED) {
-        mk_shake twin;
-        mk_copy(&twin, claim->message[MK_SECOND].shake, sizeof twin);
-        ok = take_h(claim->T[MK_SECOND], &twin);
-    }
-    return ok & take_h(claim->T[MK_FIRST], claim->message[MK_FIRST].shake);
+    claim->T[MK_FIRST][0] = 0, claim->T[MK_SECOND][0] = 1;
+    mk_shake_close(claim->message);
+    return take_h(claim->T[MK_FIRST], claim->message[MK_FIRST].shake) &&
+           (!MK_CHECKED || take_h(claim->T[MK_SECOND], claim->message[MK_SECOND].shake));
 }
 
 /* An mk_qdsa_verifier begins with its sponge. */
@@ -152,6 +166,7 @@ static MK_NOINLINE void read_verifier(mk_claim *claim, uint8_t view)
     const mk_qdsa_verifier *state = qdsa_verifier_of(claim->message + view);
     claim->inputs[view].public_key = state->public_key;
     claim->inputs[view].signature = state->signature;
+    claim->message[view].length = 0;
     claim->T[view][0] = view;
 }
 
@@ -162,7 +177,7 @@ int MK_FENCED(mk_qdsa_verify_final)(mk_qdsa_verifier *state)
     MK_FENCE();
     read_verifier(&claim, MK_FIRST);
     read_verifier(&claim, MK_SECOND);
-    return check_var(&claim, find_h(&claim)) ^ MK_BOTH_MARKS;
+    return check_var(&claim, find_h(&claim)) - MK_BOTH_MARKS;
 }
 
 /* It is never inlined, so that the sponge and the slots are not on the stack together. */
@@ -171,8 +186,8 @@ static MK_NOINLINE uint8_t hash_whole_message(mk_claim *claim)
     mk_shake shake;
     MK_KEEP(claim->message, shake, &shake);
     open_on_R(claim);
-    mk_shake_update(claim->message);
-    claim->T[MK_SECOND][0] = (uint8_t)~claim->T[MK_FIRST][0]; /* so that R never passes for h */
+    mk_shake_absorb_views(claim->message);
+    claim->T[MK_SECOND][0] ^= 1; /* in case the next call is skipped */
     return find_h(claim);
 }
 
@@ -184,5 +199,5 @@ int MK_FENCED(mk_qdsa_verify)(const uint8_t public_key[MK_PUBLIC_BYTES], const u
     MK_KEEP(claim.message, length, length);
     MK_KEEP_INPUTS(claim, public_key, signature);
     MK_FENCE();
-    return check_var(&claim, hash_whole_message(&claim)) ^ MK_BOTH_MARKS;
+    return check_var(&claim, hash_whole_message(&claim)) - MK_BOTH_MARKS;
 }
