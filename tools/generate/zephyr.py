@@ -19,7 +19,10 @@ _LEVELS = {
     " if NO_OPTIMIZATIONS || STACK_CANARIES": "-O0",
     "": "-O2",  # A build for size takes less.
 }
-_BUILDS = f"{M0} -DMK_COUNTERMEASURES -DMK_RANDOMISE_STEPS", f"{RV32} -DMK_COUNTERMEASURES -DMK_FAST"
+_BUILDS = (
+    f"{M0} -DMK_COUNTERMEASURES -DMK_RANDOMISE_STEPS",
+    f"{RV32} -DMK_COUNTERMEASURES -DMK_FAST",
+)
 # This covers the wider margins of the portable C and of other CPUs, and other compilers' frames.
 _SPARE = 256
 _ROUNDING = 256

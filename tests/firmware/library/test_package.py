@@ -99,7 +99,8 @@ def test_every_build_system_offers_every_switch(package):
     for name in ("CMakeLists.txt", "zephyr/CMakeLists.txt"):
         assert f"foreach(switch {' '.join(switches)})" in (package / name).read_text()
     assert (
-        re.findall(r"config MUKUMMER_(\w+)\n\tbool", (package / "zephyr/Kconfig").read_text()) == switches
+        re.findall(r"config MUKUMMER_(\w+)\n\tbool", (package / "zephyr/Kconfig").read_text())
+        == switches
     )
 
 
