@@ -33,6 +33,7 @@ def every_divisor(J):
     return [D for D in candidates if D in J]
 
 
+@pytest.mark.slow
 @each_system
 def test_every_pair_on_a_toy_curve_adds_as_cantor_does(system):
     p, f = TOYS[system.genus]

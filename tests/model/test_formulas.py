@@ -145,6 +145,7 @@ def test_scalar_multiplication(D, m):
     assert result == (mumford(J.multiply(m, D)), 1)
 
 
+@pytest.mark.slow
 def test_the_types_tell_the_kinds_of_point_apart(monkeypatch):
     program = """
 from pymukummer.field import FQ, Jacobian

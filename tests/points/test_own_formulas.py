@@ -16,6 +16,7 @@ from support import ROOT
 LARGE = Surface(2**255 - 765, (2**200 + 1, 5, 9, 2**100))
 
 
+@pytest.mark.slow
 def test_the_manuals_example():
     printed = tools.run([sys.executable, ROOT / "examples" / "own_formula.py"], 300)
     assert "step: 11M + 8S + 8mc + 16a + 16s\n" in printed
@@ -67,6 +68,7 @@ def test_a_formula_may_rely_on_the_equation_of_the_surface():
     assert str(prove(on_surface_only, xdbl)).endswith("for all general points")
 
 
+@pytest.mark.slow
 def test_what_is_not_proved_is_not_called_proved():
     def relies_on_the_difference(F, P, Q, difference):
         left, right = kummer.quartic(F, xadd(F, P, Q, difference))

@@ -125,6 +125,7 @@ class Recording:
         return run
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FORMULAS)
 def test_no_mutant_survives(name, monkeypatch):
     module, _, claim_names = FORMULAS[name]

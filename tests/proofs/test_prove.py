@@ -17,6 +17,7 @@ from pymukummer.proofs.parameters import is_proved_prime
 from support import cli, manual
 
 
+@pytest.mark.slow
 def test_every_claim_holds(tmp_path):
     done = cli("prove", "--json", tmp_path / "claims.json")
     assert done.returncode == 0, done.stdout
@@ -103,6 +104,7 @@ def test_a_misprint_that_is_none_is_not_refuted():
     assert claim.decide().reason == "the listing passes as printed"
 
 
+@pytest.mark.slow
 def test_the_certificate_is_not_stale():
     assert biquadratic.CERTIFICATE.read_text() == biquadratic.interpolate()
 
