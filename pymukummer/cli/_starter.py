@@ -10,6 +10,7 @@ import click
 from ..errors import Error, Exit
 from ..plumbing.files import write
 from ..plumbing.text import counted, one_line
+from ..targets.devices.elf.starter.questions import draft
 from ..targets.devices.elf.starter.search import search
 from ..targets.devices.elf.starter.text import starter
 from ..targets.sim.machine import Machine
@@ -32,7 +33,8 @@ def offer_starter(elf: Path) -> NoReturn:
             " command, or remove the file to get a new one"
         )
     with progress() as report:
-        guesses = search(program, partial(report, "Trying each function"))
+        choice = search(program, partial(report, "Trying each function"))
+        keys, guesses = draft(choice), choice.kept
 
     roles = {g.symbol: f"  <- {g.operation.name}{'' if g.is_confirmed else '?'}" for g in guesses}
     if executable.functions:
@@ -43,10 +45,16 @@ def offer_starter(elf: Path) -> NoReturn:
         name = one_line(demangled(symbol.name)) + ("" if symbol.is_global else "  (static)")
         click.echo(f"{symbol.address:#10x} {symbol.size:6}  {name}{roles.get(symbol, '')}")
 
-    write(path, starter(executable, guesses), replace=False)
-    doubtful = [guess.operation.name for guess in guesses if not guess.is_confirmed]
-    left_out = f", and {', '.join(doubtful)} commented out as unconfirmed" if doubtful else ""
+    write(path, starter(executable, choice, keys), replace=False)
+    failing = [guess for guess in guesses if not guess.is_confirmed]
+    asked = sum(len(table.get("unconfirmed", ())) for table in (keys.top, *keys.tables.values()))
+    contents = [f"{counted(len(guesses) - len(failing), 'function')} confirmed in the emulator"]
+    if failing:
+        names = ", ".join(one_line(demangled(guess.symbol.name)) for guess in failing)
+        contents.append(f"{len(failing)} that will fail ({names})")
+    if asked:
+        contents.append(f"{counted(asked, 'question')} for you under `unconfirmed`")
     raise NoMapError(
-        f"no map was given. Wrote {path}, with {counted(len(guesses) - len(doubtful), 'operation')}"
-        f" confirmed in the emulator{left_out}. Look it over, then add {option} to this command"
+        f"no map was given. Wrote {path}, with {', and '.join(contents)}. Look it over, then add"
+        f" {option} to this command"
     )

@@ -8,7 +8,7 @@ import click
 from ..kat import DEFAULT_SEED
 from ..plumbing.files import write
 from ..targets import glitches
-from ..targets.bench import Plan, bench
+from ..targets.bench import Plan, bench, symbols
 from ..targets.routes import Route
 from ._devices import require_map, route_options
 from ._help import HeadedCommand
@@ -22,6 +22,13 @@ from ._shared import OUTPUT, console, json_option, ops_option, refuse_options, w
 @ops_option
 @click.option("--seed", default=DEFAULT_SEED, show_default=True, help="For the inputs.")
 @click.option("--functions", is_flag=True, help="Divide each operation's cycles among functions.")
+@click.option(
+    "--symbol",
+    "calls",
+    multiple=True,
+    metavar="CALL",
+    help="With --elf: count any function, as NAME or 'NAME(out[64], key[32], uint64 32)'.",
+)
 @click.option("--timing", is_flag=True, help="Look for timing leaks; exit 1 if there is one.")
 @click.option(
     "--faults",
@@ -47,6 +54,7 @@ def bench_command(
     ops: list[str] | None,
     seed: str,
     functions: bool,
+    calls: tuple[str, ...],
     timing: bool,
     faults: bool,
     skips: int,
@@ -61,11 +69,15 @@ def bench_command(
     board is: through the harness, by the chip's own timers. For host, the Python functions are
     timed beside PyNaCl's X25519 and Ed25519.
     """
-    require_map(route)
+    if not calls:
+        require_map(route)
     plan = Plan(ops, seed, functions, timing)
     if not leakage:
         refuse_options("needs --leakage", *for_leakage)
-    if leakage:
+    if calls:
+        refuse_options("cannot go with --symbol", "ops", "timing", "faults", "skips", "leakage")
+        summary = symbols.summary(route, calls, plan)
+    elif leakage:
         refuse_options("cannot go with --leakage", "functions", "timing", "faults", "skips")
         summary = leakage_summary(route, plan, **for_leakage)
     elif faults:

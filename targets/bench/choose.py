@@ -26,7 +26,7 @@ def bench(route: Route, plan: Plan) -> Summary:
             build.target
         ):
             return host.summary(plan)
-    with route.open(stack=True) as device:
+    with route.open(stack=True, names=plan.names) as device:
         return report.summary([bench_device(device, plan, route.firmware)], plan)
 
 

@@ -39,6 +39,10 @@ class Library(ElfDevice):
             ),
         )
 
+    def remarks(self) -> Iterator[str]:
+        """The map is our own, so its user has nothing to mend."""
+        return iter(())
+
 
 def libraries(image: Image, names: Sequence[str]) -> Iterator[tuple[Library, list[str]]]:
     """The device for each scheme that is among these names, with its share of them."""

@@ -1,6 +1,6 @@
 """What each operation costs on a device. A wrong answer is never given a cost."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
@@ -8,8 +8,9 @@ from pymukummer.analysis.published import Cost, Figures
 from pymukummer.errors import Error, Exit, InputError
 from pymukummer.kat import DEFAULT_SEED, Case, grade
 from pymukummer.operations import OPERATIONS, Draw, Operation, Role, select
+from pymukummer.plumbing.text import one_line
 
-from ..device import Device, Identity, Reply, can_answer
+from ..device import Device, Identity, ProblemKind, Reply, can_answer
 from ..devices.harness.commands import KNOWN_STACK_BYTES, HarnessDevice
 from ..sim.machine import Call, Machine, Share
 
@@ -33,6 +34,9 @@ class Emulated(Protocol):
         self, operation: Operation, inputs: tuple[bytes, ...], *, profile: bool, trace: bool
     ) -> tuple[Reply, Call]:
         """As `Device.run`, with the call that did the work."""
+
+    def remarks(self) -> Iterable[str]:
+        """What the user should know about the program and its map."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,7 @@ def measure(
             notes.append(f"{operation.name} is left out: the device takes no message this long.")
             continue
         reply, call = run_checked(device, case, profile=profile)
+        notes += [one_line(f"A fault, though its answer is right: {p}.") for p in reply.problems]
         stack = None if reply.stack is None or excess is None else max(reply.stack - excess, 0)
         costs[operation.name] = Cost(call.cycles if call else reply.cycles, stack)
         if call and profile:
@@ -71,6 +76,8 @@ def measure(
 
     if identity.unit != "cycles":
         notes.append("These are instructions, not cycles: we have no model of this CPU's timing.")
+    if isinstance(device, Emulated):
+        notes += map(one_line, device.remarks())
     if isinstance(device, HarnessDevice):
         notes.append("Each figure includes its op_ function's own work, such as copying arguments.")
     for name in costs:
@@ -104,7 +111,10 @@ def run_checked(
         reply, call = device.watch(operation, case.inputs, profile=profile, trace=trace)
     else:
         reply = device.run(operation, case.inputs)
-    if problem := next(iter(reply.problems), grade(case, reply.outputs, device.identity.lazy)):
+    # A clobbered register changes no cost, and published code that does it must be measurable.
+    problems = (problem for problem in reply.problems if problem.kind is not ProblemKind.CLOBBER)
+    identity = device.identity
+    if problem := next(problems, grade(case, reply.outputs, identity.lazy, identity.hedged)):
         raise WrongAnswerError(
             f"{operation.name} ({case.comment}): {problem}. Validate the device before measuring it"
         )

@@ -21,7 +21,6 @@ class Prototype(NamedTuple):
     kinds: tuple[str | None, ...]  # each argument's type as a map names it, or None for a pointer
     returns: str | None  # None unless it is an integer
     returns_bool: bool = False
-    constant: frozenset[int] = frozenset()  # the places of the pointers to const
     is_restricted: bool = False  # Some pointer is `restrict`, so the buffers may not overlap.
 
 
@@ -77,7 +76,6 @@ def _prototype(function: DIE) -> Prototype:
         tuple(map(_kind, parameters)),
         None if is_void else _kind(result),
         _encoding(result[-1]) == _BOOLEAN and not any(d.tag in _POINTERS for d in result),
-        frozenset(i for i, chain in enumerate(parameters) if _points_to_const(chain)),
         any(die.tag == "DW_TAG_restrict_type" for chain in parameters for die in chain),
     )
 
@@ -106,9 +104,3 @@ def _kind(chain: list[DIE]) -> str | None:
 
 def _encoding(die: DIE) -> int:
     return int(getattr(die.attributes.get("DW_AT_encoding"), "value", 0))
-
-
-def _points_to_const(chain: list[DIE]) -> bool:
-    tags = [die.tag for die in chain]
-    pointer = next((i for i, tag in enumerate(tags) if tag in _POINTERS), len(tags))
-    return "DW_TAG_const_type" in tags[pointer:]

@@ -1,8 +1,9 @@
 """The notation for one argument of a function, such as `uint64 length` or `a -> r`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import shake_128
 
 from pymukummer.errors import InputError
@@ -25,10 +26,16 @@ def field_sizes(operation: Operation) -> dict[str, int | None]:
     return {part.name: part.size for part in parts}
 
 
+@lru_cache(maxsize=64)
+def _derived(derive: Callable[[bytes], bytes], secret: bytes) -> bytes:
+    """The model takes as long to derive a key as the emulator does to sign with it."""
+    return derive(secret)
+
+
 def field_values(operation: Operation, inputs: tuple[bytes, ...]) -> Values:
     """What each name stands for before a call. The outputs hold the machine's paint."""
     values = {part.name: value for part, value in zip(operation.inputs, inputs, strict=True)}
-    values |= {part.name: derive(values["secret"]) for part, derive in operation.derived}
+    values |= {part.name: _derived(derive, values["secret"]) for part, derive in operation.derived}
     values |= {part.name: bytes([PAINT]) * (part.size or 0) for part in operation.outputs}
     return values | {LENGTH: len(values.get("message", b"")).to_bytes(8, "little")}
 

@@ -161,7 +161,7 @@ def _map(table: Table, program: Linked, machine: Machine, needed: Collection[str
     require(type(longest) is int and longest >= 0, "max_message", "give a number of bytes")
     require(type(setup) is list, "setup", 'give a list of functions, such as ["init"]')
     with about("setup"):
-        entries = tuple(_entry(symbol, machine) for symbol in setup)
+        entries = tuple(entry_of(symbol, machine) for symbol in setup)
     found: dict[str, list[Function]] = {}
     for name, operation in OPERATIONS.items():
         require(table.get(name) != [], name, f"write it as a table, under the heading [{name}]")
@@ -205,7 +205,7 @@ def read_function(operation: Operation, top: Table, machine: Machine) -> Functio
     refuse_unknown(table, _FUNCTION_KEYS, _TOP_KEYS, name)
     representation = read_representation(operation, top, table)
     with about(f"{name}.symbol"):
-        entry = _entry(table.get("symbol"), machine)
+        entry = entry_of(table.get("symbol"), machine)
     with about(f"{name}.arguments"):
         arguments = _arguments(table.get("arguments"), representation.stored, machine)
     with about(f"{name}.returns"):
@@ -226,7 +226,7 @@ def read_function(operation: Operation, top: Table, machine: Machine) -> Functio
     with about(f"{name}.public"):
         if STATUS in public and not (statuses or returns):
             raise InputError("this function has no status")
-        public_results = tuple(_entry(text, machine) for text in public if text != STATUS)
+        public_results = tuple(entry_of(text, machine) for text in public if text != STATUS)
     return Function(
         representation,
         entry,
@@ -243,7 +243,8 @@ def read_function(operation: Operation, top: Table, machine: Machine) -> Functio
     )
 
 
-def _entry(symbol: Any, machine: Machine) -> Symbol:
+def entry_of(symbol: Any, machine: Machine) -> Symbol:
+    """The function that a user means by this name or address."""
     executable = machine.executable
     if type(symbol) is int:
         if not any(s.executable and 0 <= symbol - s.address < s.size for s in executable.sections):

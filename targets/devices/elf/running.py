@@ -54,7 +54,7 @@ class RunningMachine:
     def restart(self) -> None:
         self.variables: Variables | None = None
         self._count = 0
-        self._operation: Operation | None = None
+        self._operation = ""
         self._previous: dict[int, _Previous] = {}
         self._situations: set[tuple[object, ...]] = set()
 
@@ -66,8 +66,8 @@ class RunningMachine:
         placement: Placement,
     ) -> tuple[Reply, Call]:
         machine, entry = self.machine, function.entry.address
-        if self._operation is not function.operation:
-            self._operation = function.operation
+        if self._operation != function.operation.name:
+            self._operation = function.operation.name
             self.coverage.begin_epoch()
         usual, *others = self._surroundings(entry, inputs)
         limit = cycle_limit(function, stored, self._timeout)

@@ -10,7 +10,7 @@ In between, `representation.stored` is the operation with the sizes that their c
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import accumulate
 from typing import Any
 
@@ -223,6 +223,7 @@ def _limbs(widths_setting: tuple[str, Any], type_setting: tuple[str, Any]) -> Li
     return Limbs(tuple(widths), bits // 8, signed)
 
 
+@cache
 def _degree(operation: Operation) -> int | None:
     """The d for which scaling each element of the input by λ scales each of the output by λ^d."""
     if operation.layer is not Layer.FIELD or not all(p.holds_elements for p in operation.outputs):

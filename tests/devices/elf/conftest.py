@@ -1,5 +1,6 @@
 import json
 import subprocess
+import tomllib
 from functools import cache
 from pathlib import Path
 
@@ -7,7 +8,11 @@ import pytest
 
 from pymukummer.targets.cpus import CPUS
 from pymukummer.targets.devices.elf import ElfDevice
+from pymukummer.targets.devices.elf.starter.questions import draft
+from pymukummer.targets.devices.elf.starter.search import search
+from pymukummer.targets.devices.elf.starter.text import starter
 from pymukummer.targets.toolchain.build import FIRMWARE, build
+from pymukummer.targets.toolchain.executable import read_executable
 
 from support import need
 
@@ -81,6 +86,19 @@ def mapped(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def started(tmp_path):
+    """Writes an ELF's starter to map.toml, and returns its tables."""
+
+    def start(elf, **options):
+        choice = search(elf, **options)
+        text = starter(read_executable(elf), choice, draft(choice))
+        (tmp_path / "map.toml").write_text(text, "utf-8")
+        return tomllib.loads(text)
+
+    return start
 
 
 @pytest.fixture

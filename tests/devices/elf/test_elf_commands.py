@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from pymukummer.cli import main
+from pymukummer.targets.sim.machine import Machine
 from pymukummer.targets.toolchain.executable import read_executable
 
 from support import cli, need
@@ -24,10 +25,12 @@ def run(*arguments):
 
 
 def test_from_a_bare_elf_to_a_verdict(compiled, cpu, tmp_path):
-    elf, starter = compiled(cpu), tmp_path / "subject.map.toml"
+    kept = (f"-Wl,-u,{symbol}" for symbol in ("fe_add", "fe_mulconst", "leaks"))
+    elf = compiled(cpu, "-ffunction-sections", "-Wl,--gc-sections", *kept)
+    starter = tmp_path / "subject.map.toml"
     first = run("validate", "--elf", elf, "--json", "report.json")
     assert first.exit_code == 4
-    assert re.search(r"fe_add  <- field_add\n.*hidden  \(static\)", first.stdout, re.S)
+    assert "fe_add  <- field_add\n" in first.stdout
     assert json.loads((tmp_path / "report.json").read_text())["verdict"] == "incomplete"
 
     edited = starter.read_text() + "# a note\n"
@@ -43,8 +46,9 @@ def test_from_a_bare_elf_to_a_verdict(compiled, cpu, tmp_path):
 
 
 def test_a_linkers_marks_are_not_listed_as_functions(compiled):
-    listing = run("validate", "--elf", compiled("m0", "-Wl,--gc-sections", "-Wl,-e,fe_add")).stdout
-    assert "fe_add" in listing and "_end" not in listing
+    elf = compiled("m0", "-ffunction-sections", "-Wl,--gc-sections", "-Wl,-e,fe_add")
+    listing = run("validate", "--elf", elf).stdout
+    assert "fold  (static)" in listing and "_end" not in listing
 
 
 def test_every_report_says_simulated_and_a_failure_replays(compiled, mapped, cpu, tmp_path):
@@ -81,6 +85,54 @@ def test_bench_gives_costs_a_profile_and_the_branch_that_leaks(compiled, mapped,
     assert done.exit_code == 1
     assert re.match(r"(is_zero|leaks)\+0x", report["timing"][0]["branch"])
     assert run("bench", "--elf", elf, "--map", mapped("overruns")).exit_code == 1
+
+
+def test_bench_measures_code_that_clobbers_a_register_and_says_so(compiled, mapped):
+    done = run("bench", "--elf", compiled("m0"), "--map", mapped("clobbers"), "--timing")
+    assert re.search(r"field_add +[0-9]", done.stdout)
+    assert re.search(r"A fault, .* overwrote r9 at clobbers\+0x", done.stdout)
+
+
+def test_bench_counts_any_function_by_its_symbol(compiled, mapped, cpu, tmp_path):
+    elf, ones = compiled(cpu, "-gdwarf-2"), "hex " + "01" * 16
+    calls = [
+        f"fe_add(sum[16], {ones}, {ones})",
+        "reports(r[16], sum, sum, size[4], status[1], hex abcd)",
+        "crowded(uint8 200, uint64 0, r, int8 -3, int64 0, uint32 0, sum, uint64 9, 0, uint64 0)",
+        "fe_mulconst",
+    ]
+    options = [word for call in calls for word in ("--symbol", call)]
+    done = run(
+        "bench", "--elf", elf, *options, "--functions", "--json", "b.json", "--html", "b.html"
+    )
+    counted = json.loads((tmp_path / "b.json").read_text())["symbols"]
+    machine = Machine(elf)
+    direct = machine.call("fe_add", *(machine.allocate(b"\1" * 16) for _ in "rab"))
+    assert (done.exit_code, len(counted)) == (0, len(calls))
+    assert (counted[0]["cycles"], counted[0]["stack"]) == (direct.cycles, direct.stack)
+    assert (
+        "fe_mulconst" in (tmp_path / "b.html").read_text()
+        and "No answer was checked" in done.stdout
+    )
+
+    for call, code, cause in [
+        ("fe_ad", 2, "did you mean 'fe_add'"),
+        ("fe_add(r, a, b)", 2, "'r' is not a number"),
+        ("fe_add(uint8 300)", 2, "does not fit"),
+        ("poke(0xFF00)", 4, "poke stopped"),
+    ]:
+        done = run("bench", "--elf", elf, "--symbol", call)
+        assert done.exit_code == code and cause in " ".join(done.stderr.split())
+
+
+def test_ops_needs_only_its_own_symbols(compiled, mapped):
+    path = mapped("fe_add")
+    path.write_text(path.read_text() + '[field_sub]\nsymbol = "gone"\narguments = ["r", "a", "b"]')
+    for command in "validate", "bench":
+        device = command, "--elf", compiled("m0"), "--map", path
+        assert run(*device, "--ops", "field_add").exit_code == 0
+        for done in run(*device), run(*device, "--ops", "field_sub"):
+            assert done.exit_code == 2 and "no symbol 'gone'" in done.stderr
 
 
 @pytest.mark.parametrize("cpu", ["m33", "rv32"])
@@ -135,8 +187,9 @@ def test_the_wrong_file_is_refused(compiled, mapped, tmp_path, build, cause):
 
 def test_symbol_names_stay_text(compiled, mapped, tmp_path):
     need("arm-none-eabi-objcopy")
+    elf = compiled("m0", "-ffunction-sections", "-Wl,--gc-sections", "-Wl,-e,overruns")
     name = "<script>\x1b[2J[red]"
-    rename = ["arm-none-eabi-objcopy", f"--redefine-sym=poke={name}", compiled("m0"), "odd.elf"]
+    rename = ["arm-none-eabi-objcopy", f"--redefine-sym=poke={name}", elf, "odd.elf"]
     subprocess.run(rename, check=True, timeout=60)
     listed = run("validate", "--elf", "odd.elf")
     failed = run("validate", "--elf", "odd.elf", "--map", mapped("overruns"), "--html", "r.html")

@@ -13,7 +13,7 @@ from pymukummer.targets.devices.elf.arguments import parse
 from pymukummer.targets.devices.elf.mapfile import read_map
 from pymukummer.targets.sim.machine import Machine
 
-from support import manual
+from support import ROOT, manual
 
 GOOD = 'version = 1\n[field_add]\nsymbol = "fe_add"\narguments = ["r", "a", "b"]\n'
 VERIFY = 'version = 1\n[verify]\nsymbol = "fe_add"\narguments = ["public", "signature", "message"'
@@ -78,6 +78,10 @@ def with_argument(text):
         (GOOD + 'aliased = ["r"]', "field_add.aliased: give true, false, or a list from a, b"),
         (GOOD + "misaligned = 1", "field_add.misaligned: give true, false"),
         (GOOD + "elements_below = 127", "field_add.elements_below: give one of q"),
+        ("hedged = 1\n" + GOOD, "hedged: give true or false"),
+        (GOOD + 'unconfirmed = "why"', "field_add.unconfirmed: give a list"),
+        (GOOD + 'public = ["status"]', "field_add.public: this function has no status"),
+        (GOOD + 'public = ["gone"]', "field_add.public: the ELF has no symbol"),
         (VERIFY + "]", "verify.arguments: no argument passes length"),
         (VERIFY + ', "int length"]', "verify.ok: it needs one status"),
     ],
@@ -87,6 +91,75 @@ def test_a_mistake_is_explained(compiled, tmp_path, text, message):
     (tmp_path / "map.toml").write_text(text)
     with pytest.raises(InputError, match=f"map.toml: .*{message}"):
         read_map(tmp_path / "map.toml", compiled("m0"))
+
+
+SIGN = edited("field_add", "sign").replace(
+    '"r", "a", "b"', '"signature", "secret", "message", "int length"'
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        (GOOD + 'aliased = true\nmisaligned = true\nelements_below = "q"\nlimbs = [64, 64]', None),
+        ("hedged = true\nmax_message = 9\n" + SIGN + "aliased = false", None),
+        ("hedged = true\n" + GOOD, "hedged"),
+        ("max_message = 9\n" + GOOD, "max_message"),
+        ("lazy = true\n" + SIGN, "lazy"),
+        ("montgomery = 2\n" + SIGN, "montgomery"),
+        ("montgomery = 2\n" + GOOD + "montgomery = 4", "montgomery"),
+        (SIGN + "limbs = [64, 64]", "sign.limbs"),
+        (SIGN + 'elements_below = "q"', "sign.elements_below"),
+        (SIGN + "aliased = true", "sign.aliased"),
+        (GOOD + 'plain = ["a"]', "field_add.plain"),
+        (edited('"r", "a"', '"a -> r"') + 'aliased = ["b"]', "field_add.aliased"),
+    ],
+    ids=lambda text: str(text)[-20:],
+)
+def test_no_key_is_ignored_in_silence(compiled, tmp_path, text, key):
+    (tmp_path / "map.toml").write_text(text)
+    device = ElfDevice(compiled("m0"), tmp_path / "map.toml", timeout=1)
+    assert re.findall(r"key (\S+) has no effect", " ".join(device.remarks())) == [key][: bool(key)]
+    assert device.identity.hedged == ("hedged" in text)
+
+
+@pytest.mark.parametrize(
+    ("name", "within", "beyond"),
+    [("bigint_red", [(2**127 - 1) ** 2], [2**254]), ("bigint_mul", [1, 2**127 - 1], [1, 2**127])],
+)
+def test_a_bound_covers_the_integers_of_the_field(compiled, device, name, within, beyond):
+    operation = OPERATIONS[name]
+    fields = [part.name for part in (*operation.outputs, *operation.inputs)]
+    subject = device(compiled("m0"), "prepare", fields, name, top="", elements_below="2^127")
+    for numbers, is_declined in (within, False), (beyond, True):
+        inputs = tuple(x.to_bytes(operation.inputs[0].size, "little") for x in numbers)
+        assert subject.run(operation, inputs).declined == is_declined
+
+
+def test_a_narrow_length_needs_the_users_word(compiled, device):
+    def doubts(kind, top=""):
+        arguments = ["digest", "message", f"{kind} length"]
+        subject = device(compiled("m0"), "prepare", arguments, "shake128", top=top)
+        subject.run(OPERATIONS["shake128"], (b"",))
+        return " ".join(subject.conclude().doubts)
+
+    assert "max_message = 255" in doubts("uint8") and "max_message = 65535" in doubts("uint16")
+    assert doubts("uint8", "max_message = 255") == doubts("int") == ""
+
+
+def test_random_bytes_are_fresh_in_each_call(compiled, device):
+    subject = device(compiled("m0"), "fe_add", ["r", "random[16]", "b", "a"])
+    zeros = OPERATIONS["field_add"], (bytes(16), bytes(16))
+    first, second = subject.run(*zeros), subject.run(*zeros)
+    assert first.outputs != second.outputs and not first.problems + second.problems
+
+
+def test_a_stored_map_with_the_newest_keys_opens(compiled):
+    stored = read_map(ROOT / "tests/data/version-3/several.toml", compiled("m0"))
+    assert [f.entry.name for f in stored.all_functions("field_add")] == ["fe_add", "hidden"]
+    assert (len(list(stored.doubts())), len(list(stored.doubts(["sign"])))) == (2, 1)
+    signer = stored.functions["sign"]
+    assert stored.hedged and signer.public_status and signer.public_results[0].name == "fe_mulconst"
 
 
 def test_a_map_saved_on_windows_reads_the_same(compiled, tmp_path):

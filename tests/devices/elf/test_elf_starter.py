@@ -11,8 +11,7 @@ from pymukummer.targets import tools
 from pymukummer.targets.cpus import CPUS
 from pymukummer.targets.devices.elf import ElfDevice
 from pymukummer.targets.devices.elf.emulated import OUR_MAP
-from pymukummer.targets.devices.elf.starter.search import named_operation, search
-from pymukummer.targets.devices.elf.starter.text import starter
+from pymukummer.targets.devices.elf.starter.naming import naming
 from pymukummer.targets.judge import Plan, validate
 from pymukummer.targets.toolchain.build import build
 from pymukummer.targets.toolchain.executable import read_executable
@@ -22,29 +21,23 @@ from pymukummer.targets.toolchain.prototypes import Prototype, read_prototypes
 from support import ROOT, need
 
 
-@pytest.fixture
-def started(tmp_path):
-    """Writes an ELF's starter to map.toml, and returns its tables."""
-
-    def start(elf):
-        (tmp_path / "map.toml").write_text(starter(read_executable(elf), search(elf)), "utf-8")
-        return tomllib.loads((tmp_path / "map.toml").read_text("utf-8"))
-
-    return start
-
-
 def only(*symbols):
     """Linker flags that keep just these functions, and what they call."""
     roots = (f"-Wl,-u,{symbol}" for symbol in symbols)
     return "-ffunction-sections", "-Wl,--gc-sections", *roots
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cpu", ["avr", "m0"])
 def test_our_library_with_random_names_and_no_debug_information(cpu, started, tmp_path):
     objcopy = CPUS[cpu].toolchain.gcc[0].replace("gcc", "objcopy")
     need(objcopy)
     library, elf, draw = build(cpu, profile="fast").library, tmp_path / "a.elf", random.Random(14)
-    names = {name: f"f{draw.getrandbits(64):x}" for name in read_executable(library).symbols}
+    names = {
+        name: f"f{draw.getrandbits(64):x}"
+        for name in read_executable(library).symbols
+        if " " not in name and "mk_key_sum" not in name
+    }
     (tmp_path / "names").write_text("".join(f"{old} {new}\n" for old, new in names.items()))
     tools.run([objcopy, "-g", f"--redefine-syms={tmp_path / 'names'}", library, elf], 60)
 
@@ -64,6 +57,7 @@ def test_our_library_with_random_names_and_no_debug_information(cpu, started, tm
     assert validate(ElfDevice(elf, tmp_path / "map.toml", 30), Plan(field)).ok
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("functions", "sign", "verify"),
     [
@@ -106,16 +100,19 @@ def test_negated_coordinates_and_a_count_less_one_are_found(with_library, starte
     by_hand = tomllib.loads((ROOT / "tests/data/version-2/quirks.toml").read_text())
     assert found["xdbladd"] == by_hand["xdbladd"]
     assert found["ladder"]["arguments"][3] == "uint16 bits - 1"
-    assert validate(ElfDevice(elf, tmp_path / "map.toml", 30), Plan(["xdbladd", "ladder"])).ok
+    validation = validate(ElfDevice(elf, tmp_path / "map.toml", 30), Plan(["xdbladd", "ladder"]))
+    assert not validation.findings
+    assert [doubt[:8] for doubt in validation.doubts] == ["[ladder]"]
 
 
-def test_a_name_that_the_emulator_does_not_bear_out_is_commented_out(compiled, started, tmp_path):
-    liar = compiled("m0", *only("fe_mul", "fe_sqr"), "-Dfe_add=fe_mul", "-Dprepare=fe_sqr")
-    found = started(liar)
-    assert (found["field_add"]["symbol"], found["lazy"]) == ("fe_mul", True)
-    assert found.keys().isdisjoint(["field_mul", "field_sqr"])
-    text = (tmp_path / "map.toml").read_text("utf-8")
-    assert "\n[field_add]  # confirmed" in text and "\n# [field_sqr]  # NOT confirmed" in text
+@pytest.mark.slow
+@pytest.mark.parametrize("part", ["library", "elf"])
+def test_our_own_code_passes_with_its_starter_unedited(started, tmp_path, part):
+    need("arm-none-eabi-gcc")
+    elf = getattr(build("m0"), part)
+    assert {"field_mul", "dh_exchange", "keygen", "sign", "verify"} <= started(elf).keys()
+    validation = validate(ElfDevice(elf, tmp_path / "map.toml", 30), Plan())
+    assert (validation.findings, validation.doubts, validation.unchecked) == ([], [], {})
 
 
 def test_dwarf_gives_prototypes_that_trial_alone_would_not_find(compiled, started, tmp_path):
@@ -157,7 +154,7 @@ def test_dwarf_gives_prototypes_that_trial_alone_would_not_find(compiled, starte
 )
 def test_names(symbol, name, operation):
     assert demangled(symbol) == name
-    assert named_operation(symbol) is OPERATIONS.get(operation)
+    assert (naming(symbol) and naming(symbol).operation) is OPERATIONS.get(operation)
 
 
 def test_a_mangled_or_hostile_name_still_makes_a_map(compiled, started, tmp_path):
@@ -172,6 +169,7 @@ def test_a_mangled_or_hostile_name_still_makes_a_map(compiled, started, tmp_path
         assert validate(ElfDevice(renamed, tmp_path / "map.toml", 30), Plan(["field_add"])).ok
 
 
+@pytest.mark.slow
 def test_qdsa_is_told_from_mukummer_by_trying_it(with_library, started, tmp_path):
     elf = with_library("m4", "riot.c", *only("sign", "verify"))
     found = started(elf)

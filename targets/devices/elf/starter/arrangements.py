@@ -4,16 +4,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations, product
 from typing import NamedTuple
 
-from pymukummer.encoding import ELEMENT_SIZE, integers
+from pymukummer.encoding import ELEMENT_SIZE
 from pymukummer.kat import matches
+from pymukummer.kat.permutation import permutation_between
 from pymukummer.operations import Form, Operation, Part
-from pymukummer.params import Q
 
 from ...maps.representation import Representation
 from ..arguments import LENGTH, Values, field_sizes
 from .footprints import LONGEST_FIELD, Footprint, Use
 
 _SHORT = (1, 2)  # an input of this many bytes is usually passed as an integer
+_WORD = 4  # Within a structure, a string of bytes starts at a multiple of this.
 _KEYS = (
     ("secret",),
     ("expanded_secret", "public"),
@@ -37,7 +38,7 @@ Arrangement = tuple[list[str] | Number, ...]
 
 
 def usual_arguments(operation: Operation) -> list[str]:
-    """Outputs and then inputs, unless the table of operations knows better."""
+    """The outputs and then the inputs, unless the table of operations gives a prototype."""
     arguments = []
     for part in (*operation.outputs, *operation.inputs):
         if part.size is None:
@@ -47,8 +48,40 @@ def usual_arguments(operation: Operation) -> list[str]:
     return list(operation.prototype) or arguments
 
 
-def arrangements(operation: Operation, footprint: Footprint) -> Iterator[Arrangement]:
+def integer_argument(operation: Operation, kind: str, number: Number) -> str:
+    is_short = kind == "size_t" and number.name in (part.name for part in operation.inputs)
+    return f"{'uint16' if is_short else kind} {number}"
+
+
+def likely_arguments(representation: Representation, footprint: Footprint) -> list[str] | None:
+    """The arguments of a function whose answers are wrong, judged by its footprint alone.
+
+    Each output is taken to be the next buffer that was written and not read.
+    """
+    operation = representation.stored
+    for arrangement in arrangements(representation, footprint):
+        waiting, arguments = list(operation.outputs), []
+        for kind, held, use in zip(footprint.kinds, arrangement, footprint.uses, strict=True):
+            if isinstance(held, Number):
+                arguments.append(integer_argument(operation, str(kind), held))
+            elif waiting and use.written == waiting[0].size:
+                arguments.append(
+                    " -> ".join(filter(None, [" || ".join(held), waiting.pop(0).name]))
+                )
+            else:
+                arguments.append(
+                    " || ".join(held) or (use.written and f"scratch[{use.written}]") or ""
+                )
+        while arguments and not arguments[-1]:
+            arguments.pop()
+        if not waiting and all(arguments):
+            return arguments
+    return None
+
+
+def arrangements(representation: Representation, footprint: Footprint) -> Iterator[Arrangement]:
     """Each way to deal the inputs to the arguments, so that every buffer is as long as was read."""
+    operation = representation.stored
     if sum(use.written for use in footprint.uses) < operation.output_size:
         return
     sizes = field_sizes(operation)
@@ -79,20 +112,21 @@ def _deal(
 ) -> list[list[str]] | None:
     waiting, buffers = list(order), []
     for use in uses:
-        held, left = [], use.read + (0 if use.read in _SHORT else -use.read % ELEMENT_SIZE)
+        held, left = [], use.read
         while left > 0 and waiting:
             held.append(name := waiting.pop(0))
             if sizes[name] is None and use.read <= LONGEST_FIELD:
                 return None
             left -= sizes[name] or left
-        if left:
+        # A function may leave the last few bytes of an input unread.
+        if not (0 if use.read in _SHORT else 1 - ELEMENT_SIZE) <= left <= 0:
             return None
         buffers.append(held)
     return None if waiting else buffers
 
 
 def _numbers(operation: Operation, short: list[str], buffers: list[list[str]]) -> list[Number]:
-    """What an integer argument might be."""
+    """The values that an integer argument might have."""
     numbers = [Number(name, offset) for offset in (0, -1) for name in short]
     if operation.takes_message:
         sizes = field_sizes(operation)
@@ -114,37 +148,35 @@ def find_output(
 ) -> Found | None:
     """Where a call left this output."""
     stored = representation.elements.get(part.name)
+    step = stored.limbs.element_size if stored else _WORD
+    size = len(stored.order) * step if stored else len(expected)
     windows = [
         (Found(i, offset), stored.decode(data) if stored else data)
         for i, use in enumerate(uses)
-        for offset in range(0, use.written - len(expected) + 1, ELEMENT_SIZE)
-        for data in [use.content[offset : offset + len(expected)]]
+        for offset in range(0, use.written - size + 1, step)
+        for data in [use.content[offset : offset + size]]
     ]
     for found, data in windows:
         if matches(part, expected, data, True):
             return found
     is_point = part.form in (Form.ELEMENTS, Form.PROJECTIVE) and len(expected) > ELEMENT_SIZE
     for found, data in windows if is_point else ():
-        if coordinates := _signed_order(integers(expected), integers(data), part.form):
-            return found._replace(coordinates=coordinates)
+        if moved := permutation_between(part, expected, data):
+            return found._replace(
+                coordinates=[sign * (i + 1) for i, sign in zip(*moved, strict=True)]
+            )
     return None
 
 
-def _signed_order(expected: Sequence[int], actual: Sequence[int], form: Form) -> list[int] | None:
-    places = {sign * x % Q: sign * n for n, x in enumerate(expected, 1) for sign in (1, -1)}
-    scales = [1]
-    if form is Form.PROJECTIVE and actual[0] % Q:
-        scales = [sign * x * pow(actual[0], -1, Q) for x in expected for sign in (1, -1)]
-    orders = ([places.get(x * scale % Q, 0) for x in actual] for scale in scales)
-    whole = [o for o in orders if sorted(map(abs, o)) == list(range(1, len(expected) + 1))]
-    return max(whole, key=lambda order: sum(n > 0 for n in order), default=None)
-
-
-def written_pieces(use: Use, outputs: Mapping[int, str], values: Values) -> list[str]:
+def written_pieces(
+    use: Use, outputs: Mapping[int, str], values: Values, output_size: int
+) -> list[str]:
     """What a buffer held at the return, in a map's words. `outputs` names those in it by offset."""
     length = len(values.get("message", b""))
     if use.written in (2, 4, 8) and length:
         beyond = int.from_bytes(use.content[: use.written], "little") - length
+        if beyond + length == output_size:
+            return [f"uint{8 * use.written} {output_size}"]
         if 0 <= beyond <= LONGEST_FIELD:
             return [f"uint{8 * use.written} {Number(LENGTH, beyond)}"]
     copies = [

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from itertools import count
 from typing import NamedTuple
 
 from pymukummer.encoding import integer
-from pymukummer.operations import OPERATIONS, Draw, Layer
+from pymukummer.operations import Draw, Operation, Role, operation_of
 from pymukummer.params import N
+from pymukummer.schemes import MUKUMMER
 
 from ....sim.machine import PAINT, Call, Machine, Sized, Touch
 from ....toolchain.executable import Symbol
@@ -23,19 +23,21 @@ Kinds = tuple[str | None, ...]
 # any fixed field, even once a signature is taken from it.
 NUMBER = 251
 LONGEST_FIELD = 160
+LIMIT = 40_000_000  # cycles; a slower function is found only by its name
 
 _ARGUMENTS = 6
 _BUFFER, _GUARD = 384, 32
 _GLANCE = 50_000  # cycles within which a function must touch an argument, or return
-_LIMIT = 40_000_000  # a slower function is found only by its name
 _HELPER_LIMIT = 1_000_000  # for a static function whose name says nothing
-_LADDER = 3_200_000  # over the word size squared: more instructions than a square root takes
+# Divided by the square of the word size, this is more instructions than a square root takes.
+_LADDER = 3_200_000
+_MASKS = {touch: bytes(flags & touch.value for flags in range(256)) for touch in Touch}
 
 
 class Use(NamedTuple):
     """How far into a buffer a call went."""
 
-    read: int  # before writing there
+    read: int  # This counts only the bytes that it read before it wrote them.
     written: int
     content: bytes  # at the return
 
@@ -56,7 +58,7 @@ def observe(
     symbol: Symbol,
     kinds: Kinds,
     values: Sequence[bytes | int],
-    limit: int = _LIMIT,
+    limit: int = LIMIT,
 ) -> Footprint:
     """Call the function with these integers, and with pointers to these contents."""
     machine.reset()
@@ -77,12 +79,10 @@ def observe(
     for span in spans:
         touches[span] = bytes(len(touches[span]))
 
-    call = machine.call(symbol.address, *arguments, limit=limit, touches=touches)
+    call = machine.call(symbol.address, *arguments, limit=limit, touches=touches, quick=True)
 
     def extent(span: slice, touch: Touch) -> int:
-        return len(
-            bytes(flags & touch.value for flags in touches[span].rstrip(b"\0")).rstrip(b"\0")
-        )
+        return len(touches[span].translate(_MASKS[touch]).rstrip(b"\0"))
 
     memory = machine.read(start, len(touches))
     uses = (Use(extent(s, Touch.READ_FIRST), extent(s, Touch.WRITTEN), memory[s]) for s in spans)
@@ -90,21 +90,26 @@ def observe(
 
 
 def footprints(
-    machine: Machine, symbol: Symbol, declared: Prototype | None, *, is_likely: bool
+    machine: Machine,
+    symbol: Symbol,
+    declared: Prototype | None,
+    contents: Sequence[bytes],
+    *,
+    is_likely: bool,
 ) -> Iterator[Footprint]:
-    """Of the calls that returned, the likeliest first. Each costs a run, so stop when you can."""
-
-    patience = _LIMIT if is_likely else _HELPER_LIMIT
+    """The footprints of the calls that returned, the likeliest first. Each one costs a run."""
+    patience = LIMIT if is_likely else _HELPER_LIMIT
 
     def probe(kinds: Kinds, filling: bytes, limit: int = patience) -> Footprint:
         return observe(machine, symbol, kinds, [NUMBER if k else filling for k in kinds], limit)
 
     first = declared.kinds if declared else (POINTER,) * _ARGUMENTS
-    glance = probe(first, _fillings()[0], _GLANCE)
+    glance = probe(first, contents[0], _GLANCE)
     if glance.call.cycles >= _GLANCE and len(glance.untouched) == len(first):
         return
-    for filling in _fillings():
-        plain, longest = probe(first, filling), 0
+    is_over = glance.call.cycles < _GLANCE
+    for filling in contents:
+        plain, longest = glance if is_over and filling is contents[0] else probe(first, filling), 0
         others = () if declared else _with_integers(plain, machine.word, patience)
         for footprint in (
             plain if kinds is first else probe(kinds, filling) for kinds in (first, *others)
@@ -129,18 +134,24 @@ def _with_integers(plain: Footprint, word: int, limit: int) -> Iterator[Kinds]:
         yield POINTER, kind, POINTER, kind, POINTER  # two buffers, each with its length
 
 
-@cache
-def _fillings() -> list[bytes]:
+def fillings(operations: Sequence[Operation]) -> list[bytes]:
     """Contents for all of a call's buffers at once, that some protocol function will not refuse.
 
-    Each starts with a valid point or public key, and goes on as a valid signature would.
+    Each starts with a valid point, public key or stored key. A public key goes on as a valid
+    signature would.
     """
-    draw, fillings = Draw("starter", "fillings"), []
-    for name in [n for n, o in OPERATIONS.items() if o.layer is Layer.PROTOCOL and not o.outputs]:
-        signed = (OPERATIONS[name].typical_inputs(draw) for _ in count())
-        # The key's bytes may also be read as s, which must be below N.
-        public, signature, _ = next(inputs for inputs in signed if integer(inputs[0]) < N)
-        fillings.append(public + signature[len(public) : -1] + b"\0")
-    _, point = OPERATIONS["dh_exchange"].typical_inputs(draw)
+    draw, starts = Draw("starter", "fillings"), []
+    for operation in sorted(operations, key=lambda operation: operation.opcode):
+        if operation.role is Role.VERIFY:
+            signed = (operation.typical_inputs(draw) for _ in count())
+            # The key's bytes may also be read as s, which must be below N.
+            public, signature, _ = next(inputs for inputs in signed if integer(inputs[0]) < N)
+            starts.append(public + signature[len(public) : -1] + b"\0")
+    for operation in operations:
+        # A key that carries a check is refused unless the check is right.
+        plain = operation_of(operation.scheme, Role.SIGN)
+        if operation.role is Role.SIGN and operation.derived != plain.derived:
+            starts.append(b"".join(derive(bytes(32)) for _, derive in operation.derived))
+    _, point = operation_of(MUKUMMER, Role.DH_EXCHANGE).typical_inputs(draw)
     tail = b"".join(draw.bytes(15) + b"\1" for _ in range(_BUFFER // 16))  # reduced elements
-    return [start + tail[len(start) :] for start in (point, *fillings)]
+    return [start + tail[len(start) :] for start in (point, *starts)]

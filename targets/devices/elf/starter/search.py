@@ -1,93 +1,216 @@
-"""Finding the function for each operation: by what it does, and failing that by its name."""
+"""Finding what each function does: by trying it, and failing that by its name."""
 
-import re
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
-from pymukummer.errors import InputError
-from pymukummer.operations import OPERATIONS, Layer, Operation
+from pymukummer.encoding import ELEMENT_SIZE
+from pymukummer.operations import OPERATIONS, Layer
+from pymukummer.schemes import Scheme
 
 from ....sim.machine import Machine
 from ....toolchain.executable import Symbol
-from ....toolchain.names import words
-from ....toolchain.prototypes import Prototype, read_prototypes
-from .arrangements import arrangements, usual_arguments
-from .footprints import footprints
-from .trials import Guess, complete, confirm, variations
+from ....toolchain.prototypes import read_prototypes
+from ...maps.representation import Representation, read_representation
+from ...maps.tables import Table
+from ..sealed import as_built
+from .arrangements import arrangements, likely_arguments, usual_arguments
+from .choosing import Choice, choose
+from .footprints import Footprint, fillings, footprints
+from .naming import Naming, naming
+from .storage import limb_layouts, variations
+from .trials import Candidate, Guess, callable_as, complete, confirm
 
-# An output that is part of a longer one must not claim the longer one's function.
-_LONGEST_FIRST = sorted(OPERATIONS.values(), key=lambda operation: -operation.output_size)
+SECONDS = 40  # of CPU time, for trying the functions. After that only their names are read.
+
+_LIMB_FUNCTION = 100_000  # Limbs are worked out from functions with fewer instructions than this.
+
+
+class _Way(NamedTuple):
+    """One way to store the values of one operation."""
+
+    rank: int  # 0 for the plainest
+    keys: Table
+    representation: Representation
 
 
 def search(
-    elf: Path, progress: Callable[[int, int], object] = lambda done, total: None
-) -> list[Guess]:
-    """The best guess for each operation that has one, in the order of the table."""
+    elf: Path,
+    progress: Callable[[int, int], object] = lambda done, total: None,
+    seconds: float = SECONDS,
+) -> Choice:
     machine, prototypes = Machine(elf), read_prototypes(elf)
-    functions, guesses = machine.executable.functions, []
-    for done, symbol in enumerate(functions):
-        progress(done, len(functions))
-        declared = prototypes.get(symbol.address)
-        if guess := next(_by_trial(machine, symbol, declared), None):
-            guesses.append(guess)
-        elif operation := named_operation(symbol.name):
-            table = {"arguments": usual_arguments(operation)}
-            confirmed = confirm(machine, symbol, operation, table, declared)
-            status = {"returns": "int", "ok": 0} if operation.has_status else {}
-            guesses.append(confirmed or Guess(operation, symbol, table | status))
-    best = {guess.operation.name: guess for guess in sorted(guesses, key=_merit)}
-    return [best[name] for name in OPERATIONS if name in best]
-
-
-def _by_trial(machine: Machine, symbol: Symbol, declared: Prototype | None) -> Iterator[Guess]:
-    tried, is_likely = set(), symbol.is_global or bool(named_operation(symbol.name))
-    for footprint in footprints(machine, symbol, declared, is_likely=is_likely):
-        fitting = [
-            (variation, operation, arrangement)
-            for operation in _LONGEST_FIRST
-            for arrangement in arrangements(operation, footprint)
-            for variation in enumerate(variations(operation))
-        ]
-        for (rank, variation), operation, arrangement in sorted(fitting, key=lambda f: f[0][0]):
-            if (key := (operation.name, footprint.kinds, repr(arrangement), rank)) in tried:
-                continue
-            tried.add(key)
-            table = complete(machine, symbol, operation, footprint.kinds, arrangement, variation)
-            # With no prototype, an unused argument means that an integer's width is wrong.
-            if table and (declared or all(table["arguments"])):
-                table = {**table, "arguments": [text or "size_t 0" for text in table["arguments"]]}
-                with suppress(InputError):  # a table that no map may have, such as `uint8 c`
-                    if guess := confirm(machine, symbol, operation, table, declared):
-                        yield guess
-
-
-def _merit(guess: Guess) -> tuple[int, ...]:
-    """A faulty function that is named for the job is the one to check, not a sound helper."""
-    named = named_operation(guess.symbol.name)
-    return (
-        guess.is_confirmed,
-        bool(named and f"_{guess.operation.name}".endswith(f"_{named.name}")),  # qDSA's `sign` too
-        not guess.misbehaves,
-        guess.symbol.is_global,
-        "ok" in guess.table,
-        -guess.failures,
-        -len(guess.table.keys() & {"coordinates", "montgomery"}),
-        # Of the protocol, the outermost function, which users call. Below it, the innermost.
-        guess.instructions * (1 if guess.operation.layer is Layer.PROTOCOL else -1),
-        -len(guess.symbol.name),
+    searcher = _Searcher(machine, time.process_time() + seconds)
+    # If time runs out, the functions that are left are the least likely ones.
+    symbols = sorted(
+        machine.executable.functions, key=lambda f: (not naming(f.name), not f.is_global)
     )
+    candidates = [Candidate(machine, symbol, prototypes.get(symbol.address)) for symbol in symbols]
+    found: dict[Symbol, Guess | None] = {}
+    untried = 0
+    for done, candidate in enumerate(candidates):
+        progress(done, len(candidates))
+        found[candidate.symbol] = searcher.by_trial(candidate, searcher.plain_ways)
+        untried += searcher.is_late
+
+    unknown = [candidate for candidate in candidates if not found[candidate.symbol]]
+    if ways := searcher.ways_with_limbs(unknown):
+        found |= {candidate.symbol: searcher.by_trial(candidate, ways) for candidate in unknown}
+
+    # The field is common to all schemes, so only the layers above it say which scheme is here.
+    done_here = (guess.operation for guess in found.values() if guess)
+    schemes = Counter(each.scheme for each in done_here if each.layer > Layer.SCALAR)
+    guesses = []
+    for candidate in candidates:
+        guess, named = found[candidate.symbol], naming(candidate.symbol.name)
+        if named and not (guess and not named.overrules(guess.operation)):
+            guess = searcher.by_name(candidate, named, guess, ways, schemes)
+        guesses += [guess] if guess else []
+    return choose(guesses, untried)
 
 
-def named_operation(name: str) -> Operation | None:
-    """The operation whose name, or usual name, makes up the most of this one's ending."""
-    # A name such as f.isra.0 is a compiler's copy, with arguments of its own choosing.
-    text = "" if re.search(r"\.(isra|constprop|part)\b", name) else words(name[:500])
+class _Searcher:
+    def __init__(self, machine: Machine, deadline: float) -> None:
+        self._machine, self._deadline = machine, deadline
+        built = (as_built(o, machine.executable.symbols) for o in OPERATIONS.values())
+        # An output that is part of a longer one must not claim the longer one's function.
+        self._operations = sorted(built, key=lambda operation: -operation.output_size)
+        self._fillings = fillings(self._operations)
+        self._footprints: dict[Symbol, list[Footprint]] = {}
+        self.plain_ways = self._ways({})
 
-    def fit(operation: Operation) -> int:
-        endings = f"{operation.name}|{operation.known_as or operation.name}"
-        match = re.search(rf"(?<![a-z0-9])(?:{endings})$", text)
-        return len(match[0]) if match else 0
+    @property
+    def is_late(self) -> bool:
+        return time.process_time() > self._deadline
 
-    best = max(OPERATIONS.values(), key=fit)
-    return best if fit(best) else None
+    def by_trial(self, candidate: Candidate, ways: Sequence[_Way]) -> Guess | None:
+        """The first guess that the model bears out, trying what the name suggests first."""
+        named, tried, partial = naming(candidate.symbol.name), set(), None
+        for footprint in self._footprints_of(candidate):
+            fitting = [
+                (way, arrangement)
+                for way in ways
+                for arrangement in arrangements(way.representation, footprint)
+            ]
+            fitting.sort(key=lambda f: not (named and named.fits(f[0].representation.operation)))
+            for way, arrangement in fitting:
+                key = id(way), footprint.kinds, repr(arrangement)
+                if key in tried or self.is_late:
+                    continue
+                tried.add(key)
+                table = complete(candidate, way.representation, footprint.kinds, arrangement)
+                if guess := table and _confirmed(candidate, way, table):
+                    if guess.is_confirmed:
+                        return guess
+                    partial = partial or guess
+            if partial:
+                break
+        return partial
+
+    def ways_with_limbs(self, unknown: Sequence[Candidate]) -> list[_Way]:
+        """The ways of the layout of limbs that explains the most of these functions, if any does.
+
+        A sum comes out right in any radix, so no one function can be trusted to show it.
+        """
+        by_size: dict[int, list[Candidate]] = {}
+        for candidate in unknown:
+            for footprint in self._footprints.get(candidate.symbol, ())[:1]:
+                sizes = {max(use.read, use.written) for use in footprint.uses} - {0}
+                size = max((use.written for use in footprint.uses), default=0)
+                is_like = size > ELEMENT_SIZE and all(size - 8 < each <= size for each in sizes)
+                if is_like and footprint.call.instructions < _LIMB_FUNCTION:
+                    by_size.setdefault(size, []).append(candidate)
+        explained = []
+        for size, candidates in by_size.items():
+            for limbs in limb_layouts(size):
+                ways = self._ways(limbs, Layer.FIELD)
+                tried = (self.by_trial(candidate, ways) for candidate in candidates)
+                if guesses := [guess for guess in tried if guess and guess.is_confirmed]:
+                    explained.append((limbs, guesses))
+        most = max((len(guesses) for _, guesses in explained), default=0)
+        # The first two are the signed and the unsigned limbs of one radix, if both will do.
+        best = list(islice((each for each in explained if len(each[1]) == most), 2))
+        best.sort(key=lambda each: sum(not a.is_right for g in each[1] for a in g.answers))
+        return self._ways(best[0][0]) if best else []
+
+    def by_name(
+        self,
+        candidate: Candidate,
+        named: Naming,
+        other: Guess | None,
+        limb_ways: Sequence[_Way],
+        schemes: Counter[Scheme],
+    ) -> Guess:
+        """The likeliest table for a function that no trial showed to do what its name says."""
+        ways = [
+            way
+            for way in (*self.plain_ways, *limb_ways)
+            if way.rank == 0 and named.fits(way.representation.operation)
+        ]
+        ways.sort(key=lambda way: -schemes[way.representation.operation.scheme])
+        fitting = [
+            (way, arguments)
+            for way in ways
+            for footprint in self._footprints.get(candidate.symbol, ())
+            if (arguments := likely_arguments(way.representation, footprint))
+            and callable_as(
+                candidate, way.representation.operation, {"arguments": arguments, **way.keys}
+            )
+        ]
+        usual = [(way, usual_arguments(way.representation.operation)) for way in ways]
+        for way, arguments in [] if other or self.is_late else [*fitting[:2], *usual]:
+            if guess := _confirmed(candidate, way, {"arguments": arguments}):
+                return guess
+
+        way, arguments = (fitting or usual)[0]
+        operation, declared = way.representation.operation, candidate.declared
+        table = {"arguments": arguments, **way.keys}
+        if operation.has_status and not (declared and not declared.returns and operation.outputs):
+            is_bool = bool(declared and declared.returns_bool)
+            table |= {"returns": "uint8" if is_bool else "int", "ok": int(is_bool)}
+        if other:
+            failure = f"it computes {other.operation.name}"
+        elif self.is_late and candidate.symbol not in self._footprints:
+            failure = "there was no time to try it"
+        else:
+            failure = "no way of calling it gave the model's answers"
+        return Guess(candidate, operation, table, failure, fits=bool(fitting or other))
+
+    def _ways(self, limbs: Table, layer: Layer | None = None) -> list[_Way]:
+        ways = [
+            _Way(rank, keys, read_representation(operation, {}, keys))
+            for operation in self._operations
+            if layer in (None, operation.layer)
+            for rank, keys in enumerate(variations(operation, limbs))
+        ]
+        return sorted(ways, key=lambda way: way.rank)
+
+    def _footprints_of(self, candidate: Candidate) -> Iterator[Footprint]:
+        """Each one costs a run, so they are made as they are needed, and kept."""
+        machine, symbol, declared = candidate
+        if symbol in self._footprints or self.is_late:
+            yield from self._footprints.get(symbol, ())
+            return
+        kept = self._footprints[symbol] = []
+        is_likely = symbol.is_global or bool(naming(symbol.name))
+        for footprint in footprints(machine, symbol, declared, self._fillings, is_likely=is_likely):
+            kept.append(footprint)
+            yield footprint
+            if self.is_late:
+                return
+
+
+def _confirmed(candidate: Candidate, way: _Way, found: Table) -> Guess | None:
+    arguments = list(found["arguments"])
+    while arguments and not arguments[-1]:
+        arguments.pop()
+    # With no prototype, an unused argument means that an integer's width is wrong.
+    if not (candidate.declared or all(arguments)):
+        return None
+    table = {"arguments": [text or "size_t 0" for text in arguments], **way.keys}
+    if coordinates := {**way.keys.get("coordinates", {}), **found.get("coordinates", {})}:
+        table["coordinates"] = coordinates
+    return confirm(candidate, way.representation.operation, table)

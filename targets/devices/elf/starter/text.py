@@ -2,19 +2,26 @@
 
 import json
 import textwrap
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator
 
 from pymukummer.operations import OPERATIONS
+from pymukummer.plumbing.text import one_line
 
 from ....toolchain.executable import Executable
 from ....toolchain.names import demangled
-from ...maps.tables import VERSION
+from ...maps.tables import VERSION, Table
 from ..arguments import field_sizes
+from .choosing import Choice
+from .questions import Draft
 from .trials import Guess
 
 _HEAD = """\
 # A confirmed function gave the model's answers on a few inputs, in an emulator. That shows how to
 # call it, not that it is right: `validate` with this map does the rest.
+#
+# `unconfirmed` lists what is either a convention of your code or a bug. No check passes until you
+# have mended the code and written a new map, or else deleted that key to say that it is meant.
 #
 # An argument is one of:
 #   "a"                      a pointer to a field of the operation
@@ -35,37 +42,60 @@ _HEAD = """\
 """
 
 
-def starter(executable: Executable, guesses: Sequence[Guess]) -> str:
-    top = (
-        f'version = {VERSION}\ncpu = "{executable.cpu.name}"\n'
-        f"lazy = {json.dumps(any(guess.is_lazy for guess in guesses))}"
-        "  # whether inner field elements may come out as q or more\n"
-    )
+def starter(executable: Executable, choice: Choice, draft: Draft) -> str:
+    top = "".join(_lines({"version": VERSION, "cpu": executable.cpu.name, **draft.top}))
+    counts = Counter(guess.operation.name for guess in choice.kept)
+    tables = [
+        _table(executable, guess, table, counts[guess.operation.name] > 1)
+        for guess, table in draft.tables.items()
+    ]
+    left_out = [
+        _comment(f"{demangled(guess.symbol.name)} is not mapped as {guess.operation.name}: {why}.")
+        for guess, why in choice.left_out.items()
+    ]
     others = [
         f"#   [{name}] {', '.join(field_sizes(operation))}\n"
         for name, operation in OPERATIONS.items()
-        if all(guess.operation is not operation for guess in guesses)
+        if name not in counts
     ]
-    tables = (_table(executable, guess) for guess in guesses)
-    return "\n".join([_HEAD, top, *tables, "".join(["# Not found, with their fields:\n", *others])])
+    ending = "".join([*left_out, "# Not found, with their fields:\n", *others])
+    return "\n".join([_HEAD, top, *tables, ending])
 
 
-def _table(executable: Executable, guess: Guess) -> str:
+def _table(executable: Executable, guess: Guess, table: Table, has_rivals: bool) -> str:
     operation = guess.operation
     fields = (f"{name} ({size or 'any'})" for name, size in field_sizes(operation).items())
-    lines = [
-        f"[{operation.name}]  # "
-        + ("confirmed" if guess.is_confirmed else "NOT confirmed: only its name fits"),
-        *(f"# {line}" for line in textwrap.wrap(operation.summary, 94)),
-        f"# Fields, with their bytes: {', '.join(fields)}",
-        f"symbol = {_symbol(executable, guess)}",
-    ]
-    for key, value in guess.table.items():
-        pairs = (
-            [(f"{key}.{k}", v) for k, v in value.items()] if type(value) is dict else [(key, value)]
-        )
-        lines += [f"{name} = {json.dumps(setting)}" for name, setting in pairs]
-    return "".join(f"{'' if guess.is_confirmed else '# '}{line}\n" for line in lines)
+    heading = f"[[{operation.name}]]" if has_rivals else f"[{operation.name}]"
+    state = "FAILS" if guess.failure else "UNCONFIRMED" if "unconfirmed" in table else "confirmed"
+    advice = (
+        f"This function will fail, because {guess.failure}. If it is called in another way or"
+        " needs `setup`, mend this table. If it is meant to do something else, delete the table."
+    )
+    return "".join(
+        [
+            f"{heading}  # {state}\n",
+            _comment(advice) if guess.failure else "",
+            _comment(operation.summary),
+            f"# Fields, with their bytes: {', '.join(fields)}\n",
+            f"symbol = {_symbol(executable, guess)}\n",
+            *_lines(table),
+        ]
+    )
+
+
+def _lines(table: Table, prefix: str = "") -> Iterator[str]:
+    for key, value in table.items():
+        if type(value) is dict:
+            yield from _lines(value, f"{key}.")
+        elif key == "unconfirmed":
+            texts = (json.dumps(one_line(text), ensure_ascii=False) for text in value)
+            yield "".join([f"{key} = [\n", *(f"    {text},\n" for text in texts), "]\n"])
+        else:
+            yield f"{prefix}{key} = {json.dumps(value)}\n"
+
+
+def _comment(text: str) -> str:
+    return "".join(f"# {line}\n" for line in textwrap.wrap(one_line(" ".join(text.split())), 98))
 
 
 def _symbol(executable: Executable, guess: Guess) -> str:
