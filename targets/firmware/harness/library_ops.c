@@ -348,25 +348,6 @@ int op_base_scalarmult(uint8_t *r, const uint8_t *scalar)
     return get_point_if(r, slot, mk_multiply_base(slot, scalar, &unused));
 }
 
-int op_dh_secret(uint8_t *secret, const uint8_t *entropy)
-{
-    return mk_dh_secret(secret, entropy);
-}
-
-int op_dh_derive_key(uint8_t *key, const uint8_t *secret, const uint8_t *own, const uint8_t *point,
-                     const uint8_t *message, size_t length)
-{
-    return mk_dh_derive_key(key, 32, secret, own, point, message, length);
-}
-
-int op_verify_image(const uint8_t *public_key, const uint8_t *policy, const uint8_t *manifest,
-                    const uint8_t *message, size_t length)
-{
-    mk_image_policy aligned;
-    mk_copy(&aligned, policy, sizeof aligned);
-    return mk_image_verify(public_key, &aligned, manifest, message, length);
-}
-
 int op_qdsa_compress(uint8_t *encoded, const uint8_t *p)
 {
     mk_fe slot[MK_QDSA_COMPRESS_SLOTS];

@@ -1,5 +1,6 @@
 /* The public functions of the muKummer library, as operations of the harness. */
 #include "mukummer.h"
+#include "mukummer_image.h"
 #include "operations.h"
 #include "qdsa/mukummer_qdsa.h"
 
@@ -18,9 +19,9 @@ __attribute__((weak)) int mk_random(uint8_t *bytes, size_t length)
 }
 #endif
 
-static void copy_public_key(volatile uint8_t *to, const uint8_t *from)
+static void copy_bytes(volatile uint8_t *to, const uint8_t *from, uint8_t size)
 {
-    for (uint8_t i = 0; i < MK_PUBLIC_BYTES; i++)
+    for (uint8_t i = 0; i < size; i++)
         to[i] = from[i];
 }
 
@@ -43,7 +44,7 @@ int op_keygen(uint8_t *public, const uint8_t *secret)
 {
     mk_key key;
     int status = mk_keygen(&key, secret);
-    copy_public_key(public, key.public_key);
+    copy_bytes(public, key.public_key, MK_PUBLIC_BYTES);
     return status;
 }
 
@@ -60,6 +61,25 @@ int op_verify(const uint8_t *public, const uint8_t *signature, const uint8_t *me
     return mk_verify(public, message, length, signature);
 }
 
+int op_dh_secret(uint8_t *secret, const uint8_t *entropy)
+{
+    return mk_dh_secret(secret, entropy);
+}
+
+int op_dh_derive_key(uint8_t *key, const uint8_t *secret, const uint8_t *own, const uint8_t *point,
+                     const uint8_t *message, size_t length)
+{
+    return mk_dh_derive_key(key, 32, secret, own, point, message, length);
+}
+
+int op_verify_image(const uint8_t *public_key, const uint8_t *policy, const uint8_t *manifest,
+                    const uint8_t *message, size_t length)
+{
+    mk_image_policy aligned;
+    copy_bytes((uint8_t *)&aligned, policy, sizeof aligned);
+    return mk_image_verify(public_key, &aligned, manifest, message, length);
+}
+
 int op_qdsa_dh_exchange(uint8_t *shared, const uint8_t *secret, const uint8_t *point)
 {
     return mk_qdsa_dh_exchange(shared, secret, point);
@@ -74,7 +94,7 @@ int op_qdsa_keygen(uint8_t *public_key, const uint8_t *secret)
 {
     mk_qdsa_key key;
     int status = mk_qdsa_keygen(&key, secret);
-    copy_public_key(public_key, key.public_key);
+    copy_bytes(public_key, key.public_key, MK_PUBLIC_BYTES);
     return status;
 }
 

@@ -12,7 +12,7 @@ import pytest
 from pymukummer import testing
 from pymukummer.encoding import le
 from pymukummer.errors import Exit, ToolError
-from pymukummer.operations import OPERATIONS
+from pymukummer.operations import OPERATIONS, Layer
 from pymukummer.targets import tools
 from pymukummer.targets.device import typical_inputs
 from pymukummer.targets.devices.harness import commands, uart
@@ -99,11 +99,13 @@ def test_our_library_needs_no_wrappers(kit, target):
     need("make", BOARD_TOOLS[target])
     assert cli("library", kit.parent / "mukummer").returncode == 0
     with port_of(kit, target, "LIBRARY=../mukummer") as port, uart.connect(port) as device:
-        public = [operation for operation in OPERATIONS.values() if operation.role]
+        public = [
+            operation for operation in OPERATIONS.values() if operation.layer is Layer.PROTOCOL
+        ]
         for operation in public:
             inputs = typical_inputs(operation, device.identity.max_message)
             assert device.run(operation, inputs).outputs == operation.expect(*inputs).outputs
-    assert len(public) == 10
+    assert len(public) >= 14
 
 
 def test_a_board_can_declare_that_it_hedges(kit):
@@ -188,6 +190,6 @@ def test_the_kit_never_replaces_a_users_file(kit):
 
 def test_the_chipwhisperer_client_multiplies(good):
     need(CHIPWHISPERER)
-    page = manual("guide/board.md")
+    page = manual("reference/protocol.md", "From a ChipWhisperer script")
     script = re.search(r"```python\n(.*?)```", page, re.S)[1].replace("/dev/ttyACM0", good)
     assert tools.run([CHIPWHISPERER, "-c", script], 120).splitlines()[-1] == "42"

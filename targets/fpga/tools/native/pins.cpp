@@ -17,6 +17,15 @@ struct Model {
     std::vector<Variable> variables;
 };
 
+// Later versions of Verilator have entBits(), and earlier ones have packed(). The second argument
+// makes the compiler prefer the first function, if it is valid.
+template <class V> static auto word_bits(const V &variable, int) -> decltype(int(variable.entBits()))
+{
+    return int(variable.entBits());
+}
+
+template <class V> static int word_bits(const V &variable, long) { return variable.packed().elements(); }
+
 extern "C" Model *create()
 {
     Model *model = new Model;
@@ -27,7 +36,7 @@ extern "C" Model *create()
             continue;
         for (auto &[name, variable] : *scope->varsp())
             model->variables.push_back({std::string(path) + "." + name, variable.datap(),
-                                        variable.packed().elements(), int(variable.entSize()),
+                                        word_bits(variable, 0), int(variable.entSize()),
                                         int(variable.totalSize() / variable.entSize())});
     }
     return model;
