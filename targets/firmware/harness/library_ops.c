@@ -7,7 +7,6 @@
 #include "base.h"
 #include "bytes.h"
 #include "library_formulas.h"
-#include "mukummer_image.h"
 #include "operations.h"
 #include "public_ops.h"
 #include "qdsa/qdsa.h"
