@@ -204,9 +204,9 @@ def ask(device: Device, case: Case) -> Reply:
         reply = device.run(operation, case.inputs, case.placement)
     if reply.waited is None:
         return reply
-    inputs, start = typical_inputs(operation, device.identity.max_message), time.monotonic()
+    inputs, start = typical_inputs(operation, device.identity.max_message), time.perf_counter()
     typical = device.run(operation, inputs)
-    seconds = (time.monotonic() - start) * (1 + _message_size(case) / _BYTES_PER_TYPICAL_TIME)
+    seconds = (time.perf_counter() - start) * (1 + _message_size(case) / _BYTES_PER_TYPICAL_TIME)
     if not (typical.crashed or typical.undecided) and reply.waited > _HANG_FACTOR * seconds:
         evidence = "it answers a typical input many times sooner, so it is not just slow"
         return replace(reply, problems=(*reply.problems, Problem(ProblemKind.CRASH, evidence)))

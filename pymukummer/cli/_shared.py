@@ -1,6 +1,7 @@
 """Options and output that several commands share."""
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -36,9 +37,10 @@ def list_written(paths: list[Path]) -> None:
         click.echo(printable(f"Wrote {path}"))
 
 
-def write_json(path: Path | None, content: object) -> None:
+def write_json(path: Path | None, content: Mapping[str, object]) -> None:
+    """Write a report. Its version comes first, which is how a later run recognises the file."""
     if path is not None:
-        write(path, json.dumps(content, indent=1) + "\n")
+        write(path, json.dumps({"version": content["version"], **content}, indent=1) + "\n")
 
 
 def refuse_options(reason: str, *names: str) -> None:

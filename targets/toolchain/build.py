@@ -222,13 +222,15 @@ def _compiled(recipe: Build, sources: Path, flags: Sequence[str]) -> Image:
         for name, content in (files | joined).items():
             (work / name).parent.mkdir(parents=True, exist_ok=True)
             (work / name).write_bytes(content)
-        (work / "warnings").write_text(_compile(work, chosen, cc, options, library, harness))
+        (work / "warnings").write_text(
+            _compile(work, chosen, cc, options, library, harness), "utf-8"
+        )
 
     key = [repr((chosen, cc, options, library, harness, files, parts))]
     folder = tools.cached(
         f"firmware-{chosen.name}", [Path(__file__), Path(amalgamation.__file__), *key], make
     )
-    elf, warnings = folder / "firmware.elf", (folder / "warnings").read_text()
+    elf, warnings = folder / "firmware.elf", (folder / "warnings").read_text("utf-8")
     return Image(recipe, chosen, elf, cc.name, warnings)
 
 
@@ -271,7 +273,9 @@ def _compile(
 
     printed += run("-c", _BENCH_RANDOM, "-o", f"{_BENCH_RANDOM}.o")
     declared = {
-        path.relative_to(work / "library").as_posix(): _PUBLIC_FUNCTION.findall(path.read_text())
+        path.relative_to(work / "library").as_posix(): _PUBLIC_FUNCTION.findall(
+            path.read_text("utf-8")
+        )
         for path in (work / "library").rglob("mukummer*.h")
     }
     outputs = {_WHOLE_LIBRARY: sorted(name for names in declared.values() for name in names)}

@@ -13,6 +13,7 @@ from click.testing import CliRunner
 
 from pymukummer import sig
 from pymukummer.cli import main
+from pymukummer.errors import InputError
 
 from support import ROOT
 
@@ -136,3 +137,15 @@ def test_a_pause_in_a_pipe_is_not_its_end(folder):
     assert on_a_pipe_that_pauses("sign - -s hex --format hex") == (0, whole + "\n")
     (folder / "prefix").write_text(sig.sign(key, b"abc").hex())
     assert on_a_pipe_that_pauses("verify - -p hex.pub -x prefix")[0] == 1
+
+
+def test_an_export_of_the_fpga_core_spares_edited_pins(tmp_path):
+    from pymukummer.targets.fpga.tools import export
+
+    files = {"mukummer_core.v": "first", "ecp5/ulx3s.lpf": "our pins"}
+    export.save(files, tmp_path)
+    export.save(files | {"mukummer_core.v": "second"}, tmp_path)
+    (tmp_path / "ecp5/ulx3s.lpf").write_text("my pins")
+    with pytest.raises(InputError, match=r"would replace .*ulx3s\.lpf"):
+        export.save(files, tmp_path)
+    assert [(tmp_path / name).read_text() for name in files] == ["second", "my pins"]

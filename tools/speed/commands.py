@@ -54,7 +54,10 @@ TRIALS = {
     "image verify": [("1 KB", "small.bin"), ("2 MB", "image.bin")],
     "image info": [("1 KB", "small.bin"), ("2 MB", "image.bin")],
     "vectors generate": [("field_mul", "--out NEW --ops field_mul"), ("all", "--out NEW")],
-    "vectors check": [("field_mul", "one"), ("all", "ROOT/vectors")],
+    "vectors check": [
+        ("field_mul", "one"),
+        ("verify, qdsa_verify", "ROOT/vectors --ops verify,qdsa_verify"),
+    ],
     "costs": [("", ""), ("1,024 bits", "--bits 1024")],
     "trace": [("xdbladd", "xdbladd --case 1"), ("verify", "verify --case 1")],
     "compare": [("", "")],

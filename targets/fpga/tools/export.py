@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pymukummer.plumbing.files import write
+from pymukummer.plumbing.files import write, write_all
 
 from ...devices.harness.uart import DEFAULT_BAUD
 from . import verilog
@@ -29,9 +29,12 @@ def ulx3s_files() -> dict[str, str]:
 
 
 def save(files: dict[str, str], out: Path) -> list[Path]:
-    for name, text in files.items():
+    """Users edit the files of a board, such as its pins, so those never replace other text."""
+    editable = {name for name in files if (_BOARDS / Path(name).name).exists()}
+    write_all({out / name: files[name].encode() for name in editable})
+    for name in files.keys() - editable:
         (out / name).parent.mkdir(parents=True, exist_ok=True)
-        write(out / name, text)
+        write(out / name, files[name])
     return [out / name for name in files]
 
 

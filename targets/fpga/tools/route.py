@@ -7,7 +7,7 @@ from importlib import metadata
 from pathlib import Path
 
 from pymukummer.analysis.published import FPGA_CYCLES, FPGA_MHZ, FPGA_RESOURCES
-from pymukummer.plumbing.files import write
+from pymukummer.plumbing.files import write, write_all
 from pymukummer.plumbing.tables import Table
 
 from ... import tools
@@ -98,7 +98,9 @@ class Routed:
     def save(self, out: Path) -> list[Path]:
         """The pin file and the log, and the bitstream if it is fit to load."""
         names = ["ulx3s.lpf", "nextpnr.log", *(["ulx3s.bit"] if self.meets_timing else [])]
-        for name in names:
+        # A pin file that the user has edited is never replaced.
+        write_all({out / names[0]: (self.folder / names[0]).read_bytes()})
+        for name in names[1:]:
             write(out / name, (self.folder / name).read_bytes())
         return [out / name for name in names]
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from pymukummer import testing
+from pymukummer.cli._reports import is_report
 from pymukummer.errors import InputError
 
 from support import ROOT, cli, need
@@ -108,6 +109,7 @@ def test_the_waveform_holds_the_failing_case(tmp_path, simulator):
     assert done.returncode == 1, done.stderr
     changes = [x.split()[0] for x in waveform.read_text().splitlines() if x.startswith("b")]
     assert " low " in waveform.read_text() and any(x.endswith("1" * 32) for x in changes)
+    assert is_report(waveform)  # So the next run may replace it.
 
 
 def test_a_right_module_writes_no_waveform(tmp_path):
