@@ -106,7 +106,7 @@ class Device(Protocol):
     def run(
         self, operation: Operation, inputs: tuple[bytes, ...], placement: Placement = ...
     ) -> Reply:
-        """Compute once, or raise LinkError. It need not be able to arrange the placement."""
+        """Compute once, or raise LinkError. The device may ignore the placement."""
 
 
 @runtime_checkable

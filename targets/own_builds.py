@@ -19,7 +19,7 @@ from .toolchain.executable import read_executable
 class Saved(NamedTuple):
     paths: list[Path]
     remark: str
-    warnings: str = ""  # the compiler's
+    warnings: str = ""  # what the compiler printed
     sizes: Table | None = None
 
 

@@ -39,17 +39,17 @@ def opened(name: str, baud: int) -> Iterator["Serial"]:
         )
     except OSError as error:
         raise LinkError(f"cannot open {name}: {_remedy(error)}") from None
-    except Exception as error:  # the URL handlers raise all sorts, even KeyError
+    except Exception as error:  # pyserial's URL handlers raise many kinds, even KeyError.
         raise InputError(f"cannot use {name} at {baud} baud: {error}") from None
     with port:
         if _has_modem_lines(port):
-            # Opening it may have reset the board. Its bootloader stays on if it hears anything.
+            # Opening the port may reset the board, and any byte would hold it in its bootloader.
             time.sleep(_REBOOT_SECONDS)
         yield port
 
 
 def _remedy(error: OSError) -> str:
-    # On Windows, pyserial gives the system's error only in its words, and a busy port is "denied".
+    # On Windows, pyserial gives the system's error only as text, and a busy port is "denied".
     if error.errno == errno.ENOENT or "FileNotFoundError" in str(error):
         return f"there is no such port. This computer has: {', '.join(known_ports()) or 'none'}"
     if error.errno == errno.EACCES:
@@ -58,7 +58,7 @@ def _remedy(error: OSError) -> str:
         return "another program is using it. Close any serial monitor, or stop ModemManager"
     if "Could not configure port" in str(error):
         return "it is not a serial port"
-    cause = error.__context__  # pyserial's own words only repeat the name
+    cause = error.__context__  # pyserial's own message only repeats the port's name.
     if isinstance(cause, TypeError):
         return "the URL needs a host and a port number"
     return (cause.strerror or str(cause)) if isinstance(cause, OSError) else str(error)
@@ -69,5 +69,5 @@ def _has_modem_lines(port: "Serial") -> bool:
         return False
     try:
         return port.dsr is not None
-    except OSError:  # a pseudo-terminal
+    except OSError:  # A pseudo-terminal has no such lines.
         return False

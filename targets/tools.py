@@ -18,7 +18,7 @@ from platformdirs import user_cache_path
 
 from pymukummer.errors import ToolError
 
-# It kills its process group when we write a line, or when its input closes because we have died.
+# This script kills its process group when we write a line, or when our death closes its input.
 _GUARD = "read -r pid; kill -s KILL $pid 0"
 _CHECKSUM = ".checksum"
 _STOP_SECONDS = 5
@@ -49,7 +49,7 @@ def started(
             process = stack.enter_context(subprocess.Popen(command, **options))
             stack.callback(_end_on_windows, process)
         else:
-            # In a group of its own, it does not get our Ctrl-C, and can be ended all at once.
+            # In a group of its own, the process misses our Ctrl-C, and ends with its children.
             guard = subprocess.Popen(
                 ["/bin/sh", "-c", _GUARD],
                 stdin=subprocess.PIPE,
@@ -66,7 +66,7 @@ def started(
 
 
 def _end_group(guard: "subprocess.Popen[bytes]", process: "subprocess.Popen[bytes]") -> None:
-    line = f"{process.pid}\n" if process.poll() is None else "\n"  # it may have left the group
+    line = f"{process.pid}\n" if process.poll() is None else "\n"  # It may have left the group.
     guard.communicate(line.encode(), _STOP_SECONDS)
 
 
@@ -128,7 +128,7 @@ def _checksum(folder: Path, names: list[str]) -> str:
 
 
 def _is_whole(folder: Path) -> bool:
-    """Whether every file is as it was made. A cleaner or a full disk may have been at them."""
+    """Whether every file is as it was made. A full disk or a clean-up may spoil one."""
     try:
         names, checksum = json.loads((folder / _CHECKSUM).read_text())
         return bool(checksum == _checksum(folder, names))

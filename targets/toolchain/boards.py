@@ -35,7 +35,7 @@ class Board:
 
     @property
     def cpu(self) -> cpus.Cpu | None:
-        """None for this computer."""
+        """The board's CPU, or None for this computer."""
         return cpus.CPUS.get(self.target)
 
 
@@ -135,7 +135,7 @@ def board_for(firmware: Executable, name: str | None = None) -> Board:
     fitting = [
         board
         for board in boards
-        # A Cortex-M runs the code of a plainer one, but only when the user asks is that likely.
+        # A Cortex-M also runs a smaller core's code, but we try that only for a named board.
         if board.cpu and (board.cpu.elf.machine == cpu.elf.machine if name else board.cpu is cpu)
         if firmware.chip in ("", board.chip) and _holds(board, firmware)
     ]

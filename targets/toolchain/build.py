@@ -83,12 +83,12 @@ class Build:
 
     @property
     def cpu(self) -> Cpu | None:
-        """None for this computer."""
+        """The target's CPU, or None for this computer."""
         return find_board(self.target).cpu
 
     @property
     def switches(self) -> list[Switch]:
-        """Those that are on."""
+        """The switches that are on."""
         return [switch for name, switch in SWITCHES.items() if getattr(self, name)]
 
     @property
@@ -131,7 +131,7 @@ class Image:
 
     @property
     def settings(self) -> str:
-        """The build in words, but for its profile."""
+        """The compiler and the switches, in words."""
         return ", ".join([f"built with {self.compiler}", *(s.words for s in self.build.switches)])
 
     @property

@@ -37,7 +37,7 @@ def flash(image: Image, *, port: str | None = None, openocd: Path | None = None)
             options = ["-c", script(("script", config))]
         options += ["-c", _NO_SERVERS, "-c", "program firmware.hex verify reset exit"]
     command = [tools.find(program, program), *options]
-    # A fixed name, because each program has a syntax of its own that a path could break.
+    # The file gets a fixed name, because a path could break either program's syntax.
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "firmware.hex").write_text(image.hex())
         try:

@@ -43,7 +43,7 @@ class OpenOcd:
 
     @property
     def log(self) -> str:
-        """All that it has printed."""
+        """All that OpenOCD has printed."""
         return _read(self._log)
 
     def call(self, *command: str | int | Path) -> str:
@@ -101,7 +101,7 @@ def started(setup: Sequence[Path | Command], seconds: float) -> Iterator[OpenOcd
         with connection:
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             try:
-                # It listens before `init`, and answers only after that.
+                # OpenOCD listens before `init`, and answers only after that.
                 OpenOcd(connection, log, _START_SECONDS).call("version")
             except LinkError:
                 raise _failure("OpenOCD could not start", _read(log)) from None

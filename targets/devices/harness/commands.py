@@ -69,7 +69,7 @@ class StoppedError(LinkError):
 
 
 class HaltedError(StoppedError):
-    """It is known not to be computing any more, so waiting would not help."""
+    """The device is known not to be computing any more, so waiting would not help."""
 
 
 class _RestartedError(StoppedError):
@@ -87,7 +87,7 @@ class Transport(Protocol):
 
     @property
     def remarks(self) -> tuple[str, ...]:
-        """What it has had to put up with."""
+        """The oddities of the link that it has worked around, in sentences for the user."""
 
     def exchange(self, code: int, options: int, body: bytes, seconds: float) -> bytes:
         """The status and the answer's body, or a LinkError: StoppedError if nothing came."""
@@ -99,8 +99,8 @@ class Transport(Protocol):
 class HarnessDevice:
     """A `Device` that speaks the protocol over any transport.
 
-    Its replies' cycles are net of the cost of measuring. Their stack is off by a few bytes, the
-    same for every operation, which `known_stack` reveals.
+    The cost of measuring is subtracted from each reply's cycles. Each reply's stack use is off by
+    the same few bytes, which `known_stack` reveals.
     """
 
     def __init__(
@@ -141,7 +141,7 @@ class HarnessDevice:
         return self._transport.retries
 
     def known_stack(self) -> int | None:
-        """The stack that it measures for a function with KNOWN_STACK_BYTES of local variables."""
+        """The stack use reported for a function with KNOWN_STACK_BYTES of local variables."""
         return self._measure(Code.KNOWN_STACK)[1] or None
 
     def run(
@@ -162,7 +162,7 @@ class HarnessDevice:
         return replace(reply, placement=placement, remarks=self._transport.remarks)
 
     def _attempt(self, operation: Operation, inputs: bytes, options: int) -> Reply:
-        # Only a stop that the same input repeats, with a good link around it, is the device's.
+        # A stop is blamed on the device only if the same input repeats it over a working link.
         first = self._outcome(operation, inputs, options)
         if not first.crashed:
             return first

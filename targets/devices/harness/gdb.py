@@ -28,20 +28,20 @@ def expand(text: str) -> str:
 
 
 class Gdb:
-    """It only ever finds the core halted, except inside `resume`."""
+    """A connection to the server. The core is always halted, except during `resume`."""
 
     def __init__(self, connection: socket.socket, name: str) -> None:
         self._connection, self.name = connection, name
         self._unread = b""
         self._acknowledging = True
         self._running = False
-        self._send(b"+")  # some servers wait for this
+        self._send(b"+")  # Some servers wait for a first acknowledgement.
         features = self.ask("qSupported:hwbreak+")  # pyOCD fails if we name no feature
         size = re.search(r"PacketSize=([0-9a-fA-F]+)", features)
         self.packet_size = max(int(size[1], 16), _SMALLEST_PACKET) if size else 256
         if "QStartNoAckMode+" in features and self.ask("QStartNoAckMode") == "OK":
             self._acknowledging = False
-        self._send(frame("?"))  # it is now that a server halts the core, if it has not already
+        self._send(frame("?"))  # This makes the server halt the core.
         self._running = True
         self._await_stop(_SECONDS)
         self.halt()
@@ -51,7 +51,7 @@ class Gdb:
         self._send(frame(request))
         deadline = time.monotonic() + _SECONDS
         while (reply := self._receive(deadline)) is not None:
-            if not _STOP.match(reply):  # some announce a halt unasked
+            if not _STOP.match(reply):  # Some servers announce a halt unasked.
                 return reply
         raise self._broken(f"gave no answer within {_SECONDS:g} s. Is another debugger attached?")
 
@@ -86,7 +86,7 @@ class Gdb:
                 raise self._broken("received a damaged packet")
             if packet := _PACKET.search(self._unread):
                 self._unread = self._unread[packet.end() :]
-                # TCP delivers bytes intact, so whatever damaged these would not be cured by asking.
+                # TCP delivers bytes intact, so asking again would not cure this damage.
                 if packet[2].lower() != b"%02x" % (sum(packet[1]) % 256):
                     raise self._broken("sent a damaged packet")
                 if self._acknowledging:

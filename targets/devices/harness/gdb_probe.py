@@ -20,7 +20,7 @@ class GdbProbe:
         self._client, self._replied = client, replied
         self._transfer = min((client.packet_size - _PACKET_OVERHEAD) // 8 * 4, _LONGEST_TRANSFER)
         self._armed = False
-        self._pc: int | None = None  # if it is known
+        self._pc: int | None = None  # the program counter, if it is known
         self.description = client.name
         self.simulator = "QEMU" if client.ask("qqemu.sstepbits").startswith("ENABLE") else None
 
@@ -83,7 +83,7 @@ class GdbProbe:
 
 
 def _from_hex(text: str) -> bytes:
-    """Empty for anything else, such as the error `E01`."""
+    """The bytes of a reply in hex, or none for another reply, such as the error `E01`."""
     try:
         return bytes.fromhex(text)
     except ValueError:

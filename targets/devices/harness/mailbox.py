@@ -80,7 +80,7 @@ class Firmware:
 
 
 class Mailbox:
-    """A `Transport`."""
+    """A `Transport` that passes requests and replies through the device's RAM."""
 
     remarks = ()
 
@@ -88,7 +88,7 @@ class Mailbox:
         self._probe, self._firmware = probe, firmware
         self._sequence = secrets.randbits(31)  # so that no earlier run's reply is taken for ours
         self._distrust: LinkError | None = None
-        self._halted = False  # by a fault, as a rule: resuming would only hide that
+        self._halted = False  # A halt usually means a hard fault, which resuming would hide.
         self.description = f"the mailbox of {firmware.path.name}, through {probe.description}"
         self.retries = 0
 
@@ -103,7 +103,7 @@ class Mailbox:
         except StoppedError:
             raise
         except LinkError as error:
-            # Or a probe that failed twice by chance would look like a device that hangs.
+            # Otherwise a probe that failed twice by chance would look like a device that hangs.
             self._distrust = error
             raise
 
@@ -120,7 +120,7 @@ class Mailbox:
             self._post(request)
         started = time.monotonic()
         while True:
-            # Starting up empties the mailbox, and a hello alone may be sent again.
+            # Starting up empties the mailbox, and only a hello may be sent again.
             if is_hello and self._awaits_request():
                 self._post(request)
             waited = time.monotonic() - started
@@ -240,7 +240,7 @@ def _read_bytes(probe: Probe, address: int, size: int) -> bytes:
 
 
 def _simulator(probe: Probe) -> str | None:
-    """What is known without the firmware's word, since a port need not say that it is simulated."""
+    """The simulator that the probe reveals, since firmware need not say that it is simulated."""
     with suppress(LinkError):  # not every server lets this be read
         if int.from_bytes(probe.read(_CPUID, 4), "little") == _SIMULATED_CPUID:
             return "Unicorn"

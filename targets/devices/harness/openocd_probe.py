@@ -48,7 +48,7 @@ class OpenOcdProbe:
         if self._may_resume and self._is_halted():
             self._client.call("resume")
         self._may_resume = False
-        # Each look takes the bus from the core, so a long operation gets few of them.
+        # Each poll takes the bus from the core, so a long operation is polled seldom.
         time.sleep(min(waited / 4, _LONGEST_PAUSE, remaining))
         return waited < _LONGEST_PAUSE or not self._is_halted()
 
@@ -64,7 +64,7 @@ class OpenOcdProbe:
         if self._has_core:
             self._client.call("reset", "run")
         else:
-            with suppress(openocd.RefusedCommandError):  # it may reset before it acknowledges
+            with suppress(openocd.RefusedCommandError):  # The chip may reset before it replies.
                 self.write(*_SYSTEM_RESET)
 
     def _is_halted(self) -> bool:

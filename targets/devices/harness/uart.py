@@ -22,8 +22,8 @@ _KEPT_BYTES = 4096
 
 # Some USB bridges drop what does not fit their buffer, so a long request can be sent in pieces.
 _PIECE = 32
-_PIECE_SECONDS = 0.01  # of rest after each, beyond its time on the wire
-_TRIES_BEFORE_PACING = 4  # noise would not spoil them all
+_PIECE_SECONDS = 0.01  # the pause after each piece, beyond its time on the wire
+_TRIES_BEFORE_PACING = 4  # Noise alone would not spoil so many tries in a row.
 
 
 class UnintelligibleError(LinkError):
@@ -49,13 +49,13 @@ class Uart:
         self._start, self._baud = start, baud
         self._resources = ExitStack()
         self._sequence = 0
-        self._slowest: dict[int, float] = {}  # by command, in seconds
+        self._slowest: dict[int, float] = {}  # each command's longest time, in seconds
         self._unread = b""
         self._received = b""  # during this exchange, for a diagnosis
         self._last_heard = 0.0
-        self._has_answered = False  # until then it may be starting, and a repeat is no fault
+        self._has_answered = False  # Until then the device may be starting, so repeats are free.
         self._last_damage = 0.0
-        self._remarks: dict[str, str] = {}  # the first on each subject
+        self._remarks: dict[str, str] = {}  # the first remark on each subject
         self.description = ""
         self.retries = 0
 
@@ -116,7 +116,7 @@ class Uart:
 
     def _send(self, request: bytes, repeated: bool) -> None:
         if repeated or not self._has_answered:
-            request = b"\0" + request  # it ends whatever fragment the device holds
+            request = b"\0" + request  # The zero ends any fragment that the device holds.
         step = _PIECE if repeated or "pacing" in self._remarks else len(request)
         for start in range(0, len(request), step):
             if start:
@@ -135,7 +135,7 @@ class Uart:
             pass
 
     def _pace_if_needed(self, code: int, request: bytes) -> None:
-        """After a request that got through only in pieces: was that chance, or is it too long?"""
+        """A request got through only in pieces. Find out whether its length was the cause."""
         if len(request) <= 2 * _PIECE or "pacing" in self._remarks or not self._has_answered:
             return
         for _ in range(_TRIES_BEFORE_PACING):

@@ -18,7 +18,7 @@ def reply_from(operation: Operation, answer: object) -> Reply:
     if answer is None:
         return Reply(None)
     if not operation.outputs:
-        # A C function's 0 may mean either, and guessing could pass a verifier that is inverted.
+        # A C function's 0 may mean yes or no, and a guess could pass an inverted verifier.
         if not isinstance(answer, bool):
             raise InputError(
                 f"{operation.name} must answer True or False, not {type(answer).__name__}"
@@ -68,7 +68,7 @@ class Functions:
 
 
 def _caller(operation: Operation, function: Callable[..., object]) -> Callable[..., object]:
-    """It passes the inputs by name if the function uses the protocol's names, or else in order."""
+    """A wrapper that passes the inputs by the protocol's names if it can, or else in order."""
     names = [part.name for part in operation.inputs]
     if not callable(function):
         raise InputError(f"{operation.name} needs a function, not {type(function).__name__}")
@@ -84,6 +84,6 @@ def _accepts(function: Callable[..., object], /, *arguments: object, **keywords:
         inspect.signature(function).bind(*arguments, **keywords)
     except TypeError:
         return False
-    except ValueError:  # it is written in C, and does not say
+    except ValueError:  # A function that is written in C may have no signature.
         return not keywords
     return True

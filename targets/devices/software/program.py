@@ -28,7 +28,7 @@ _SHOWN = 80
 
 
 def words_of(command: str) -> list[str]:
-    """As a shell would split it, though no shell runs. On Windows a backslash is no escape."""
+    """The command's words, as a shell splits them. On Windows a backslash is no escape."""
     try:
         words = shlex.split(command.replace("\\", "\\\\") if sys.platform == "win32" else command)
     except ValueError as error:
@@ -74,7 +74,7 @@ class Program:
             hedged=hedged,
             is_slow=False,
         )
-        # Those answers were not graded, and a fault may show only in a program's first calls.
+        # Those answers were not graded, and a bug may show only in a program's first calls.
         self._lines.end_input()
         self._require_silence(_EXIT_SECONDS)
         self.restart()
@@ -90,7 +90,7 @@ class Program:
         self._running.callback(self._lines.end_input)
 
     def _has(self, operation: Operation) -> bool:
-        """There is no handshake, so it is asked one everyday question of each operation."""
+        """Whether the program has an operation. With no handshake, it is sent a typical input."""
         reply = self._outcome(operation, typical_inputs(operation, MAX_MESSAGE))
         if reply.crashed:
             raise LinkError(

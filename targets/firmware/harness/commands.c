@@ -19,7 +19,7 @@ enum { ALIAS_OFFSET = 0x0f, ALIASED = 0x10, MISALIGNED = 0x20, MEASURE_STACK = 0
 /* verify_image has 160 bytes before its message, and recover_general has the most without one. */
 #define MAX_INPUT (160 + HARNESS_MAX_MESSAGE > 272 ? 160 + HARNESS_MAX_MESSAGE : 272)
 
-/* Each has a spare byte, to start at an odd address. */
+/* Each buffer has a spare byte, to start at an odd address. */
 static union {
     uint64_t alignment;
     uint8_t bytes[MAX_INPUT + 1];
@@ -32,7 +32,7 @@ static size_t appended;
 static uint8_t greeted;
 static uint16_t watchdog_seconds;
 
-/* On a board that does not define it, its address is null. */
+/* On a board that does not define the watchdog, its address is null. */
 #pragma weak board_watchdog
 
 void harness_store(uint8_t *to, uint32_t value, uint8_t size)
@@ -52,7 +52,7 @@ uint32_t harness_crc32(uint32_t start, const uint8_t *data, uint8_t size)
     return ~crc;
 }
 
-/* From the end, so that it can also move bytes up. A board need have no C library. */
+/* This copies from the end, so it can also move bytes up. A board may have no memmove. */
 static void copy(volatile uint8_t *to, const uint8_t *from, size_t size)
 {
     while (size--)
@@ -135,7 +135,7 @@ static __attribute__((noinline)) int measure(uint8_t *figures, harness_function 
     while (untouched < painted && stack[untouched] == PAINT)
         untouched++;
 
-    /* With no paint left, the function may have gone any distance further. */
+    /* If the whole pattern was overwritten, the stack may have gone any distance further. */
     used = untouched ? (uint32_t)(painted - untouched) : 0;
     harness_store(figures, cycles, 4);
     harness_store(figures + 4, used > 0xffff ? 0 : used, 2);

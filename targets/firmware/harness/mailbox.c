@@ -21,7 +21,7 @@ __attribute__((used)) struct {
 void harness_mailbox_replied(void);
 __attribute__((used, noinline)) void harness_mailbox_replied(void) { __sync_synchronize(); }
 
-/* Outside the mailbox, so that nothing written there can have a request computed twice. */
+/* This lies outside the mailbox, so that nothing written there can have a request computed twice. */
 static uint32_t last_sequence;
 
 static uint32_t check(const slot *contents, uint32_t sequence)

@@ -170,7 +170,7 @@ class Core(wiring.Component):
         address = register(m, self.address, "input_address")
         for slot in SLOTS:
             is_target = (route.target.file == File.PRODUCT) & (route.slot == slot)
-            # Each slot has its own copy of these, so that no one fault can spoil both alike.
+            # Each slot has its own copy of these, so that no one glitch can spoil both alike.
             is_stored = register(m, Mux(wipe, ~is_spared, is_target), f"store{slot}", keep=True)
             number = Mux(wipe, sweep, route.target.number)
             number = register(m, number, f"store{slot}_number", keep=True)

@@ -59,7 +59,7 @@ class Sequencer(wiring.Component):
     """Gives one instruction a cycle, until the program ends or its time is up. Then, and on a
     reset, it has every register wiped in turn.
 
-    Comparing the slots cannot reveal a fault in the program counter, for both follow it. So a
+    Comparing the slots cannot reveal a glitch in the program counter, as both follow it. So a
     separate counter times the program, and `finished` is set only if it expires at the last word.
     """
 
@@ -80,7 +80,9 @@ class Sequencer(wiring.Component):
         ends = self._run(m, running)
         with m.If(self.busy):
             m.d.sync += self.cycles.eq(self.cycles + 1)
-        with m.If(wiping):  # only a fault can start a wipe in mid-program, and it spoils both slots
+        with m.If(
+            wiping
+        ):  # only a glitch can start a wipe in mid-program, and it spoils both slots
             m.d.sync += running.eq(0)
             with m.If(running):
                 m.d.sync += self.finished.eq(0)

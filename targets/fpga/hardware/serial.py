@@ -31,7 +31,7 @@ class Receiver(wiring.Component):
             m.d.sync += timer.eq(timer - 1)
         with m.Else():
             m.d.sync += [timer.eq(self._divisor - 1), bits_left.eq(bits_left - 1)]
-            with m.If((bits_left == 10) & line):  # a glitch, not a start bit
+            with m.If((bits_left == 10) & line):  # That was noise, and not a start bit.
                 m.d.sync += bits_left.eq(0)
             with m.Elif(bits_left == 1):
                 m.d.sync += self.valid.eq(line)

@@ -116,7 +116,7 @@ class Uart(wiring.Component):
             m.d.sync += [status.eq(outcome), size.eq(body_size), index.eq(0)]
             m.next = "begin"
 
-        # Each part of a reply has its own register, for choosing among all their bytes is slow.
+        # Each part of a reply has its own register, since choosing among all their bytes is slow.
         sources = {
             name: Signal(8, name=f"{name}_byte", reset_less=True)
             for name in ("header", "identity", "figures", "word")

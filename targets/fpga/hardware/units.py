@@ -25,7 +25,7 @@ _BIAS, _TRANSFORM_GROWTH = 8, 5
 
 
 def limb_count(dsp: Dsp) -> int:
-    """The fewest that let a limb, with one extra bit, enter one DSP block."""
+    """The fewest limbs that let each one, with an extra bit, enter one DSP block."""
     return -(-WIDTH // (dsp.long - 1))
 
 

@@ -1,4 +1,4 @@
-"""Reaching the core, simulated or on a board, by either way in."""
+"""Reaching the core, simulated or on a board, by its UART or its JTAG port."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext

@@ -58,7 +58,7 @@ def measure(names: Sequence[str] | None, seed: str) -> Measured:
 
 
 def library_cycles(seed: str) -> dict[str, bus.Cycles]:
-    """Those of sign are for a key that is already expanded."""
+    """The library's cycles in the core and on the bus. Signing starts from an expanded key."""
     cycles = {}
     with bus.simulated(bus.design(), DEFAULT_TIMEOUT) as device:
         for operation in kat.select(SCHEME):

@@ -1,6 +1,4 @@
-"""A simulated core or cluster, driven at its pins as docs/reference/fpga.md tells a user to drive
-it.
-"""
+"""A simulated core or cluster, driven at its pins as docs/reference/fpga.md describes."""
 
 import ctypes
 import re

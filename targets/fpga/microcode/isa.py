@@ -60,7 +60,7 @@ class Instruction:
     slot: int = 0
     shift: bool = False  # afterwards, move on to the next bit of the scalar
     compare: bool = False  # take b from the other slot, and require that it equals a
-    label: str = ""  # for the picture
+    label: str = ""  # for the diagram of the schedule
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Program:
 
     @property
     def busy_cycles(self) -> int:
-        """With the wipe that follows it, of one register in each cycle."""
+        """The program's cycles, with those of the wipe that follows it."""
         return FETCH_CYCLES + len(self.unrolled()) + REGISTERS
 
     def unrolled(self) -> tuple[Instruction, ...]:

@@ -120,7 +120,7 @@ PROTOCOL_OPERATIONS = tuple(name for name in _RECIPES if name != "ladder")
 
 @cache
 def programs() -> dict[str, Program]:
-    """By the name of the operation."""
+    """Each operation's program, by the operation's name."""
     assembled = {}
     for name, recipe in _RECIPES.items():
         code = Assembler()

@@ -38,7 +38,7 @@ def yosys(script: str, folder: Path) -> None:
 
 
 def xilinx(cores: int) -> tuple[Resources, Resources]:
-    """One core, and a cluster of them."""
+    """The resources of one core, and those of a cluster."""
     design = verilog.cluster(cores) + verilog.core("xc7")
     script = (
         "read_verilog design.v; setattr -mod -set keep_hierarchy 1 mukummer_core;"

@@ -20,7 +20,7 @@ def core(family: str) -> str:
 
 
 def cluster(cores: int) -> str:
-    """It needs the text of `core` beside it."""
+    """This Verilog needs that of `core` beside it."""
     return _converted("cluster", _instances(cores), "cluster:Cluster", cores)
 
 
@@ -33,7 +33,7 @@ def device(family: str, divisor: int, clock_hz: int | None) -> str:
 
 
 def axi(cores: int) -> str:
-    """It needs the text of `core` beside it."""
+    """This Verilog needs that of `core` beside it."""
     return _converted("axi", _instances(cores), "axi:Axi", cores)
 
 

@@ -23,7 +23,7 @@ def constant(value: int, width: int) -> str:
 
 
 def bare(expression: str) -> str:
-    """Without its outer parentheses. Any expression that starts with one is wholly inside it."""
+    """The expression without its outer parentheses. If it starts with one, that encloses it all."""
     return expression[1:-1] if expression.startswith("(") else expression
 
 
