@@ -122,14 +122,10 @@ typedef union {
 #define MK_SHAKE_ROUNDS 24
 #define MK_TURBOSHAKE_ROUNDS 12
 
-/* `count` of Keccak-f's 24 rounds, from round `first` on. Both are public, and `count` is not 0. A
- * sponge runs the last so many rounds. The result is how many ran, by a count that is apart from the
- * loop's, so that the caller can tell if a glitch cut the loop short. */
+/* `count` of Keccak-f's 24 rounds, from round `first` on. Both are public and even, and `count` is
+ * not 0. A sponge runs the last so many rounds. The result is how many ran, by a count that is apart
+ * from the loop's, so that the caller can tell if a glitch cut the loop short. */
 uint8_t mk_keccak_permute(mk_keccak_state *state, uint8_t first, uint8_t count);
-
-/* The same rounds, with the new state in `to`. On a microcontroller, that saves a copy. */
-uint8_t mk_keccak_permute_into(const mk_keccak_state *state, uint8_t first, uint8_t count,
-                               mk_keccak_state *to);
 
 /* Iota's 24 round constants (FIPS 202 section 3.2.5). The smallest back ends compute their own. */
 const uint64_t *mk_keccak_constants(void);

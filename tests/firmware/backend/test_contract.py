@@ -178,7 +178,7 @@ def test_many_steps(backend, bits, rng, effort):
 
 @pytest.mark.parametrize(
     ("stretches", "sponge"),
-    [([(0, 24)], SHAKE128), ([(12, 12)], TurboSHAKE128), ([(0, 2), (2, 21), (23, 1)], SHAKE128)],
+    [([(0, 24)], SHAKE128), ([(12, 12)], TurboSHAKE128), ([(0, 2), (2, 20), (22, 2)], SHAKE128)],
     ids=["24", "12", "in parts"],
 )
 def test_keccak(backend, rng, effort, stretches, sponge):
@@ -196,15 +196,6 @@ def test_keccak(backend, rng, effort, stretches, sponge):
                 state = backend.call("mk_keccak_permute", buffers, arguments, (first, count))
                 assert backend.last_call.values[1] == count
             assert state[:rate] == shake.read(rate), message.hex()
-
-
-@pytest.mark.parametrize(("first", "count"), [(12, 11), (22, 2), (23, 1)])
-def test_keccak_into_another_state(backend, rng, first, count):
-    state, rounds = rng.randbytes(200), [Sized(first, 1), Sized(count, 1)]
-    in_place = backend.call("mk_keccak_permute", {"a": state}, ["a", *rounds], (first, count))
-    buffers, arguments = {"to": bytes(200), "a": state}, ["a", *rounds, "to"]
-    assert backend.call("mk_keccak_permute_into", buffers, arguments, (first, count)) == in_place
-    assert backend.last_call.values[1] == count
 
 
 @pytest.mark.parametrize("count", [16, 32])

@@ -30,8 +30,7 @@
 #define ROUND (KECCAK_STATE+40)
 #define END_ROUND (ROUND+1)
 #define ROUNDS_RUN (END_ROUND+1)
-#define DESTINATION (ROUNDS_RUN+1)
-#define FRAME (DESTINATION+2)
+#define FRAME (ROUNDS_RUN+1)
 
 #define SREG 0x3f
 
@@ -234,11 +233,8 @@ MK_AVR_CLASH:
 .endm
 
 .macro BY_BYTES
-    REACH Y, Y_PAIR, DESTINATION, 2
-    ldd r30, Y+.Lnear
-    ldd r31, Y+.Lnear+1
-    .set .Lat_Z, 0
     AIM Y, Y_PAIR, 0
+    AIM Z, Z_PAIR, 0
     ldi r24, 8
 .Lnext_byte:
     ROW_OF_BYTES 0, FIRST_ROW
@@ -323,12 +319,7 @@ MK_AVR_CLASH:
 .endm
 
 EXPORT mk_keccak_permute
-    movw r18, r24
-    .global mk_keccak_permute_into
-    .type mk_keccak_permute_into, @function
-mk_keccak_permute_into:
     ENTER
-    PUSH_PAIR 18
     push ZERO
     add r20, r22
     push r20

@@ -10,16 +10,10 @@ MK_INLINE uint8_t keccak_rounds(uint64_t A[25], uint8_t first, uint8_t count)
     const uint64_t *constants = mk_keccak_constants();
     volatile uint8_t rounds_run = 0;
     column_parities(C, A);
-    /* An odd count begins in the middle of a turn. */
-    for (int round = first - count % 2; round < first + count; round += 2) {
-        if (round < first) {
-            mk_copy(other, A, sizeof other);
-        } else {
-            keccak_round(other, A, C, constants[round]);
-            rounds_run++;
-        }
+    for (int round = first; round < first + count; round += 2) {
+        keccak_round(other, A, C, constants[round]);
         keccak_round(A, other, C, constants[round + 1]);
-        rounds_run++;
+        rounds_run += 2;
     }
     return rounds_run;
 }
@@ -39,13 +33,6 @@ uint8_t mk_keccak_permute(mk_keccak_state *state, uint8_t first, uint8_t count)
         return keccak_rounds_bmi(state->lane, first, count);
 #endif
     return keccak_rounds(state->lane, first, count);
-}
-
-uint8_t mk_keccak_permute_into(const mk_keccak_state *state, uint8_t first, uint8_t count,
-                               mk_keccak_state *to)
-{
-    *to = *state;
-    return mk_keccak_permute(to, first, count);
 }
 
 #endif

@@ -23,8 +23,7 @@
 #define NEXT_CONSTANT KECCAK_STATE
 #define END_OF_CONSTANTS (NEXT_CONSTANT+4)
 #define ROUNDS_RUN (END_OF_CONSTANTS+4)
-#define DESTINATION (ROUNDS_RUN+4)
-#define FRAME (DESTINATION+8) /* which keeps the stack aligned to 8 bytes */
+#define FRAME (ROUNDS_RUN+4)
 
 .macro load_lane low, high, x, y
     .set .Lplace, KECCAK_LANE(\x, \y)
@@ -122,9 +121,7 @@
 .endm
 
 .macro by_rows
-    ldr r7, [sp, #DESTINATION]
-    movs r6, #KECCAK_STATE
-    adds r6, r6, r7
+    adds r6, #KECCAK_STATE - 128
     mov lr, r6
     mov r6, sp
 1:  chi_half_row 0
@@ -136,14 +133,8 @@
 .endm
 
 public_function mk_keccak_permute
-    movs r3, r0
-    .global mk_keccak_permute_into
-    .type mk_keccak_permute_into, %function
-    .thumb_func
-mk_keccak_permute_into:
     save_registers
     sub sp, #FRAME
-    str r3, [sp, #DESTINATION]
     movs r7, r0
     lsls r4, r1, #3
     lsls r5, r2, #3
@@ -177,6 +168,5 @@ mk_keccak_permute_into:
     add sp, #FRAME
     restore_registers_and_return
 end_function mk_keccak_permute
-end_function mk_keccak_permute_into
 
 #endif

@@ -1,7 +1,6 @@
 /* The keccak section of backend.h: Keccak-f[1600], in the steps of FIPS 202 section 3.2. A round
- * reads one copy of the state and writes another, a row at a time. The rounds write the
- * destination and a second copy in the frame by turns, and end on the destination. Only an odd
- * number of rounds in place must end in the frame, and the result is then copied.
+ * reads one copy of the state and writes the other, a row at a time. The second copy is in the
+ * frame, and after an even number of rounds the result is in the caller's.
  *
  *   r0-r9           five lanes, low word first: theta's parities C, and then each row
  *   r10             the address of the copy that is read
@@ -22,9 +21,8 @@
 #define NEXT_CONSTANT (WRITTEN+4)
 #define END_OF_CONSTANTS (NEXT_CONSTANT+4)
 #define ROUNDS_RUN (END_OF_CONSTANTS+4)
-#define TOGGLE (ROUNDS_RUN+4) /* the exclusive or of the two addresses that are written */
-#define SECOND_COPY (TOGGLE+4)
-#define FRAME (SECOND_COPY+KECCAK_STATE)
+#define SECOND_COPY (ROUNDS_RUN+4)
+#define FRAME (SECOND_COPY+KECCAK_STATE+4) /* which keeps the stack aligned to 8 bytes */
 
 .macro name_lane x, low, high
 low\x .req \low
@@ -150,29 +148,16 @@ high\x .req \high
 .endm
 
 function mk_keccak_permute
-    mov r3, r0
-    .global mk_keccak_permute_into
-    .type mk_keccak_permute_into, %function
-    .thumb_func
-mk_keccak_permute_into:
     push {r4-r11, lr}
     sub sp, #FRAME
     mov r10, r0
     mov r4, r1
     mov r5, r2
-    mov r6, r3
     bl mk_keccak_constants
     add r1, r0, r4, lsl #3
     add r2, r1, r5, lsl #3
     add r0, sp, #SECOND_COPY
-    eor r3, r0, r6
-    str r3, [sp, #TOGGLE]
-    lsrs r5, r5, #1
-    bcc 1f
-    cmp r6, r10
-    beq 1f
-    mov r0, r6
-1:  movs r3, #0
+    movs r3, #0
     strd r0, r1, [sp, #WRITTEN]
     strd r2, r3, [sp, #END_OF_CONSTANTS]
     ldm r10!, {r0-r9}
@@ -200,27 +185,14 @@ mk_keccak_permute_into:
     eor high0, high0, r12
     ldr r11, [sp, #WRITTEN]
     ldr r12, [sp, #END_OF_CONSTANTS]
-    ldr r10, [sp, #TOGGLE]
     stm r11, {r0-r9}
-    eor r10, r10, r11
     store_pair r10, lr, sp, WRITTEN
     add r10, r11, #ROW
     cmp lr, r12
     blo .Lround
-
-    add r12, sp, #SECOND_COPY
-    cmp r11, r12
-    bne 2f
-    ldr r11, [sp, #WRITTEN]
-  .rept 4
-    stm r11!, {r0-r9}
-    ldm r10!, {r0-r9}
-  .endr
-    stm r11, {r0-r9}
-2:  ldr r0, [sp, #ROUNDS_RUN]
+    ldr r0, [sp, #ROUNDS_RUN]
     add sp, #FRAME
     pop {r4-r11, pc}
 end_function mk_keccak_permute
-end_function mk_keccak_permute_into
 
 #endif

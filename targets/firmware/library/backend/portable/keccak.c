@@ -2,24 +2,20 @@
 #include "backend/keccak_round.h"
 #if MK_KECCAK == MK_BY_PORTABLE && defined(MK_UNROLLED_KECCAK)
 
-/* The rounds write `to` and a second copy by turns, and end on `to` unless that would make the first
- * round overwrite its own input. */
-uint8_t mk_keccak_permute_into(const mk_keccak_state *state, uint8_t first, uint8_t count,
-                               mk_keccak_state *to)
+/* A round reads one copy of the state and writes the other. The number of rounds is even. */
+uint8_t mk_keccak_permute(mk_keccak_state *state, uint8_t first, uint8_t count)
 {
-    uint64_t second_copy[25], C[5];
-    const uint64_t *from = state->lane, *end = mk_keccak_constants() + first + count;
-    uint64_t *next = count % 2 && to != state ? to->lane : second_copy;
+    uint64_t second_copy[25], C[5], *from = state->lane, *to = second_copy;
     volatile uint8_t rounds_run = 0;
+    const uint64_t *end = mk_keccak_constants() + first + count;
     for (const uint64_t *constant = end - count; constant < end; constant++) {
+        uint64_t *written = to;
         column_parities(C, from);
-        keccak_round(next, from, C, *constant);
-        from = next;
-        next = next == second_copy ? to->lane : second_copy;
+        keccak_round(to, from, C, *constant);
+        to = from;
+        from = written;
         rounds_run++;
     }
-    if (from != to->lane)
-        mk_copy(to, from, sizeof *to);
     return rounds_run;
 }
 
@@ -98,11 +94,9 @@ static uint8_t iota(mk_keccak_state *state, uint8_t R)
     return R;
 }
 
-uint8_t mk_keccak_permute_into(const mk_keccak_state *state, uint8_t first, uint8_t count,
-                               mk_keccak_state *to)
+uint8_t mk_keccak_permute(mk_keccak_state *state, uint8_t first, uint8_t count)
 {
-    mk_copy(to, state, sizeof *to);
-    uint64_t *A = to->lane;
+    uint64_t *A = state->lane;
     uint8_t R = 1;
     for (; first; first--) {
         for (uint8_t step = 0; step < 7; step++)
@@ -113,17 +107,10 @@ uint8_t mk_keccak_permute_into(const mk_keccak_state *state, uint8_t first, uint
         theta(A);
         rho_and_pi(A);
         chi(A);
-        R = iota(to, R);
+        R = iota(state, R);
         rounds_run++;
     }
     return rounds_run;
 }
 
-#endif
-
-#if MK_KECCAK == MK_BY_PORTABLE
-uint8_t mk_keccak_permute(mk_keccak_state *state, uint8_t first, uint8_t count)
-{
-    return mk_keccak_permute_into(state, first, count, state);
-}
 #endif
