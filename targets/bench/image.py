@@ -13,7 +13,7 @@ from .measure import Benchmark, WrongAnswerError
 
 IMAGE_SIZE = 100 * 1024
 
-_PIECE_SIZE = 6 * 168  # The hash is fastest on whole blocks.
+_PIECE_SIZE = 24 * 168  # The hash is fastest on whole blocks.
 _STATE_SIZE = 256
 
 

@@ -122,10 +122,20 @@ typedef union {
 #define MK_SHAKE_ROUNDS 24
 #define MK_TURBOSHAKE_ROUNDS 12
 
-/* `count` of Keccak-f's 24 rounds, from round `first` on. Both are public and even, and `count` is
- * not 0. A sponge runs the last so many rounds. The result is how many ran, by a count that is apart
+/* `count` of Keccak-f's 24 rounds, from round `first` on. Both are public multiples of
+ * MK_KECCAK_STRIDE, and `count` is not 0.
+ * A sponge runs the last so many rounds. The result is how many ran, by a count that is apart
  * from the loop's, so that the caller can tell if a glitch cut the loop short. */
 uint8_t mk_keccak_permute(mk_keccak_state *state, uint8_t first, uint8_t count);
+
+/* The other back ends go to and fro between two copies of the state. */
+#define MK_KECCAK_STRIDE (MK_KECCAK == MK_BY_AVR || MK_KECCAK == MK_BY_M0 ? 1 : 2)
+
+#if MK_KECCAK == MK_BY_M4
+/* The same, and it then works out the last round again, into `twin`. That counts as one more. */
+uint8_t mk_keccak_permute_and_repeat(mk_keccak_state *state, uint8_t first, uint8_t count,
+                                     mk_keccak_state *twin);
+#endif
 
 /* Iota's 24 round constants (FIPS 202 section 3.2.5). The smallest back ends compute their own. */
 const uint64_t *mk_keccak_constants(void);

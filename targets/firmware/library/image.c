@@ -113,11 +113,74 @@ static void MK_FENCED(open_image)(const volatile image_view *view)
         sponge->is_open = 0;
 }
 
-static void count_bytes(mk_image *state, size_t length)
+#ifndef MK_TINY
+/* Hashing is most of a boot, so whole blocks of aligned words take a shorter way than shake.c's. The
+ * first view adds a block to the sponge, and the second tests the sum, in one pass each. */
+typedef mk_limb __attribute__((may_alias)) block_limb;
+enum { RATE_LIMBS = MK_SHAKE_RATE / sizeof(mk_limb), LIMBS_A_TURN = 21 };
+
+static MK_NOINLINE void add_block(volatile mk_piece *piece)
 {
+    block_limb *sum = (void *)piece->shake, *end = sum + RATE_LIMBS;
+    const block_limb *added = (const void *)piece->bytes;
+    do {
+        MK_UNROLLED
+        for (uint8_t i = 0; i < LIMBS_A_TURN; i++)
+            sum[i] ^= added[i];
+        sum += LIMBS_A_TURN, added += LIMBS_A_TURN;
+    } while (sum != end);
+    piece->bytes += MK_SHAKE_RATE, piece->length -= MK_SHAKE_RATE;
+}
+
+/* Returns 1 if the sponge is its twin with the next block added. */
+static MK_NOINLINE uint8_t has_added_block(volatile mk_piece *piece, const mk_shake *twin)
+{
+    const block_limb *sum = (const void *)piece->shake, *before = (const void *)twin;
+    const block_limb *added = (const void *)piece->bytes, *end = added + RATE_LIMBS;
+    mk_limb difference = 0;
+    do {
+        MK_UNROLLED
+        for (uint8_t i = 0; i < LIMBS_A_TURN; i++)
+            difference |= sum[i] ^ before[i] ^ added[i];
+        sum += LIMBS_A_TURN, before += LIMBS_A_TURN, added += LIMBS_A_TURN;
+    } while (added != end);
+    MK_UNROLLED
+    for (uint8_t i = 0; i < sizeof *twin / sizeof(mk_limb) - RATE_LIMBS; i++)
+        difference |= sum[i] ^ before[i];
+    piece->bytes = (const uint8_t *)end, piece->length -= MK_SHAKE_RATE;
+    return difference == 0;
+}
+
+/* Returns 1 if they have gone in as both views expect. */
+static MK_NOINLINE uint8_t absorb_whole_blocks(volatile mk_piece *first, volatile mk_piece *second)
+{
+    mk_shake twin;
+    mk_copy(&twin, second->shake, sizeof twin);
+    do {
+        add_block(first);
+        if (has_added_block(second, &twin) != 1 || mk_shake_permute_views(first, second, &twin) != 1)
+            return 0;
+    } while (second->length >= MK_SHAKE_RATE);
+    return mk_equal(&twin, second->shake, sizeof twin);
+}
+#endif
+
+/* Counts the piece, and absorbs any whole blocks at its start. mk_shake_update takes the rest. */
+static void begin_piece(volatile mk_piece *piece)
+{
+    mk_shake *sponge = piece[MK_FIRST].shake;
+    mk_image *state = (mk_image *)(void *)sponge;
+    const size_t length = piece[MK_FIRST].length;
+
     if (length > state->bytes_left)
-        sponge_of(state)->is_open = 0;
+        sponge->is_open = 0;
     state->bytes_left -= (uint32_t)length;
+#ifndef MK_TINY
+    if (MK_CHECKED && sponge->is_open == MK_OPEN && sponge->used == 0 && length >= MK_SHAKE_RATE &&
+        (uintptr_t)piece[MK_FIRST].bytes % sizeof(mk_limb) == 0 &&
+        absorb_whole_blocks(piece + MK_FIRST, piece + MK_SECOND) != 1)
+        piece[MK_SECOND].shake->is_open = 0;
+#endif
 }
 
 /* The result has the marks on it. */
@@ -148,7 +211,7 @@ int MK_FENCED(mk_image_update)(mk_image *state, const uint8_t *piece, size_t len
     volatile mk_piece message[MK_VIEWS];
     MK_KEEP_PIECE(message, sponge_of(state), piece, length);
     MK_FENCE();
-    count_bytes(state, length);
+    begin_piece(message);
     return mk_shake_update(message);
 }
 
@@ -174,7 +237,7 @@ int MK_FENCED(mk_image_verify)(const uint8_t public_key[MK_PUBLIC_BYTES],
     MK_FENCE();
     message[MK_SECOND].shake->is_open = 0;
     open_image(view);
-    count_bytes(&state, message[MK_FIRST].length);
+    begin_piece(message);
     mk_shake_update(message);
     return conclude_image(message) - MK_BOTH_MARKS;
 }

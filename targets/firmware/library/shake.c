@@ -80,20 +80,48 @@ const uint8_t *mk_shake_finish(mk_shake *shake)
  * Most of each permutation runs only once. A skip there spreads to the capacity, and spoils the
  * digest in a way that helps no forger. It is enough to see that every round ran, and by the last
  * lane that they ran on this state. A skip in the last round might change just one word of the rate,
- * which a forger could cancel in the next block, so the twin repeats the last rounds. */
-#define REPEATED_ROUNDS 2
+ * which a forger could cancel in the next block, so the twin repeats that round. A lane that is wrong
+ * before it changes two columns, and so two lanes of the last row, which holds the capacity. */
+#if MK_KECCAK == MK_BY_M4
+
+uint8_t mk_shake_permute_views(volatile mk_piece *first, volatile mk_piece *second, mk_shake *twin)
+{
+    mk_shake *shake = first->shake;
+    twin->used = second->shake->used = 0;
+    return mk_keccak_permute_and_repeat(&shake->state, MK_SHAKE_ROUNDS - shake->rounds, shake->rounds,
+                                        &twin->state) == twin->rounds + 1;
+}
+
+#else
+
 #define LAST_LANE (sizeof(mk_keccak_state) - 8)
+
+static MK_NOINLINE void end_permutation(mk_shake *shake)
+{
+    shake->used = 0;
+    mk_keccak_permute(&shake->state, MK_SHAKE_ROUNDS - MK_KECCAK_STRIDE, MK_KECCAK_STRIDE);
+}
+
+uint8_t mk_shake_permute_views(volatile mk_piece *first, volatile mk_piece *second, mk_shake *twin)
+{
+    const uint8_t rounds = first->shake->rounds;
+    uint8_t ran = mk_keccak_permute(&first->shake->state, MK_SHAKE_ROUNDS - rounds,
+                                    rounds - MK_KECCAK_STRIDE);
+    if (ran + MK_KECCAK_STRIDE != twin->rounds ||
+        mk_equal(twin->state.byte + LAST_LANE, second->shake->state.byte + LAST_LANE, 8))
+        return 0;
+    mk_copy(twin, second->shake, sizeof *twin);
+    end_permutation(twin);
+    end_permutation(first->shake);
+    return 1;
+}
+
+#endif
 
 static MK_NOINLINE void fill_from(mk_shake *to, const mk_shake *from, volatile mk_piece *piece)
 {
     uint8_t size = fill_block(to, from, piece->bytes, piece->length);
     piece->bytes += size, piece->length -= size;
-}
-
-static MK_NOINLINE void end_permutation(mk_shake *shake)
-{
-    shake->used = 0;
-    mk_keccak_permute(&shake->state, MK_SHAKE_ROUNDS - REPEATED_ROUNDS, REPEATED_ROUNDS);
 }
 
 /* Returns 1 if the piece has gone in as both views expect. */
@@ -107,16 +135,8 @@ static MK_NOINLINE uint8_t absorb_with_twin(volatile mk_piece *first, volatile m
             return 0;
         if (twin->used != MK_SHAKE_RATE)
             return first->shake->used != MK_SHAKE_RATE;
-
-        const uint8_t rounds = first->shake->rounds;
-        uint8_t ran = mk_keccak_permute(&first->shake->state, MK_SHAKE_ROUNDS - rounds,
-                                        rounds - REPEATED_ROUNDS);
-        if (ran + REPEATED_ROUNDS != twin->rounds ||
-            mk_equal(twin->state.byte + LAST_LANE, second->shake->state.byte + LAST_LANE, 8))
+        if (mk_shake_permute_views(first, second, twin) != 1)
             return 0;
-        mk_copy(twin, second->shake, sizeof *twin);
-        end_permutation(twin);
-        end_permutation(first->shake);
     }
 }
 

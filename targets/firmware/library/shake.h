@@ -49,6 +49,10 @@ typedef struct {
 #define MK_KEEP_PIECE(piece, sponge, start, size) \
     (MK_KEEP(piece, shake, sponge), MK_KEEP(piece, bytes, start), MK_KEEP(piece, length, size))
 
+/* Permutes the sponge, and works out the last round again for its twin, whose capacity must be the
+ * sponge's. It returns 1 if every round ran. The caller must still compare the two. */
+uint8_t mk_shake_permute_views(volatile mk_piece *first, volatile mk_piece *second, mk_shake *twin);
+
 /* Absorbs the piece, if the sponge is open. If the views disagree, it spoils the sponge. */
 void mk_shake_absorb_views(volatile mk_piece *piece);
 

@@ -22,7 +22,8 @@
 #define END_OF_CONSTANTS (NEXT_CONSTANT+4)
 #define ROUNDS_RUN (END_OF_CONSTANTS+4)
 #define SECOND_COPY (ROUNDS_RUN+4)
-#define FRAME (SECOND_COPY+KECCAK_STATE+4) /* which keeps the stack aligned to 8 bytes */
+#define RETURN_ADDRESS (SECOND_COPY+KECCAK_STATE)
+#define FRAME (RETURN_ADDRESS+4)
 
 .macro name_lane x, low, high
 low\x .req \low
@@ -147,8 +148,8 @@ high\x .req \high
   .endr
 .endm
 
-function mk_keccak_permute
-    push {r4-r11, lr}
+/* Makes the frame, and runs the rounds that r0, r1 and r2 ask for. */
+.macro permute
     sub sp, #FRAME
     mov r10, r0
     mov r4, r1
@@ -160,6 +161,12 @@ function mk_keccak_permute
     movs r3, #0
     strd r0, r1, [sp, #WRITTEN]
     strd r2, r3, [sp, #END_OF_CONSTANTS]
+    bl keccak_rounds
+.endm
+
+/* Runs in its caller's frame, from the copy at r10, and returns the count of rounds so far. */
+local_function keccak_rounds
+    str lr, [sp, #RETURN_ADDRESS]
     ldm r10!, {r0-r9}
 .Lround:
     parities
@@ -191,8 +198,29 @@ function mk_keccak_permute
     cmp lr, r12
     blo .Lround
     ldr r0, [sp, #ROUNDS_RUN]
+    ldr pc, [sp, #RETURN_ADDRESS]
+    udf #0
+end_function keccak_rounds
+
+function mk_keccak_permute
+    push {r4-r11, lr}
+    permute
     add sp, #FRAME
     pop {r4-r11, pc}
 end_function mk_keccak_permute
+
+/* The second copy still holds what the last round read. */
+function mk_keccak_permute_and_repeat
+    push {r2-r11, lr}
+    permute
+    add r10, sp, #SECOND_COPY
+    ldr r0, [sp, #FRAME + 4]
+    ldr r1, [sp, #END_OF_CONSTANTS]
+    subs r1, #LANE
+    store_pair r0, r1, sp, WRITTEN
+    bl keccak_rounds
+    add sp, #FRAME + 8
+    pop {r4-r11, pc}
+end_function mk_keccak_permute_and_repeat
 
 #endif
