@@ -135,7 +135,8 @@ static MK_NOINLINE uint8_t absorb_with_twin(volatile mk_piece *first, volatile m
             return 0;
         if (twin->used != MK_SHAKE_RATE)
             return first->shake->used != MK_SHAKE_RATE;
-        if (mk_shake_permute_views(first, second, twin) != 1)
+        /* A skipped return could lead here, and pad a block with zeros. */
+        if (second->shake->used != MK_SHAKE_RATE || mk_shake_permute_views(first, second, twin) != 1)
             return 0;
     }
 }

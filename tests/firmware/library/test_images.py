@@ -1,6 +1,7 @@
 """The C library's check of an image in pieces. The vectors of verify_image test the rules."""
 
 import ctypes
+import re
 
 import pytest
 from hypothesis import given
@@ -8,13 +9,18 @@ from hypothesis import strategies as st
 
 from pymukummer.operations import Draw
 from pymukummer.operations.firmware_answers import signed_image
+from pymukummer.targets.sim.machine import Machine
+from pymukummer.targets.sim.skips import UNSKIPPABLE, Ending, Skipper
 from tools.builds.host_library import load
 from tools.builds.images import image_costs
+from tools.builds.simulated import image as firmware
 from tools.builds.user_builds import M0
 
 DRAW = Draw("0", "images")
 PUBLIC, POLICY, MANIFEST, IMAGE = signed_image(DRAW, DRAW.bytes(700))
 OK, REFUSED = 0, 1
+RATE = 168
+PERMUTES = re.compile("keccak|permute")
 
 
 class Checker:
@@ -62,6 +68,57 @@ def test_the_fields_can_be_read():
     version = int.from_bytes(MANIFEST[16:20], "little")
     assert load().mk_image_length(MANIFEST) == len(IMAGE)
     assert load().mk_image_version(MANIFEST) % 2**32 == version
+
+
+def useful_skips(build, piece):
+    """Skips after which the hash goes on from a state that a forger could steer back.
+
+    A skip inside the permutation may change the state unnoticed, if the capacity changes too. Only
+    a piece of one block shows the state straight after that, so a longer one tries the other code.
+    """
+    machine = Machine(build.whole_library)
+    state, given = machine.allocate(256), map(machine.allocate, (PUBLIC, POLICY, MANIFEST))
+    assert machine.call("mk_image_init", state, *given).check().value == OK
+    arguments = state, machine.allocate(IMAGE), 2 * RATE
+    machine.call("mk_image_update", *arguments).check()
+    scratch, before = machine.allocate(200), machine.read(state, 200)
+    skipper = Skipper(machine, "mk_image_update", (state, machine.allocate(piece), len(piece)))
+    clean = machine.read(state, 244)
+    places = {address: machine.executable.locate(address) for address in set(skipper.trace)}
+    steps = [
+        step
+        for step, address in enumerate(skipper.trace)
+        if not address & UNSKIPPABLE and (len(piece) == RATE or "keccak" not in places[address])
+    ]
+    survivors = set()
+    for step, ending, _ in skipper.tries(steps, 2 * len(skipper.trace)):
+        after = machine.read(state, len(clean))
+        if ending is Ending.RETURNED and after != clean and after[200:] == clean[200:]:
+            survivors.add((after[RATE:200], places[skipper.trace[step]]))
+
+    # A forger can use the right capacity, or one with a block of zeros more or less.
+    useful = set()
+    for start in before, clean[:200]:
+        machine.write(scratch, start)
+        for _ in range(3):
+            useful.add(machine.read(scratch + RATE, 200 - RATE))
+            machine.call("mk_keccak_permute", scratch, 12, 12).check()
+    return sorted(
+        {place for capacity, place in survivors if capacity in useful or not PERMUTES.search(place)}
+    )
+
+
+@pytest.mark.parametrize(
+    "target", ["m4", *(pytest.param(x, marks=pytest.mark.slow) for x in ("m0", "avr", "rv32"))]
+)
+@pytest.mark.parametrize("piece", [IMAGE[:RATE], bytes(2 * RATE)], ids=["one block", "two"])
+def test_no_skip_gives_a_state_that_a_forger_can_use(target, piece):
+    assert useful_skips(firmware(target), piece) == []
+
+
+@pytest.mark.slow
+def test_without_the_checks_some_do():
+    assert useful_skips(firmware("m4", unchecked=True), IMAGE[:RATE])
 
 
 @pytest.mark.slow
