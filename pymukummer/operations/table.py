@@ -294,7 +294,7 @@ _ROWS = (
         calls=("shake128", "decompress", "base_scalarmult", "jacobian_add", "compress"),
         known_as="verify_detached|sign_open"),
 
-    _row(0x6B, firmware.dh_secret, [_integer("entropy", 64)], [_integer("secret", 32)],
+    _row(0x6E, firmware.dh_secret, [_integer("entropy", 64)], [_integer("secret", 32)],
         random=lambda d: (d.bytes(64),), calls=("scalar_reduce",), secrets=("entropy",),
         is_timed=True, has_status=True, symbol="mk_dh_secret"),
     _row(0x6C, firmware.dh_derive_key,

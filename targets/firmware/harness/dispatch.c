@@ -327,7 +327,7 @@ int harness_find(uint8_t opcode, harness_operation *found)
     case 0x62: return OFFER(keygen, 32, 0, 32, 32);
     case 0x63: return OFFER(sign, 32, 1, 48, 48);
     case 0x64: return OFFER(verify, 80, 1, 0, 0);
-    case 0x6b: return OFFER(dh_secret, 64, 0, 32, 32);
+    case 0x6e: return OFFER(dh_secret, 64, 0, 32, 32);
     case 0x6c: return OFFER(dh_derive_key, 128, 1, 32, 32);
     case 0x6d: return OFFER(verify_image, 160, 1, 0, 0);
     case 0x69: return OFFER(qdsa_dh_exchange, 64, 0, 32, 32);
