@@ -196,7 +196,7 @@ def typical_inputs(operation: Operation, max_message: int) -> tuple[bytes, ...]:
 
 def ask(device: Device, case: Case) -> Reply:
     """The device's reply to one case. A device that may be only slow is not said to hang."""
-    is_iterated = case.operation is iterated.ITERATED
+    is_iterated = case.operation is iterated.ITERATED and not isinstance(device, Recorded)
     operation = iterated.ROUND if is_iterated else case.operation
     if is_iterated:
         reply = _iterate(device, *case.inputs)
