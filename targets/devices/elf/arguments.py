@@ -12,7 +12,7 @@ from pymukummer.operations import Operation
 from ...sim.machine import PAINT, Machine
 
 LENGTH, STATUS = "length", "status"
-ENTROPY = "entropy"  # Among a call's values, this one seeds what `random[N]` holds.
+ENTROPY = "(entropy)"  # This value seeds what `random[N]` holds. No field can have such a name.
 
 _NUMBER = r"0x[0-9a-fA-F]{1,16}|0|[1-9][0-9]{0,19}"
 _TYPE = r"u?int(?:8|16|32|64)(?:_t)?|int|size_t"

@@ -29,7 +29,8 @@ COMPILERS = {
 }
 
 
-@pytest.fixture(params=["avr", "m0"])
+# tests/sim reaches the AVR's emulator in every run, as do the tests here that name it.
+@pytest.fixture(params=[pytest.param("avr", marks=pytest.mark.slow), "m0"])
 def cpu(request):
     return request.param
 
@@ -65,9 +66,9 @@ def compiled(tmp_path_factory):
 def with_library(compiled):
     """Links a source with the objects of our library's fast profile."""
 
-    def link(cpu, source, *flags):
+    def link(cpu, source, *flags, unchecked=False):
         need(CPUS[cpu].toolchain.gcc[0])
-        folder = build(cpu, profile="fast").elf.parent
+        folder = build(cpu, profile="fast", unchecked=unchecked).elf.parent
         objects = [*sorted(folder.glob("library/**/*.o")), *folder.glob("boards/m0/runtime.c.o")]
         return compiled(cpu, f"-I{FIRMWARE / 'library'}", *objects, *flags, source=source)
 

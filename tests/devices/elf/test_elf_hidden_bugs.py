@@ -99,6 +99,20 @@ SCHEME = {
 }
 
 
+EVERY_RUN = (
+    "sound",
+    "a sub that adds",
+    "the second of two",
+    "b - a",
+    "ab/2 beside a^2",
+    "bool, true if forged",
+)
+
+
+def tiered(names):
+    return [n if n in EVERY_RUN else pytest.param(n, marks=pytest.mark.slow) for n in names]
+
+
 def verdict(elf, started, tmp_path, **plan):
     started(elf)
     return validate(ElfDevice(elf, tmp_path / "map.toml", 1), Plan(**plan))
@@ -114,7 +128,7 @@ def field(compiled, tmp_path):
     return build
 
 
-@pytest.mark.parametrize("name", FIELD)
+@pytest.mark.parametrize("name", tiered(FIELD))
 def test_a_field(field, started, tmp_path, name):
     code, source = FIELD[name]
     assert verdict(field(source), started, tmp_path).exit_code is code
@@ -129,10 +143,7 @@ def test_deleting_the_question_is_the_users_word(field, started, tmp_path):
     assert validate(ElfDevice(elf, path, 1), Plan()).ok
 
 
-@pytest.mark.parametrize(
-    "name",
-    [name if "forged" in name else pytest.param(name, marks=pytest.mark.slow) for name in SCHEME],
-)
+@pytest.mark.parametrize("name", tiered(SCHEME))
 def test_a_scheme(with_library, started, tmp_path, name):
     code, source = SCHEME[name]
     (tmp_path / "subject.c").write_text(f'#include "mukummer.h"\ntypedef uint8_t u8;\n{source}')
@@ -150,6 +161,7 @@ def test_a_scheme(with_library, started, tmp_path, name):
     assert (FAILS if not is_right else ASKS if device.conclude().doubts else PASSES) is code
 
 
+@pytest.mark.slow
 def test_limbs_and_their_radix_are_found(compiled, started, tmp_path):
     elf = compiled("m4", source="montgomery.c")
     assert verdict(elf, started, tmp_path).ok

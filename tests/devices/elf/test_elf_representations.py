@@ -37,6 +37,7 @@ def edited(tmp_path):
     return edit
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cpu", [*CPUS, "m4 -mfloat-abi=hard -mfpu=fpv4-sp-d16"])
 def test_montgomery_limbs_pass_on_every_cpu_and_one_rare_lost_carry_fails(compiled, cpu):
     sound, faulty = (
@@ -52,6 +53,7 @@ def test_a_wrong_representation_fails(compiled, edited, old, new):
     assert failing(elf, edited("montgomery.toml", old, new))["field_mul"] > 0.5
 
 
+@pytest.mark.slow
 def test_signs_order_and_an_offset(with_library, edited):
     elf = with_library("m0", "quirks.c")
     assert failing(elf, MAPS / "quirks.toml") == {}

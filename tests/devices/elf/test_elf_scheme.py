@@ -39,12 +39,36 @@ def assert_sound(device, name):
         assert (kat.grade(case, reply.outputs), reply.problems) == (None, ())
 
 
-def test_our_library_passes_with_our_map(cpu):
-    device = ElfDevice(image(cpu).elf, ROOT / "examples" / "mukummer.toml", timeout=30)
+GLITCH = "Only a glitch can make its two views differ, or its check fail."
+# For each function of our library with a branch that no case takes: why none can.
+UNTAKEN = {
+    "mk_copy": "It is never asked to copy nothing.",
+    "mk_dh_derive_key": "The operation always asks for 32 bytes, and so never for too few or many.",
+    "extract_and_expand": "A key of 32 bytes takes one block.",
+    **dict.fromkeys(
+        ["absorb_or_close", "absorb_with_twin", "agree_on_output", "check_var", "find_h", "mk_checked_ladder_var", "mk_combine_var", "mk_confirm", "mk_open_challenge", "mk_recommit_var", "mk_release", "mk_verify_start", "multiply_key_var", "open_image", "take_h", "verify_manifest"],
+        GLITCH,
+    ),
+}
+
+
+def validated(elf):
+    device = ElfDevice(elf, ROOT / "examples" / "mukummer.toml", timeout=30)
     validation = validate(device, Plan())
-    assert validation.exit_code is Exit.PASSED
+    assert (validation.exit_code, validation.remarks) == (Exit.PASSED, [])
     assert not any(tally.skipped or tally.declined for tally in validation.tallies if tally.offered)
     assert {"field_mul", "dh_exchange", "keygen", "sign", "verify"} <= device.identity.operations
+    return validation
+
+
+def test_our_library_passes_and_each_branch_that_no_case_takes_has_a_reason():
+    need("arm-none-eabi-gcc")
+    assert {branch.function for branch in validated(build("m0").elf).untaken} <= UNTAKEN.keys()
+
+
+@pytest.mark.slow
+def test_our_fast_library_passes_on_the_avr():
+    validated(image("avr").elf)
 
 
 def test_64_bit_lengths_and_derived_keys(wrapped, device):

@@ -94,6 +94,7 @@ def test_the_order_of_arguments_is_the_one_that_works(
     assert found["verify"]["ok"] == (functions[1] == "verify")
 
 
+@pytest.mark.slow
 def test_negated_coordinates_and_a_count_less_one_are_found(with_library, started, tmp_path):
     elf = with_library("m4", "quirks.c", *only("step", "climb", "transform"))
     found = started(elf)
@@ -106,10 +107,9 @@ def test_negated_coordinates_and_a_count_less_one_are_found(with_library, starte
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("part", ["library", "elf"])
-def test_our_own_code_passes_with_its_starter_unedited(started, tmp_path, part):
+def test_our_own_code_passes_with_its_starter_unedited(started, tmp_path):
     need("arm-none-eabi-gcc")
-    elf = getattr(build("m0"), part)
+    elf = build("m0").library
     assert {"field_mul", "dh_exchange", "keygen", "sign", "verify"} <= started(elf).keys()
     validation = validate(ElfDevice(elf, tmp_path / "map.toml", 30), Plan())
     assert (validation.findings, validation.doubts, validation.unchecked) == ([], [], {})

@@ -132,8 +132,10 @@ def _numbers(operation: Operation, short: list[str], buffers: list[list[str]]) -
         sizes = field_sizes(operation)
         prefix = sum(sizes[name] or 0 for name in next(b for b in buffers if "message" in b))
         numbers += dict.fromkeys([Number(LENGTH), Number(LENGTH, prefix)])
-        if operation.outputs:
-            numbers.append(Number("", operation.output_size))
+        if (
+            operation.outputs
+        ):  # This comes first, since a longer output would also hold the right one.
+            numbers.insert(0, Number("", operation.output_size))
     return numbers
 
 

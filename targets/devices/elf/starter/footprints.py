@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
 from typing import NamedTuple
 
 from pymukummer.encoding import integer
-from pymukummer.operations import Draw, Operation, Role, operation_of
+from pymukummer.operations import OPERATIONS, Draw, Operation, Role, operation_of
 from pymukummer.params import N
-from pymukummer.schemes import MUKUMMER
+from pymukummer.schemes import MUKUMMER, SCHEMES
 
 from ....sim.machine import PAINT, Call, Machine, Sized, Touch
 from ....toolchain.executable import Symbol
@@ -135,23 +136,27 @@ def _with_integers(plain: Footprint, word: int, limit: int) -> Iterator[Kinds]:
 
 
 def fillings(operations: Sequence[Operation]) -> list[bytes]:
-    """Contents for all of a call's buffers at once, that some protocol function will not refuse.
-
-    Each starts with a valid point, public key or stored key. A public key goes on as a valid
-    signature would.
-    """
-    draw, starts = Draw("starter", "fillings"), []
-    for operation in sorted(operations, key=lambda operation: operation.opcode):
-        if operation.role is Role.VERIFY:
-            signed = (operation.typical_inputs(draw) for _ in count())
-            # The key's bytes may also be read as s, which must be below N.
-            public, signature, _ = next(inputs for inputs in signed if integer(inputs[0]) < N)
-            starts.append(public + signature[len(public) : -1] + b"\0")
-    for operation in operations:
-        # A key that carries a check is refused unless the check is right.
-        plain = operation_of(operation.scheme, Role.SIGN)
-        if operation.role is Role.SIGN and operation.derived != plain.derived:
-            starts.append(b"".join(derive(bytes(32)) for _, derive in operation.derived))
-    _, point = operation_of(MUKUMMER, Role.DH_EXCHANGE).typical_inputs(draw)
+    """Contents for all of a call's buffers at once, that some protocol function will not refuse."""
+    # A key that carries a check is refused unless the check is right.
+    keys = [
+        b"".join(derive(bytes(32)) for _, derive in operation.derived)
+        for operation in operations
+        if operation.role is Role.SIGN and operation is not OPERATIONS[operation.name]
+    ]
+    draw = Draw("starter", "fillings")
     tail = b"".join(draw.bytes(15) + b"\1" for _ in range(_BUFFER // 16))  # reduced elements
-    return [start + tail[len(start) :] for start in (point, *starts)]
+    return [start + tail[len(start) :] for start in (*_valid_starts(), *keys)]
+
+
+@cache
+def _valid_starts() -> list[bytes]:
+    """A valid point, and for each scheme a public key that goes on as a valid signature would."""
+    draw = Draw("starter", "starts")
+    _, point = operation_of(MUKUMMER, Role.DH_EXCHANGE).typical_inputs(draw)
+    starts = [point]
+    for scheme in SCHEMES:
+        signed = (operation_of(scheme, Role.VERIFY).typical_inputs(draw) for _ in count())
+        # The key's bytes may also be read as s, which must be below N.
+        public, signature, _ = next(inputs for inputs in signed if integer(inputs[0]) < N)
+        starts.append(public + signature[len(public) : -1] + b"\0")
+    return starts
