@@ -1,5 +1,7 @@
 """`bench --faults` on other people's functions. tests/glitches/test_glitches.py has our own."""
 
+import pytest
+
 from pymukummer import sig
 from pymukummer.operations import OPERATIONS
 from pymukummer.targets.devices.elf import ElfDevice
