@@ -131,7 +131,7 @@ def commitment(public: bytes, signature: bytes, F: ConcreteField = FQ) -> bytes:
         raise RefusedError("the public key is not a general point of the Jacobian")
     hQ, has_hQ = multiply_general(F, scalar_bits(h, 8 * CHALLENGE_SIZE), Q)
     sP, has_sP = _multiply_generator(F, s)
-    T, has_T = add_general(F, sP, hQ)
+    T, has_T = add_general(F, hQ, sP)
     if not F.value(has_hQ & has_sP & has_T):
         raise RefusedError("the general formulas do not cover this key and signature")
     return pack(F, T)

@@ -78,7 +78,8 @@ def prove_command(
     if (target and elf) or words or only_list:
         raise click.UsageError("Give only one of --target, --elf, and WORDs or --list.")
     # These need the solvers, which are an extra.
-    from ..targets.prover.claims.subjects import firmware_subjects, subject_of
+    from ..targets.prover.claims.subjects import subject_of
+    from ..targets.prover.firmware import firmware_subjects
     from ._prove_code import prove_code, replay
 
     subjects = (

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -97,6 +97,16 @@ class Executable:
             return f"{address:#x}"
         function = self.functions[index]
         return f"{demangled(function.name)}+{address - function.address:#x} ({address:#x})"
+
+    def patched(self, address: int, code: bytes) -> "Executable":
+        """A copy with these bytes in place of those at this address in flash."""
+        sections = []
+        for section in self.sections:
+            data, at = bytearray(section.data), address - section.stored_at
+            if 0 <= at < len(data):
+                data[at : at + len(code)] = code
+            sections.append(replace(section, data=bytes(data)))
+        return replace(self, sections=tuple(sections))
 
     def flash_image(self, start: int) -> bytes:
         """The contents of flash from `start`, with gaps erased."""

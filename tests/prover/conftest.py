@@ -4,6 +4,7 @@ from functools import cache
 import pytest
 from prover.programs import HERE, link
 
+from pymukummer.targets.prover.claims.deciding import Arithmetic
 from pymukummer.targets.prover.claims.subjects import subject_of
 
 
@@ -32,5 +33,10 @@ def mapped(tmp_path):
 
 
 @pytest.fixture
-def claim(mapped):
-    return lambda elf, *table, **keys: subject_of(elf, mapped(*table, **keys)).claims[0]
+def routine(mapped):
+    return lambda elf, *table, **keys: subject_of(elf, mapped(*table, **keys)).routines[-1]
+
+
+@pytest.fixture
+def claim(routine):
+    return lambda *table, **keys: Arithmetic(routine(*table, **keys))

@@ -60,6 +60,49 @@ void spoils_a_copy(u32 *a_b)
     a_b[4] ^= rare;
 }
 
+/* It is right unless a and b are one buffer. */
+void minds_one_pointer(u32 *r, const u32 *a, const u32 *b)
+{
+    add(r, a, b);
+    r[0] ^= a == b;
+}
+
+/* In place, it is right unless b is the same buffer too. */
+void minds_itself(u32 *a, const u32 *b)
+{
+    add(a, a, b);
+    a[0] ^= a == b;
+}
+
+/* It is right unless a is 2 past a multiple of 8 while b is aligned. */
+void minds_alignment(u32 *r, const uint8_t *a, const uint8_t *b)
+{
+    u32 x[8];
+    for (int i = 0; i < 16; i++) {
+        ((volatile uint8_t *)x)[i] = a[i];
+        ((volatile uint8_t *)x)[16 + i] = b[i];
+    }
+    add(r, x, x + 4);
+    r[0] ^= (uintptr_t)a % 8 == 2 && (uintptr_t)b % 8 == 0;
+}
+
+/* Each keeps a word of the sum where an interrupt would overwrite it. */
+#define VIA_STACK(name, code) \
+    AFTER_ADDING(name, __asm__ volatile(code : "+r"(r[0]) : : "memory"))
+VIA_STACK(reads_below_sp, "push {%0}; add sp, #4; ldr %0, [sp, #-4]")
+VIA_STACK(reclaims_its_frame, "push {%0}; add sp, #4; sub sp, #4; pop {%0}")
+VIA_STACK(writes_below_sp, "str %0, [sp, #-4]; sub sp, #4; pop {%0}")
+
+u32 zero, one = 1;
+AFTER_ADDING(needs_zero, r[0] ^= zero)
+AFTER_ADDING(needs_one, r[0] ^= one - 1)
+AFTER_ADDING(changes_one, one = 1 + rare)
+
+/* Its sum is right, and it uses a register without saving it. */
+AFTER_ADDING(always_clobbers, __asm__ volatile("mov r11, #0"))
+AFTER_ADDING(clobbers_and_errs, r[0] ^= a[0] & 1; __asm__ volatile("mov r11, #0"))
+AFTER_ADDING(errs_on_a_rare_branch, if (rare) *(volatile u32 *)r = 0)
+
 /* It is right unless r, a and b are all one buffer. */
 void minds_twins(u32 *r, const u32 *a, const u32 *b)
 {

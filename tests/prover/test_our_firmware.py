@@ -4,14 +4,17 @@ from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
-from prover.programs import LIBRARY, link
+from prover.programs import LIBRARY, link, our_routines
 
 from pymukummer.cli import main
 from pymukummer.targets.cpus import CPUS
-from pymukummer.targets.prover.claims import invariants
-from pymukummer.targets.prover.claims.subjects import firmware_claims
+from pymukummer.targets.devices.elf.emulated import OUR_MAP, ElfDevice
+from pymukummer.targets.prover.claims import invariants, tables
+from pymukummer.targets.prover.claims.deciding import Arithmetic, verdicts
+from pymukummer.targets.prover.firmware import firmware_routines
 from pymukummer.targets.prover.verdicts import Outcome, UndecidedError
-from pymukummer.targets.toolchain.build import build
+from pymukummer.targets.sim.machine import Machine
+from pymukummer.targets.toolchain.build import Build
 from tools.campaigns import carries
 
 from support import need
@@ -21,34 +24,54 @@ FIELD = {
     "hadamard",
     *(f"field_{x}" for x in ["reduce", "add", "sub", "neg", "mul", "sqr", "mul_small"]),
 }
+PARTS = {"sqr_times", "ladder_steps", "keccak_permute", "scalar_reduce", "scalar_response"}
+WHOLE = {"dh_exchange", "dh_keygen", "keygen", "sign", "verify", "qdsa_dh_exchange", "qdsa_keygen"}
 SECRETS = {"keygen", "sign", "dh_keygen", "dh_exchange", "qdsa_sign", "qdsa_dh_exchange"}
 
 
-@pytest.mark.parametrize("target", TARGETS)
-def test_each_target_is_proved(target):
+def proved(target, *options):
     need(CPUS[target].toolchain.gcc[0])
-    done = CliRunner().invoke(main, ["prove", "--target", target], catch_exceptions=False)
+    done = CliRunner().invoke(main, ["prove", "--target", target, *options], catch_exceptions=False)
     assert done.exit_code == 0, done.output
-    for name in FIELD | SECRETS | {"sqr_times", "ladder_steps"}:
-        assert done.output.count(f"proved     {name}: ") == 2  # in either profile
-    assert "proved     comb_add: " in done.output
+    return done.output
 
 
-@pytest.mark.parametrize("cpu", ["m4", "rv32"])
+@pytest.mark.slow
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_small_profile_is_proved_whole(target):
+    output = proved(target, "--profile", "small")
+    for name in FIELD | PARTS | WHOLE:
+        assert f"proved     {name}: the arithmetic" in output
+    for name in FIELD | SECRETS:
+        assert f"proved     {name}: the constant time" in output
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("target", TARGETS)
+def test_what_the_fast_profile_adds_is_proved(target):
+    # The M4 has other code for its field and its ladder in this profile, and the others do not.
+    names = ",".join(["comb_add", "comb_tables", "keygen", "sign"])
+    output = proved(target, "--profile", "fast", *([] if target == "m4" else ["--ops", names]))
+    assert "proved     comb_add: the arithmetic" in output
+    assert "proved     comb_tables: " in output
+    assert "proved     sign: the constant time" in output
+
+
+@pytest.mark.parametrize("cpu", [pytest.param("m4", marks=pytest.mark.slow), "rv32"])
 def test_the_portable_c_is_proved(cpu, tmp_path):
-    sources = [
-        LIBRARY / "backend" / "portable" / f"{x}.c" for x in ("field", "ladder_wide", "compound")
-    ]
+    names = "field", "ladder_wide", "compound"
+    sources = [LIBRARY / "backend" / "portable" / f"{x}.c" for x in names]
     flags = "-DMK_PORTABLE", "-DMK_FAST", f"-I{LIBRARY}"
-    claims = firmware_claims(link(tmp_path / "portable.elf", cpu, *sources, *flags))
-    verdicts = {name: claim.decide().outcome for name, claim in claims.items()}
-    assert verdicts == dict.fromkeys([*FIELD, "xdbladd", "comb_add"], Outcome.PROVED)
+    device = ElfDevice(
+        link(tmp_path / "portable.elf", cpu, *sources, *flags), OUR_MAP, 30, skip_absent=True
+    )
+    routines = firmware_routines(device, Build(cpu, portable=True))
+    found = {name: {v.outcome for v in verdicts(routine)} for name, routine in routines.items()}
+    assert found == {name: {Outcome.PROVED} for name in [*FIELD, "xdbladd", "comb_add"]}
 
 
 def test_a_wrong_invariant_gives_no_proof(monkeypatch):
-    need("arm-none-eabi-gcc")
-    claim = firmware_claims(build("m4").elf)["ladder_steps"]
-    right = invariants.LADDERS["m4"]
+    routine, right = our_routines("m4")["ladder_steps"], invariants.LADDERS["m4"]
     for wrong in (
         replace(right, sums=()),
         replace(right, decode=list),
@@ -56,18 +79,48 @@ def test_a_wrong_invariant_gives_no_proof(monkeypatch):
     ):
         monkeypatch.setitem(invariants.LADDERS, "m4", wrong)
         with pytest.raises(UndecidedError):
-            claim.prove()
+            replace(routine).theorem()
 
 
+def test_one_wrong_bit_in_the_combs_tables_is_refuted():
+    machine = our_routines("m4", "fast")["comb_add"].machine
+    assert tables.check_tables(machine).outcome is Outcome.PROVED
+    address = machine.symbol(tables.TABLES).address + (13 * 32 + 17) * 64 + 40
+    spoilt = machine.executable.patched(address, bytes([machine.read(address, 1)[0] ^ 4]))
+    verdict = tables.check_tables(Machine(spoilt))
+    assert verdict.outcome is Outcome.REFUTED
+    assert verdict.detail.startswith("entry 17 of table 13 ")
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_the_proof_alone_notices_a_dropped_carry(target, rng):
     need(CPUS[target].toolchain.gcc[0])
-    quick = [m for m in carries.mutants(target) if m.originals[0].function.operation.name in FIELD]
+    quick = [m for m in carries.mutants(target) if m.originals[0].operation.name in FIELD]
     tally = carries.survey(rng.sample(quick, 4), blind=4)
     assert tally["refuted by a vector"] >= 3
 
 
+@pytest.mark.slow
 def test_the_proof_alone_notices_a_carry_dropped_in_the_ladder(rng):
     need("arm-none-eabi-gcc")
     in_ladder = [m for m in carries.mutants("m4") if m.place.startswith("mk_ladder_step")]
     assert carries.survey(rng.sample(in_ladder, 3), blind=3)["refuted by a vector"] >= 2
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "edit"),
+    [
+        # The second round runs half as often, which only a rare spare bit shows.
+        ("scalar_reduce", ("extra % (32 / DIGIT_BITS) == 0", "extra % (128 / DIGIT_BITS) == 0")),
+        ("scalar_reduce_short", ("add_scaled(x, N, subtract_multiple(x, N, 1));", "")),
+    ],
+)
+def test_the_proof_alone_notices_a_rare_fault_in_the_scalars(firmware, name, edit):
+    need("arm-none-eabi-gcc")
+    build = Build("m4", profile="small")
+    image = build.compile(firmware(("library/scalar.c", *edit)))
+    routine = firmware_routines(ElfDevice(image.elf, OUR_MAP, 30, skip_absent=True), build)[name]
+    with pytest.raises(UndecidedError, match=r"not be explained|not shown"):
+        Arithmetic(routine).prove()

@@ -1,13 +1,12 @@
 import json
 import os
-import re
 import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from manual.walking import walk
 
 from pymukummer.cli import main
 
@@ -48,11 +47,12 @@ def test_a_refutation_exits_1_and_its_command_replays_it(compiled, mapped):
 
 
 def test_a_leak_replays_with_both_secrets(compiled, mapped):
-    table = mapped("dh_keygen", "branches", ["point", "secret"])
+    table = mapped("field_add", "branches")
     done = prove("--elf", compiled("leaks.c", "m4", "-O1"), "--map", table)
     arguments = replay_command(done.output)
     assert (done.exit_code, prove(*arguments).exit_code) == (1, 1)
-    assert prove(*arguments[:-2]).exit_code == 2
+    assert prove(*arguments[:-2]).exit_code == 0
+    assert "the two runs part at branches+0x" in done.output
 
 
 def test_undecided_exits_4_with_the_place(compiled, mapped):
@@ -68,7 +68,7 @@ def test_every_run_gives_the_same_verdict_and_input(compiled, mapped, tmp_path):
         cli("prove", *options, "--json", tmp_path / seed, env=os.environ | {"PYTHONHASHSEED": seed})
     first, second = (json.loads((tmp_path / seed).read_text()) for seed in "12")
     assert first == second
-    assert [verdict["outcome"] for verdict in first["verdicts"]] == ["refuted"]
+    assert [verdict["outcome"] for verdict in first["verdicts"]] == ["refuted", "proved", "proved"]
 
 
 @pytest.mark.parametrize(
@@ -107,16 +107,4 @@ def test_a_missing_solver_gives_its_install_line():
 
 def test_the_manuals_first_proof_prints_what_it_shows(tmp_path):
     need("arm-none-eabi-gcc")
-    page = manual("evidence/proofs.md", "Proving machine code")
-    blocks = re.findall(r"^```(c|toml|console)\n(.*?)^```", page, re.S | re.M)
-    (_, source), (_, table), *transcripts = blocks
-    (tmp_path / "field.c").write_text(source)
-    (tmp_path / "map.toml").write_text(table)
-    path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    for _, transcript in transcripts:
-        lines = transcript.splitlines()
-        script = "\n".join(line[2:] for line in lines if line.startswith("$ "))
-        options = {"cwd": tmp_path, "env": os.environ | path, "timeout": 300, "text": True}
-        printed = subprocess.run(["sh", "-c", script], capture_output=True, check=False, **options)
-        shown = {line for line in lines if not line.startswith(("$ ", "..."))}
-        assert shown and shown <= set(printed.stdout.splitlines())
+    walk(manual("evidence/proofs.md", "A first proof"), tmp_path)

@@ -4,10 +4,12 @@
 
 Each mutant that the default vectors miss is listed. With --blind, N of those that are refuted are
 also given to the proof alone, which must fail.
+
+A mutant that is proved has first passed 2,000 samples. Such a carry is mostly one that a fold has
+ruled out already, as when a square is stored.
 """
 
 import argparse
-import copy
 import random
 import time
 from collections import Counter
@@ -17,10 +19,10 @@ from functools import cache
 from pymukummer.targets.device import ORDINARY
 from pymukummer.targets.devices.elf.frame import Frame
 from pymukummer.targets.prover.claims.deciding import Arithmetic
-from pymukummer.targets.prover.claims.subjects import firmware_claims
+from pymukummer.targets.prover.claims.routine import Routine
+from pymukummer.targets.prover.firmware import firmware_subjects
 from pymukummer.targets.prover.verdicts import Outcome, UndecidedError, Verdict
-from pymukummer.targets.sim.machine import Machine
-from pymukummer.targets.toolchain.build import build
+from pymukummer.targets.toolchain.build import Build
 
 
 def without_carry(target: str, word: int) -> int | None:
@@ -41,38 +43,32 @@ def without_carry(target: str, word: int) -> int | None:
 @dataclass(frozen=True)
 class Mutant:
     address: int
-    word: int  # in place of the 16 bits there
-    originals: list[Arithmetic]  # the claims that run it
+    word: int  # This stands in place of the 16 bits there.
+    originals: list[Routine]  # These are the routines that run it.
 
     @property
     def place(self) -> str:
         return self.originals[0].machine.executable.locate(self.address)
 
-    def claims(self) -> list[Arithmetic]:
-        device = copy.copy(self.originals[0].device)
-        executable, sections = device.machine.executable, []
-        for section in executable.sections:
-            data, at = bytearray(section.data), self.address - section.stored_at
-            if 0 <= at < len(data):
-                data[at : at + 2] = self.word.to_bytes(2, "little")
-            sections.append(replace(section, data=bytes(data)))
-        device.machine = Machine(replace(executable, sections=tuple(sections)))
-        return [replace(claim, device=device) for claim in self.originals]
+    def routines(self) -> list[Routine]:
+        sound = self.originals[0].device
+        code = sound.machine.executable.patched(self.address, self.word.to_bytes(2, "little"))
+        device = sound.with_code(code)
+        return [replace(routine, device=device) for routine in self.originals]
 
 
 @cache
 def mutants(target: str) -> list[Mutant]:
-    """Of the fast profile, which has all the assembly."""
-    image, reaching = build(target, profile="fast"), {}
+    """The mutants of the fast profile, which has all the assembly."""
+    (subject,), reaching = firmware_subjects(build := Build(target, profile="fast")), {}
+    image = build.compile()
     flash, start = image.flash_image(), image.board.flash.start
-    for claim in firmware_claims(image.elf).values():
-        if isinstance(claim, Arithmetic):
-            machine, function = claim.machine, claim.function
-            ones = tuple((1).to_bytes(part.size, "little") for part in function.operation.inputs)
-            arguments = Frame(machine, function, ones, ORDINARY).arguments
-            call = machine.call(function.entry.address, *arguments, limit=10**6, trace=True)
-            for address in set(call.trace):
-                reaching.setdefault(address, []).append(claim)
+    for routine in subject.routines:
+        if routine.operation.inputs[0].holds_elements:
+            ones = tuple((1).to_bytes(part.size, "little") for part in routine.operation.inputs)
+            frame = Frame(routine.machine, routine.function, ones, ORDINARY)
+            for address in set(frame.call(10**6, trace=True).trace):
+                reaching.setdefault(address, []).append(routine)
     words = {at: int.from_bytes(flash[at - start : at - start + 2], "little") for at in reaching}
     changed = {at: without_carry(target, word) for at, word in sorted(words.items())}
     return [Mutant(at, word, reaching[at]) for at, word in changed.items() if word]
@@ -84,10 +80,10 @@ def judge(claims: list[Arithmetic]) -> tuple[Arithmetic, Verdict]:
         try:
             if verdict := claim.test():
                 return claim, verdict
-        except UndecidedError:  # it never returns
+        except UndecidedError:  # The mutant never returns.
             return claim, claim.decide()
     for claim in claims:
-        if verdict := claim.sample():
+        if verdict := claim.refute(claim.trials.further()):
             return claim, verdict
     for claim in claims:
         if (verdict := claim.decide()).outcome is not Outcome.PROVED:
@@ -106,15 +102,15 @@ def is_proved_blind(claim: Arithmetic) -> bool:
 def survey(chosen: list[Mutant], blind: int) -> Counter[str]:
     tally, refuted, vectors = Counter[str](), [], {}
 
-    def reordered(claim: Arithmetic) -> Arithmetic:
+    def reordered(routine: Routine) -> Arithmetic:
         """Neighbouring carries often fall to one vector, so the last to succeed goes first."""
-        name = claim.function.operation.name
+        name = routine.operation.name
         if name not in vectors:
-            vectors[name] = list(claim.vector_inputs())
-        return replace(claim, vectors=vectors[name].copy)
+            vectors[name] = list(Arithmetic(routine).trials.vectors())
+        return Arithmetic(replace(routine, vectors=vectors[name].copy))
 
     for mutant in chosen:
-        claims = list(map(reordered, mutant.claims()))
+        claims = list(map(reordered, mutant.routines()))
         claim, verdict = judge(claims)
         inputs = tuple(bytes.fromhex(x) for one in verdict.inputs for x in one.values())
         if verdict.outcome is Outcome.PROVED:
@@ -133,7 +129,9 @@ def survey(chosen: list[Mutant], blind: int) -> Counter[str]:
             print(f"{kind}: {mutant.place}, {verdict.operation}", *verdict.inputs, flush=True)
         tally[kind] += 1
     for mutant, n in random.Random(0).sample(refuted, min(blind, len(refuted))):
-        assert not is_proved_blind(mutant.claims()[n]), f"{mutant.place} is wrong, and proved"
+        assert not is_proved_blind(Arithmetic(mutant.routines()[n])), (
+            f"{mutant.place} is wrong, and proved"
+        )
     return tally
 
 

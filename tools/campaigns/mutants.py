@@ -67,7 +67,7 @@ class Mutant:
         return f"{self.function} at {self.address:#x}, {self.rule}: {self.instruction}"
 
 
-def _changes(code: bytes) -> Iterator[tuple[str, bytes]]:
+def changes(code: bytes) -> Iterator[tuple[str, bytes]]:
     yield "removed", _NOP * (len(code) // 2)
     if len(code) == 2:
         word = int.from_bytes(code, "little")
@@ -107,7 +107,7 @@ class Survey:
         for address in sorted(self._reached_by):
             (one,) = disassembler.disasm(self._sound.machine.read(address, 4), address, 1)
             operands = self._name(int(one.op_str[1:], 0)) if one.mnemonic == "bl" else one.op_str
-            for rule, code in _changes(bytes(one.bytes)):
+            for rule, code in changes(bytes(one.bytes)):
                 yield Mutant(address, rule, code, self._name(address), f"{one.mnemonic} {operands}")
 
     def outcome(self, mutant: Mutant) -> Outcome:
@@ -134,13 +134,8 @@ class Survey:
         return self._sound.machine.executable.locate(address).partition("+")[0]
 
     def _with(self, mutant: Mutant) -> ElfDevice:
-        executable, sections = self._sound.machine.executable, []
-        for section in executable.sections:
-            data, at = bytearray(section.data), mutant.address - section.stored_at
-            if 0 <= at < len(data):
-                data[at : at + len(mutant.code)] = mutant.code
-            sections.append(replace(section, data=bytes(data)))
-        return self._sound.with_code(replace(executable, sections=tuple(sections)))
+        code = self._sound.machine.executable.patched(mutant.address, mutant.code)
+        return self._sound.with_code(code)
 
 
 def _one_each(every: list[Case], key: Callable[[Case], object]) -> list[Case]:

@@ -130,7 +130,7 @@ class ElfDevice:
         function = self.map.functions[operation.name]
         if (stored := function.encode(inputs)) is None:
             return _not_passed(function, inputs)
-        return self._unless_lacking(
+        return self.unless_lacking(
             *answer(self.machine, function, stored, self._timeout, placement)
         )
 
@@ -142,7 +142,7 @@ class ElfDevice:
         if (stored := function.encode(inputs)) is None:
             raise InputError(f"the map has no way to pass everyday inputs to {operation.name}")
         reply, call = answer(self.machine, function, stored, self._timeout, profile=profile)
-        if lack := self._unless_lacking(reply, call).undecided:
+        if lack := self.unless_lacking(reply, call).undecided:
             raise InputError(lack)
         if trace:  # A trace reserves memory for every cycle up to the limit, so the limit is exact.
             again = Invocation(self.machine, function, stored, call.cycles)
@@ -152,7 +152,7 @@ class ElfDevice:
     def _run(self, function: Function, inputs: tuple[bytes, ...], placement: Placement) -> Reply:
         if (stored := function.encode(inputs)) is None:
             return _not_passed(function, inputs)
-        return self._unless_lacking(*self._running.call(function, inputs, stored, placement))
+        return self.unless_lacking(*self._running.call(function, inputs, stored, placement))
 
     def _worst(
         self, operation: Operation, inputs: tuple[bytes, ...], replies: list[tuple[Function, Reply]]
@@ -175,7 +175,7 @@ class ElfDevice:
         remark = f"Of the functions for {operation.name}, {function.entry.name} fails."
         return replace(reply, remarks=(remark,))
 
-    def _unless_lacking(self, reply: Reply, call: Call) -> Reply:
+    def unless_lacking(self, reply: Reply, call: Call) -> Reply:
         """A call that stopped for want of something that an object file lacks is undecided."""
         missing, nowhere = self.map.program.missing, self.machine.cpu.elf.nowhere
         if missing and call.bad_address is not None and 0 <= call.bad_address - nowhere < _TABLE:

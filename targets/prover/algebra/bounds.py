@@ -49,7 +49,7 @@ class _Bound(Worklist):
                 (tuple(v for v in m if v not in assumed), c * prod(assumed.get(v, 1) for v in m))
                 for m, c in terms
             )
-        self.add(terms := list(terms))
+        self.add(terms := list(self._circuit.with_bit_products(terms)))
         self._terms += len(terms)
         for v in {m[0] if m else 0 for m, _ in terms}:
             self._update(v)

@@ -5,9 +5,10 @@ variable. Cutting one in two does, and so does multiplying two. The rest of this
 variables where it can, since each is something that a proof may have to explain.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import combinations
 from math import gcd
 from operator import and_, xor
 from typing import cast
@@ -46,6 +47,8 @@ class Circuit:
         self.definitions = [Definition(Kind.INPUT, 0, {})]
         self.low, self.high = [0], [0]
         self.bits: set[int] = set()  # the variables that are 0 or 1, with either sign
+        # For two bits that never have some pair of values, their product as a linear form.
+        self.bit_products: dict[Monomial, Polynomial] = {}
         self._last_use: dict[int, int] = {}
         self._sums: dict[Key, int] = {}
         self._signs: dict[Key, int] = {}
@@ -78,6 +81,30 @@ class Circuit:
     def derived(self, p: Polynomial) -> list[int]:
         """The variables of p that are not inputs, in program order."""
         return sorted(v for v in variables(p) if self.definitions[v].kind is not Kind.INPUT)
+
+    def with_bit_products(
+        self, terms: Iterable[tuple[Monomial, int]]
+    ) -> Iterator[tuple[Monomial, int]]:
+        """The same terms, with each known product of two bits replaced."""
+        for m, c in terms:
+            pairs = combinations(m, 2) if self.bit_products else ()
+            if pair := next((pair for pair in pairs if pair in self.bit_products), None):
+                rest = {tuple(v for v in m if v not in pair): c}
+                yield from self.with_bit_products(
+                    multiply(rest, self.bit_products[pair], self.bits).items()
+                )
+            else:
+                yield m, c
+
+    def cone(self, start: Iterable[int]) -> list[int]:
+        """These variables and all that they are computed from, in program order."""
+        waiting = list(found := set(start))
+        while waiting:
+            definition = self.definitions[waiting.pop()]
+            forms = definition.polynomial, *map(form_of, definition.operands)
+            waiting += (sources := set().union(*map(variables, forms))) - found
+            found |= sources
+        return sorted(found)
 
     def with_one_bit(self, monomial: Monomial) -> Monomial:
         """A product of bits as a bit of its own, and any other monomial as it is."""
@@ -215,7 +242,7 @@ class Circuit:
             if parts := rule(x, k):
                 break
         else:
-            parts = self._split_afresh(x, k)
+            parts = self.split_afresh(x, k)
         high, low = self.narrowed(parts[0], least, most), self.narrowed(parts[1], 0, 2**k - 1)
         return high, self.simplified(low)
 
@@ -287,7 +314,7 @@ class Circuit:
             return None
         comparison = key(add(x.form, {(): -(least + 1 << k)}))
         if not self._is_recent(self._signs.get(comparison)):
-            high, low = self._split_afresh(x, k)
+            high, low = self.split_afresh(x, k)
             self._signs[comparison] = self._cuts[key(x.form)]
             if x.high - x.low > 2**k // 4:
                 return high, low
@@ -305,7 +332,8 @@ class Circuit:
         middle, bottom = split(low, k)
         return high * 2 ** (j - k) + middle, bottom
 
-    def _split_afresh(self, x: "Linear", k: int) -> tuple[Word, Word]:
+    def split_afresh(self, x: "Linear", k: int) -> tuple[Word, Word]:
+        """Cut x with two new variables, whatever simpler way there may be."""
         least = x.low >> k
         p = add(x.form, {(): -(least << k)})
         v = self._new(Definition(Kind.HIGH, self.place, p, k), 0, (x.high >> k) - least)

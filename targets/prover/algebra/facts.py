@@ -42,6 +42,15 @@ class Facts:
             for sign in (1, -1)
         )
 
+    def is_bounded(self, x: Word, most: int) -> bool:
+        """True if back-substitution alone shows that x ≤ most for all inputs."""
+        self.check_time()
+        p = form_of(x - most)
+        return span_of(x)[1] <= most or any(
+            is_never_positive(self.circuit, self.lemmas, p, is_deep=is_deep)
+            for is_deep in (False, True)
+        )
+
     def is_at_most(self, x: Word, most: int, is_quick: bool = False) -> bool:
         """True if x ≤ most for all inputs. False says nothing."""
         if span_of(x)[1] <= most:
@@ -122,6 +131,45 @@ class Facts:
         if self._learn_in(part, last, older, 60 * EFFORT) != "unsat":
             return None
         return add(add(self.lemmas[last], {(last - 1,): byte}), definition.polynomial, -1)
+
+    def explain_in_runs(self, left: Polynomial, modulus: int) -> None:
+        """Learn which runs of consecutive carries cancel among themselves in this linear form.
+
+        In a long division, one step's borrow is made good only by some later step. A run ends with
+        a carry that the code drops.
+        """
+        run, oldest = Polynomial(), 0
+        for v in self.circuit.derived(left):
+            run[(v,)] = left.get((v,), 0)
+            if not run[(v,)]:
+                return
+            # With the last carry's coefficient at 1, those of the others are small.
+            scale, half = pow(run[(v,)], -1, modulus), modulus // 2
+            form = {m: (c * scale + half) % modulus - half for m, c in run.items()}
+            value, *others = set(self.samples.of(form))
+            if not others and v not in self.read:
+                self.check_time()
+                form = add(form, {(): -value})
+                # A long run holds whatever number it starts from, so that is left unexplained.
+                if len(run) > 2:
+                    self._explain_wraps(oldest := sorted(run)[1][0], v)
+                part = Slice(self.circuit, self.lemmas, variables(form), DEPTHS[-1], oldest)
+                if part.ask(form, "distinct", effort=5 * EFFORT).outcome == "unsat":
+                    self.lemmas[v] = add({(v,): 1}, form, -1)
+                    run, oldest = {}, v + 2
+
+    def _explain_wraps(self, oldest: int, stop: int) -> None:
+        """Tie each digit that wraps, between these variables, to the digits just before it.
+
+        These lemmas let the solver take a long run one step at a time.
+        """
+        circuit, digits = self.circuit, list[int]()
+        for v in range(oldest, stop):
+            if circuit.definitions[v].kind is Kind.HIGH and circuit.high[v + 1] < 2**32:
+                if v not in self.read and v not in self.lemmas:
+                    part = Slice(circuit, self.lemmas, [*digits[-2:], v], DEPTHS[-1], oldest)
+                    self._learn_in(part, v, digits[-2:], 5 * EFFORT)
+                digits.append(v + 1)
 
     def _rows(self, vs: Sequence[int]) -> list[tuple[int, ...]]:
         return sorted(set(zip(*(self.samples[v] for v in vs), strict=True)))

@@ -24,6 +24,7 @@ from .polynomials import (
 )
 
 _MOST_TERMS = 3000
+_MOST_TANGLED = 4  # With more carries than this inside products, another kind of run is quicker.
 
 
 class UnexplainedError(UndecidedError):
@@ -35,7 +36,8 @@ class UnexplainedError(UndecidedError):
 
 
 class Rewriter:
-    def __init__(self, facts: Facts, q: int) -> None:
+    def __init__(self, facts: Facts, q: int, gives_up_early: bool) -> None:
+        self._gives_up_early = gives_up_early
         self._facts, self._circuit, self._q = facts, facts.circuit, q
         self.field = Expressions(q)
         self._congruences: dict[int, Polynomial] = {}  # like lemmas, but true only modulo q
@@ -56,6 +58,10 @@ class Rewriter:
         if key(p) not in self._done:
             self._done[key(p)] = self._in_field(p)
         return self.field.combine((scale, self._done[key(p)]))
+
+    def remainder(self, p: Polynomial) -> Polynomial:
+        """What is left of p once it is rewritten, before any carry in it is explained."""
+        return self._rewrite(p)[0]
 
     def _in_field(self, p: Polynomial) -> Expression:
         left, products = self._rewrite(p)
@@ -82,8 +88,10 @@ class Rewriter:
                 raise UndecidedError(
                     "the products here do not make up a product of elements", place
                 )
-            work.add(substitute(group, v, self._value(v, group), bits))
-        return _unmarked(work.terms()), products
+            terms = substitute(group, v, self._value(v, group), bits)
+            work.add(self._circuit.with_bit_products(terms))
+        left = self._circuit.with_bit_products(_unmarked(work.terms()).items())
+        return collect(left, self._q), products
 
     def _value(self, v: int, group: Polynomial) -> Polynomial:
         """What v is rewritten to. If there is nothing, it is marked, by its sign, and set aside."""
@@ -104,6 +112,12 @@ class Rewriter:
     def _explained(self, left: Polynomial) -> Polynomial:
         """The same, in the inputs alone. Each carry gets a quick try before any long one."""
         circuit = self._circuit
+        tangled = circuit.derived(
+            {m: c for m, c in left.items() if not circuit.bits.issuperset(m) and len(m) > 1}
+        )
+        if self._gives_up_early and len(tangled) > _MOST_TANGLED:
+            place = circuit.definitions[tangled[0]].place
+            raise UnexplainedError("a carry in a product could not be explained", place, left)
         for depths in (DEPTHS[:1], DEPTHS[:2], DEPTHS):
             # A product of carries gets a variable, since it may be 0 where neither of them is.
             left = collect((circuit.with_one_bit(m), c) for m, c in left.items())
@@ -125,7 +139,8 @@ class Rewriter:
         return left
 
     def _with(self, p: Polynomial, v: int, value: Polynomial) -> Polynomial:
-        return collect(substitute(p, v, value, self._circuit.bits), self._q)
+        terms = substitute(p, v, value, self._circuit.bits)
+        return collect(self._circuit.with_bit_products(terms), self._q)
 
 
 def _unmarked(p: Polynomial) -> Polynomial:

@@ -36,8 +36,8 @@ def _unusual(
     facts: Facts, carries: Sequence[int], operands: Sequence[Sequence[Word]]
 ) -> Iterator[Callable[[Word], int]]:
     circuit = facts.circuit
-    inputs = [_cone(facts, {v for x in words for v in variables(form_of(x))}) for words in operands]
-    cone = _cone(facts, set(carries))
+    inputs = [circuit.cone({v for x in words for v in variables(form_of(x))}) for words in operands]
+    cone = circuit.cone(set(carries))
     if len(cone) > _MOST_VARIABLES:
         return
     # A product is far easier to steer with one operand fixed: at all ones, and then at random.
@@ -58,18 +58,6 @@ def _unusual(
             )
         if vectors.solver.check() == z3.sat:
             yield vectors.value
-
-
-def _cone(facts: Facts, start: set[int]) -> list[int]:
-    found, waiting = set(start), list(start)
-    while waiting:
-        definition = facts.circuit.definitions[waiting.pop()]
-        sources = set().union(
-            *map(variables, [definition.polynomial, *map(form_of, definition.operands)])
-        )
-        waiting += sources - found
-        found |= sources
-    return sorted(found)
 
 
 class _Vectors:

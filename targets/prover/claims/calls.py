@@ -1,57 +1,63 @@
 """A mapped function's call, on the prover's core: the emulator's frame, with unknowns in it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from ...devices.elf.arguments import (
     Buffer,
     Integer,
-    IntegerType,
     Piece,
     Slice,
     Status,
     field_values,
     is_written,
 )
-from ...devices.elf.frame import Frame
-from ...devices.elf.mapfile import Function
 from ..algebra.words import Word, signed
 from ..isa import Cell, Core, cells_of, join
 from ..verdicts import UndecidedError
+from .arrangements import Arrangement
+
+_MARGIN = 32  # An access this close to a buffer is an overrun, and no use of the stack.
 
 Fields = Mapping[str, Sequence[Cell]]
 
 
 class Call:
-    """The core stands at the function's start, with these fields in place of the frame's.
+    """It leaves the core at the function's start, with the unknown fields in place of the stored.
 
-    A buffer that is `moved` lies on another.
+    If `pointer_to` is given, it makes the address of each buffer that may be misaligned.
     """
 
     def __init__(
         self,
         core: Core,
-        function: Function,
-        frame: Frame,
+        arrangement: Arrangement,
         stored: tuple[bytes, ...],
         unknown: Fields,
-        moved: Mapping[Buffer, Buffer] = {},
+        pointer_to: Callable[[range], Word] | None = None,
     ) -> None:
-        self._core, self._function, self._frame, self._unknown = core, function, frame, unknown
+        self._core, self._unknown = core, unknown
+        self._function = function = arrangement.function
+        self._frame = frame = arrangement.frame(core.machine, stored)
         self._values = field_values(function.representation.stored, stored)
-        for buffer, piece, place in frame.layout(at_return=False):
-            if not is_written(piece) and buffer not in moved:
+        for _, piece, place in frame.layout(at_return=False):
+            if not is_written(piece):
                 core.memory.update(zip(place, self._cells(piece), strict=True))
+        pointers: dict[Buffer, Word] = {b: place.start for b, place in frame.places.items()}
+        if pointer_to:
+            for buffers in arrangement.movable:
+                longest = max((frame.places[buffer] for buffer in buffers), key=len)
+                pointers |= dict.fromkeys(buffers, pointer_to(longest))
         word, convention = core.machine.word, core.machine.cpu.convention
         arguments = [
-            cells_of(frame.places[moved.get(a, a)].start, word)
+            cells_of(pointers[a], word)
             if isinstance(a, Buffer)
             else cells_of(self._number(a), max(a.type.size, convention.narrowest_argument))
             for a in function.arguments
         ]
+        ends = (place.stop + _MARGIN for place in frame.places.values())
+        core.stack_floor = max(ends, default=core.stack_floor)
         core.call(function.entry.address, arguments)
-        self._saved = {n: core.register(n) for n in convention.saved}
-        # The AVR's call pushes the return address, which the return takes off.
-        self._sp = core.r[core.SP] + core.link_size
+        self._on_entry = Entry(core)
 
     def _number(self, integer: Integer) -> Word:
         if integer.name and integer.name in self._unknown:
@@ -67,50 +73,65 @@ class Call:
 
     # --- After the return ---
 
-    def outputs(self) -> Fields:
-        parts = self._function.representation.stored.outputs
-        fields = {part.name: list[Cell](bytes(part.size or 0)) for part in parts}
-        for _, piece, place in self._frame.layout():
-            if isinstance(piece, Slice) and piece.is_output:
-                fields[piece.name][piece.span] = map(self._core.cell, place)
+    def results(self) -> Fields:
+        """The outputs, and any other field that the function leaves in a buffer that it fills."""
+        fields: dict[str, list[Cell]] = {}
+        for buffer, piece, place in self._frame.layout():
+            if isinstance(piece, Slice) and (piece.is_output or buffer.overwritten):
+                cells = fields.setdefault(piece.name, list(self._values[piece.name]))
+                cells[piece.span] = map(self._core.cell, place)
         return fields
 
-    def require_good_conduct(self) -> None:
-        """For all inputs it reports success, and changes nothing that is not its own."""
-        core, frame = self._core, self._frame
-        if not self._function.is_ok(core.known(self._status(), "its status")):
-            raise UndecidedError("it reports a failure")
-        writable = [place for buffer, place in frame.places.items() if buffer.overwritten]
-        for buffer, piece, place in frame.layout():
-            if is_written(piece):
-                writable.append(place)
-            elif buffer.overwritten:
-                found = join([core.cell(address) for address in place])
-                self._require_same(f'"{buffer.text}"', found, join(self._cells(piece)))
-        core.require_writes_within(writable, max(place.stop for place in frame.places.values()))
-        for n, x in self._saved.items():
-            self._require_same(core.machine.cpu.convention.registers[n], core.register(n), x)
-        self._require_same("the stack pointer", core.r[core.SP], self._sp)
-
-    def _require_same(self, what: str, x: Word, y: Word) -> None:
-        if self._core.value(x - y) != 0:
-            raise UndecidedError(f"{what} is not shown to be left as it should be")
-
-    def _status(self) -> Word:
+    def status(self) -> Word:
         """What it reports, as its result or in a buffer. If it reports nothing, 0."""
-        core = self._core
-        if kind := self._function.returns:
-            # Give the convention registers that hold their own numbers, to see which it takes.
-            numbers = core.machine.cpu.convention.result(range(core.REGISTERS), kind.size)
-            step = core.WIDTH // 8
-            registers = [core.r[n] for n in numbers.to_bytes(kind.size, "little")[::step]]
-            cells = [cell for x in registers for cell in cells_of(x, step)][: kind.size]
-            return _as(kind, cells)
+        core, kind = self._core, self._function.returns
+        found = core.result(kind.size) if kind else 0
         for _, piece, place in self._frame.layout():
             if isinstance(piece, Status):
-                return _as(piece.type, [core.cell(address) for address in place])
-        return 0
+                kind, found = piece.type, join([core.cell(address) for address in place])
+        return signed(found, 8 * kind.size) if kind and kind.signed else found
+
+    def require_success(self) -> None:
+        """For all inputs it reports success, and leaves the lengths and copies of its map."""
+        core = self._core
+        if not self._function.is_ok(core.known(self.status(), "its status")):
+            raise UndecidedError("it reports a failure")
+        for buffer, piece, place in self._frame.layout():
+            if buffer.overwritten and not is_written(piece):
+                found = join([core.cell(address) for address in place])
+                _require_same(core, f'"{buffer.text}"', found, join(self._cells(piece)))
+
+    def require_good_conduct(self) -> None:
+        """For all inputs it changes nothing that is not its own."""
+        self._on_entry.require_good_conduct(list(self._frame.writable()))
+
+    def kept_registers(self) -> frozenset[int]:
+        return self._on_entry.kept_registers()
 
 
-def _as(kind: IntegerType, cells: Sequence[Cell]) -> Word:
-    return signed(join(cells), 8 * kind.size) if kind.signed else join(cells)
+class Entry:
+    """The registers at a function's first instruction, to compare with those at its return."""
+
+    def __init__(self, core: Core) -> None:
+        self._core, self._registers = core, core.r[: core.REGISTERS]
+
+    def require_good_conduct(self, writable: Sequence[range]) -> None:
+        core, convention = self._core, self._core.machine.cpu.convention
+        if core.lapses:
+            raise core.lapses[0]
+        core.require_writes_within(writable)
+        for number in convention.saved:
+            n = core.index(number)
+            _require_same(core, convention.registers[number], core.r[n], self._registers[n])
+        # On the AVR a call pushes the return address, which the return takes off.
+        sp = self._registers[core.SP] + core.link_size
+        _require_same(core, "the stack pointer", core.r[core.SP], sp)
+
+    def kept_registers(self) -> frozenset[int]:
+        """The indices of those that are unchanged. A compiler that sees a function relies on it."""
+        return frozenset(n for n, x in enumerate(self._registers) if self._core.r[n] == x)
+
+
+def _require_same(core: Core, what: str, x: Word, y: Word) -> None:
+    if x != y and core.value(x - y) != 0:
+        raise UndecidedError(f"{what} is not shown to be left as it should be")

@@ -1,287 +1,218 @@
-"""From a mapped function to a verdict: try it in the emulator, prove it, or find where it fails."""
+"""The three claims about a function, and the way from each to its verdict."""
 
-import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cache, cached_property
-from itertools import chain, cycle, islice, product
-from typing import ClassVar, TypeAlias
+from functools import cached_property
+from itertools import chain, combinations
+from typing import ClassVar
 
-from pymukummer import kat
-from pymukummer.encoding import ELEMENT_SIZE, elements, le
 from pymukummer.errors import InputError
-from pymukummer.operations import OPERATIONS, Draw, Operation, Part
 from pymukummer.operations.draw import Inputs
-from pymukummer.params import Q
 from pymukummer.plumbing.files import read_bytes
 
-from ...device import ORDINARY, ProblemKind
-from ...devices.elf.emulated import ElfDevice
-from ...devices.elf.frame import Frame
-from ...devices.elf.mapfile import Function
-from ...sim.machine import Machine
 from ...toolchain.executable import MAX_BYTES
 from ...toolchain.source_lines import SourceLines
-from ..algebra.samples import edgy
-from ..verdicts import Outcome, UndecidedError, Verdict
-from .calls import Call
-from .functions import placements, prove_function
-from .secrecy import SECRET, Taint
+from ..verdicts import Aspect, Outcome, UndecidedError, Verdict
+from .arrangements import Arrangement
+from .routine import Routine
+from .survey import secret_inputs, typical_inputs
+from .trials import Trial, Trials
 
-_FIRST_SAMPLES, _MORE_SAMPLES = 32, 2000
 _SECRETS_TRIED = 8
-_PAGE = 256
-
-_Try: TypeAlias = tuple[Inputs, kat.Placement, int]  # and the machine's inset
+_ARRANGEMENTS_TRIED = 4
 
 
-@cache
-def vector_inputs(operation: Operation) -> list[Inputs]:
-    """Those of the default vectors."""
-    is_listed = OPERATIONS.get(operation.name) is operation
-    return [case.inputs for case in kat.cases(operation)] if is_listed else []
+def verdicts(routine: Routine) -> Iterator[Verdict]:
+    """Results that are not claimed still get a verdict if they are seen to be wrong."""
+    arithmetic = Arithmetic(routine)
+    if routine.method:
+        yield arithmetic.decide()
+    else:
+        with suppress(UndecidedError):
+            yield from filter(None, [arithmetic.test()])
+    yield Conduct(routine).decide()
+    if secret_inputs(routine.function):
+        yield ConstantTime(routine).decide()
 
 
-@dataclass(frozen=True)
+def refutations(routine: Routine, inputs: Sequence[Inputs]) -> list[Verdict]:
+    """The refutations that the emulator gives on these inputs."""
+    claims: list[Claim] = [Arithmetic(routine), Conduct(routine), ConstantTime(routine)]
+    for one in inputs:
+        claims[0].trials.require_runnable(one)
+    found = [verdict for claim in claims if (verdict := claim.replay(inputs))]
+    if not found and not routine.method and len(inputs) < 2:
+        raise InputError("a difference in time needs two sets of inputs: give --replay twice")
+    return found
+
+
 class Claim(ABC):
-    KIND: ClassVar[str]
+    ASPECT: ClassVar[Aspect]
 
-    device: ElfDevice
-    function: Function
-
-    @property
-    def machine(self) -> Machine:
-        return self.device.machine
-
-    @abstractmethod
-    def decide(self) -> Verdict: ...
-
-    @abstractmethod
-    def replay(self, inputs: Sequence[Inputs]) -> Verdict | None:
-        """The refutation, if the emulator shows a fault on these inputs."""
-
-    def _stored(self, inputs: Inputs) -> tuple[bytes, ...]:
-        self.function.operation.check_sizes(inputs)
-        if (stored := self.function.encode(inputs)) is None:
-            raise InputError(
-                f"the map has no way to pass these inputs to {self.function.entry.name}"
-            )
-        return stored
-
-    def _verdict(
-        self, outcome: Outcome, detail: str, *inputs: Inputs, place: int | None = None
-    ) -> Verdict:
-        operation = self.function.operation
-        return Verdict(
-            operation.name,
-            self.KIND,
-            self.function.entry.name,
-            outcome,
-            detail,
-            None if place is None else self.machine.executable.locate(place),
-            None
-            if place is None
-            else SourceLines(read_bytes(self.device.map.program.elf, MAX_BYTES)).at(place),
-            tuple(
-                {p.name: x.hex() for p, x in zip(operation.inputs, one, strict=True)}
-                for one in inputs
-            ),
-        )
-
-
-@dataclass(frozen=True)
-class Arithmetic(Claim):
-    """The function computes its operation."""
-
-    KIND = "arithmetic"
-
-    proof: Callable[[Machine], str] | None = None  # in place of a proof of one straight run
-    vectors: Callable[[], Iterable[Inputs]] | None = None  # in place of the operation's own
-    most: Mapping[str, int] = field(default_factory=dict)  # for samples of these numbers
+    def __init__(self, routine: Routine) -> None:
+        self.routine = routine
 
     @cached_property
-    def _placements(self) -> list[kat.Placement]:
-        return placements(self.machine, self.function)
+    def trials(self) -> Trials:
+        return Trials(self.routine)
 
-    @cached_property
-    def _insets(self) -> range:
-        """A pointer that spans two registers has a carry of its own, which depends on where the
-        buffers and the stack lie. A proof is for one address, so the others are tested."""
-        is_split = self.machine.cpu.convention.register_bytes < self.machine.word
-        return range(_PAGE if is_split and self.machine.core.scratch.size >= 8 * _PAGE else 1)
+    @abstractmethod
+    def prove(self) -> str:
+        """What is proved, or else UndecidedError."""
+
+    @abstractmethod
+    def test(self) -> Verdict | None:
+        """The refutation, if the trials that come before a proof give one."""
+
+    def search(self, error: UndecidedError) -> Verdict | None:
+        """The refutation, if one can be found now that the proof has failed in this way."""
+        suspects = self.trials.everywhere(error.suspects)
+        return self.refute(chain(self.trials.further(), suspects), error.place)
 
     def decide(self) -> Verdict:
         try:
             return self.test() or self._verdict(Outcome.PROVED, self.prove())
         except UndecidedError as error:
-            suspects = ((x, way, 0) for x in error.suspects for way in self._placements)
             with suppress(UndecidedError):
-                if refuted := self.sample(error.place) or self._refute(suspects, error.place):
+                if refuted := self.search(error):
                     return refuted
             return self._verdict(Outcome.UNDECIDED, str(error), place=error.place)
 
-    def test(self) -> Verdict | None:
-        """The refutation, if the default vectors, a few samples or another address give one."""
-        inputs = chain(self.vector_inputs(), islice(self._samples(0), _FIRST_SAMPLES))
-        moved = zip(self._samples(2, (0,)), cycle(self._placements), self._insets, strict=False)
-        return self._refute(chain(self._in_turn(inputs), moved))
-
-    def sample(self, place: int | None = None) -> Verdict | None:
-        """The refutation, if many more samples give one."""
-        return self._refute(self._in_turn(islice(self._samples(1), _MORE_SAMPLES)), place)
-
-    def vector_inputs(self) -> Iterable[Inputs]:
-        return self.vectors() if self.vectors else vector_inputs(self.function.operation)
-
-    def prove(self) -> str:
-        """What is proved. No test has a part in this. It may raise UndecidedError."""
-        self.machine.reset()
-        if self.proof:
-            return self.proof(self.machine)
-        return prove_function(self.machine, self.function, self.device.map.lazy)
-
     def replay(self, inputs: Sequence[Inputs]) -> Verdict | None:
-        for one in inputs:  # a sample that cannot be run is passed over, but these must not be
-            self._stored(one)
-            self.function.operation.expect(*one)
-        return self._refute(
-            (x, way, n) for n, x, way in product(self._insets, inputs, self._placements)
-        )
+        return self.refute(self.trials.everywhere(inputs, is_moved=True))
 
-    def _in_turn(self, inputs: Iterable[Inputs]) -> Iterator[_Try]:
-        return ((x, way, 0) for x, way in zip(inputs, cycle(self._placements), strict=False))
-
-    def _refute(self, tries: Iterable[_Try], place: int | None = None) -> Verdict | None:
-        try:
-            for inputs, placement, self.machine.inset in tries:
-                if fault := self._fault(inputs, placement):
-                    return self._verdict(Outcome.REFUTED, fault, inputs, place=place)
-        finally:
-            self.machine.inset = 0
+    def refute(self, trials: Iterable[Trial], place: int | None = None) -> Verdict | None:
+        if failure := self.trials.failure(self.ASPECT, trials):
+            detail = f"{failure.text}{failure.trial}"
+            return self._verdict(Outcome.REFUTED, detail, failure.trial.inputs, place=place)
         return None
 
-    def _fault(self, inputs: Inputs, placement: kat.Placement) -> str | None:
-        """What goes wrong in the emulator on these inputs, if anything."""
-        operation, inset = self.function.operation, self.machine.inset
-        try:
-            expected = operation.expect(*inputs)
-        except InputError:  # the operation has no answer here
-            return None
-        if self.function.encode(inputs) is None:
-            return None
-        reply = self.device.run_clean(operation, inputs, placement)
-        if reply.undecided:
-            raise UndecidedError(reply.undecided)
-        if reply.has(ProblemKind.CYCLE_LIMIT):
-            raise UndecidedError(reply.problems[0].text)
-        how = (
-            ""
-            if placement.alias is None
-            else f", with the output on {operation.inputs[placement.alias].name}"
-        )
-        how += ", at odd addresses" if placement.misaligned else ""
-        how += f", with the buffers and the stack moved by {inset} bytes" if inset else ""
-        if reply.problems:
-            return reply.problems[0].text + how
-        case = kat.Case(operation, 1, "", (), inputs, expected)
-        if not kat.grade(case, reply.outputs, self.device.map.lazy):
-            return None
-        given = "a refusal" if reply.outputs is None else b"".join(reply.outputs).hex()
-        return f"the model gives {b''.join(expected.outputs).hex()}, and the emulator {given}{how}"
+    def _scope(self) -> str:
+        """The inputs that a run on marks has covered."""
+        routine, survey = self.routine, self.routine.survey
+        scope = "all inputs"
+        if survey.fixed:
+            scope = f"every secret, with one ordinary {' and '.join(survey.fixed)}"
+        if routine.operation.takes_message:
+            scope += f", with a message of {len(typical_inputs(routine.function)[-1])} bytes"
+        if routine.function.misaligned:
+            scope += ", at every alignment"
+        return scope + routine.proviso()
 
-    def _samples(
-        self, seed: int, shares: Sequence[float] = (0, 0, 0.5, 0.8, 0.95)
-    ) -> Iterator[Inputs]:
-        draw, below = random.Random(seed), self.function.elements_below
-        simple = [
-            x for x in (0, 1, 1, 1, 2, Q - 1, Q, Q + 1, 2**64, 2**126, 2**128 - 1) if x < below
-        ]
-
-        def value(part: Part, share: float) -> bytes:
-            """Simple elements let the edges of the others through a formula's products."""
-            size = part.size or 0
-            if not part.holds_elements:
-                return le(edgy(draw, self.most.get(part.name, 256**size - 1)), size)
-            count = size // ELEMENT_SIZE
-            return elements(
-                *(
-                    draw.choice(simple) if draw.random() < share else edgy(draw, below - 1)
-                    for _ in range(count)
-                )
-            )
-
-        while True:
-            share = draw.choice(shares)
-            yield tuple(value(part, share) for part in self.function.operation.inputs)
+    def _verdict(
+        self, outcome: Outcome, detail: str, *inputs: Inputs, place: int | None = None
+    ) -> Verdict:
+        routine, instruction, source = self.routine, None, None
+        if place is not None:
+            instruction = routine.machine.executable.locate(place)
+            source = SourceLines(read_bytes(routine.device.map.program.elf, MAX_BYTES)).at(place)
+        names = [part.name for part in routine.operation.inputs]
+        shown = tuple(dict(zip(names, map(bytes.hex, one), strict=True)) for one in inputs)
+        subject = routine.operation.name, self.ASPECT, routine.function.entry.name
+        return Verdict(*subject, outcome, detail, instruction, source, shown)
 
 
-@dataclass(frozen=True)
+class Arithmetic(Claim):
+    """The function gives the model's answer."""
+
+    ASPECT = Aspect.ARITHMETIC
+
+    def test(self) -> Verdict | None:
+        return self.refute(self.trials.first())
+
+    def prove(self) -> str:
+        return self.routine.theorem().statement + self.routine.proviso()
+
+
+class Conduct(Claim):
+    """The function keeps the calling convention, and writes only where it may."""
+
+    ASPECT = Aspect.CONDUCT
+
+    def test(self) -> Verdict | None:
+        return self.refute(self.trials.ordinary() if self.routine.scope else [])
+
+    def prove(self) -> str:
+        self.routine.require_good_conduct()
+        return f"no stray write and no lost register for {self.routine.scope or self._scope()}"
+
+    def search(self, error: UndecidedError) -> Verdict | None:
+        return self.refute(chain(self.trials.first(), self.trials.further()), error.place)
+
+
 class ConstantTime(Claim):
-    """No branch and no address depends on the operation's secret inputs."""
+    """No branch, no address and no instruction's time depends on a secret."""
 
-    KIND = "constant time"
+    ASPECT = Aspect.TIME
 
-    def decide(self) -> Verdict:
-        operation = self.function.operation
-        inputs = operation.typical_inputs(Draw("constant time", operation.name))
-        public = [part.name for part in operation.inputs if part.name not in operation.secrets]
-        length = f", with a message of {len(inputs[-1])} bytes" if operation.takes_message else ""
-        # Code may well check its public inputs. Only if it does not can they be unknown too.
-        for fixed in ([], public) if public else ([],):
-            try:
-                self._follow(inputs, fixed)
-            except UndecidedError as error:
-                stop = error
-            else:
-                scope = (
-                    f"every secret, with one ordinary {' and '.join(fixed)}"
-                    if fixed
-                    else "all inputs"
+    def test(self) -> Verdict | None:
+        return None
+
+    def prove(self) -> str:
+        routine = self.routine
+        if routine.scope:
+            routine.theorem()
+            return f"the same branches and addresses for {routine.scope}"
+        survey = routine.survey
+        for leak, arrangement in survey.leaks:
+            raise UndecidedError(f"{leak.reason}{arrangement}", leak.place)
+        if survey.stop:
+            raise survey.stop
+        # A run that fails early, or whose map is wrong, may never have used the secret.
+        if failure := self.trials.failure(Aspect.ARITHMETIC, self.trials.ordinary()):
+            reason = "its answer to an ordinary input is wrong, so the run may not use the secret"
+            raise UndecidedError(f"{reason}{failure.trial}")
+        if not survey.has_public_timing:
+            return f"the same branches and addresses for {self._scope()}"
+        names = [part.name for part in routine.operation.inputs]
+        public = [name for name in names if name not in secret_inputs(routine.function)]
+        public += ["status"] if routine.function.public_status else []
+        public += [f"result of {symbol.name}" for symbol in routine.function.public_results]
+        return f"only the {' and the '.join(public)} can affect its time, for {self._scope()}"
+
+    def search(self, error: UndecidedError) -> Verdict | None:
+        function = self.routine.function
+        secrets, ordinary = secret_inputs(function), typical_inputs(function)
+        for arrangement in self._leaky_arrangements():
+            for n in range(_SECRETS_TRIED):
+                drawn = zip(
+                    function.operation.inputs,
+                    ordinary,
+                    typical_inputs(function, str(n)),
+                    strict=True,
                 )
-                return self._verdict(
-                    Outcome.PROVED, f"the same branches and addresses for {scope}{length}"
-                )
-        refutations = (
-            self._refute([inputs, other], stop.place) for other in self._other_secrets(inputs)
-        )
-        undecided = self._verdict(Outcome.UNDECIDED, str(stop), place=stop.place)
-        with suppress(InputError):  # it calls something that the file lacks
-            return next(filter(None, refutations), undecided)
-        return undecided
+                other = tuple(new if part.name in secrets else old for part, old, new in drawn)
+                if refuted := self._compare(ordinary, other, arrangement):
+                    return refuted
+        return None
 
     def replay(self, inputs: Sequence[Inputs]) -> Verdict | None:
-        if len(inputs) < 2:
-            raise InputError("a difference in time needs two sets of inputs: give --replay twice")
-        for one in inputs:
-            self._stored(one)
-        return self._refute(inputs)
+        pairs = list(combinations(inputs, 2))
+        arrangements = self._leaky_arrangements() if pairs else []
+        found = (self._compare(*pair, each) for each in arrangements for pair in pairs)
+        return next(filter(None, found), None)
 
-    def _refute(self, inputs: Sequence[Inputs], place: int | None = None) -> Verdict | None:
-        operation = self.function.operation
-        runs = (self.device.watch(operation, x, profile=False, trace=False)[1] for x in inputs)
-        if len({call.digest for call in runs}) == 1:
-            return None
-        detail = "the emulator takes different branches for two secrets"
-        return self._verdict(Outcome.REFUTED, detail, *inputs, place=place)
+    def _leaky_arrangements(self) -> list[Arrangement]:
+        found = {str(each): each for _, each in self.routine.survey.leaks}
+        return list(found.values())[:_ARRANGEMENTS_TRIED]
 
-    def _follow(self, inputs: Inputs, fixed: list[str]) -> None:
-        function, stored = self.function, self._stored(inputs)
-        sizes = {
-            part.name: len(x) for part, x in zip(function.operation.inputs, stored, strict=True)
+    def _compare(self, first: Inputs, second: Inputs, arrangement: Arrangement) -> Verdict | None:
+        """The refutation, if two inputs that differ only in their secrets take different paths."""
+        function, pair = (
+            self.routine.function,
+            (arrangement.shared(first), arrangement.shared(second)),
+        )
+        changed = {
+            p.name for p, a, b in zip(function.operation.inputs, *pair, strict=True) if a != b
         }
-        sizes |= {part.name: part.size or 0 for part, _ in function.operation.derived}
-        unknown = {name: [(SECRET, 0)] * size for name, size in sizes.items() if name not in fixed}
-        frame, taint = Frame(self.machine, function, stored, ORDINARY), Taint(self.machine)
-        Call(taint.core, function, frame, stored, unknown)
-        taint.run()
-
-    def _other_secrets(self, inputs: Inputs) -> Iterator[Inputs]:
-        operation = self.function.operation
-        for n in range(_SECRETS_TRIED):
-            drawn = operation.typical_inputs(Draw(str(n), operation.name))
-            triples = zip(operation.inputs, inputs, drawn, strict=True)
-            yield tuple(
-                new if part.name in operation.secrets else old for part, old, new in triples
-            )
+        if not changed <= set(secret_inputs(function)):
+            return None
+        place = self.trials.parting(*(Trial(one, arrangement) for one in pair))
+        # The runs may rightly part at a branch on a value that the map calls public.
+        if place not in {leak.place for leak, _ in self.routine.survey.leaks} and (
+            place is None or function.public_results
+        ):
+            return None
+        detail = f"the emulator takes different branches for two secrets{arrangement}"
+        return self._verdict(Outcome.REFUTED, detail, *pair, place=place)

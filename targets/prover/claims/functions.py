@@ -1,28 +1,32 @@
 """Proving that a mapped function computes its operation, for every input that the map allows."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 
-from pymukummer.kat import Placement
-from pymukummer.operations import OPERATIONS, Form, Layer, Operation, Part
+from pymukummer.operations import Form, Layer, Operation, Part
 from pymukummer.operations.draw import Inputs
 from pymukummer.params import Q
 
-from ...devices.elf.arguments import Buffer
-from ...devices.elf.frame import Frame
-from ...devices.elf.mapfile import Function
+from ...devices.maps.bounds import largest
 from ...devices.maps.representation import Limbs
-from ...sim.machine import Machine
 from ..algebra.expressions import Expression
 from ..algebra.rewriting import UnexplainedError
 from ..algebra.search import search
 from ..algebra.words import Word, bits, signed
 from ..isa import Cell, join
+from ..verdicts import UndecidedError
+from .arrangements import Arrangement, blank_inputs
 from .calls import Call
+from .careful_proof import CarefulProof
+from .contracts import Contract
 from .proof import Proof
+from .routine import Routine, Theorem
 from .specification import is_polynomial, specify
 
 # Two integers of 256 bits are equal if they are congruent modulo this prime.
-_LARGE_PRIME = 2**521 - 1
+LARGE_PRIME = 2**521 - 1
+_MOST_ARRANGEMENTS = 200
 # What an output may be shown to be below, from the loosest bound to the tightest.
 _RANGES = {
     2**128: "2^128",
@@ -32,7 +36,7 @@ _RANGES = {
 }
 
 
-def _is_integer_product(operation: Operation) -> bool:
+def is_integer_product(operation: Operation) -> bool:
     return operation.layer is Layer.FIELD and operation.outputs[0].form is Form.INTEGER
 
 
@@ -43,93 +47,94 @@ def is_provable(operation: Operation) -> bool:
     return operation.layer is Layer.FIELD or (is_formula and is_polynomial(operation))
 
 
-def _zeros(function: Function) -> tuple[bytes, ...]:
-    return tuple(bytes(part.size or 0) for part in function.representation.stored.inputs)
-
-
-def placements(machine: Machine, function: Function) -> list[Placement]:
-    """Apart, with the output on each input that allows it, and misaligned if it may be."""
-    inputs, size = function.operation.inputs, function.operation.outputs[0].size
-    aliases = [None, *(n for n, part in enumerate(inputs) if part.size == size)]
-    asked = (Placement(alias, is_odd) for alias in aliases for is_odd in (False, True))
-    return list(
-        dict.fromkeys(Frame(machine, function, _zeros(function), way).placement for way in asked)
-    )
-
-
-def prove_function(machine: Machine, function: Function, lazy: bool) -> str:
-    """The range of the output. Each way of placing the buffers is proved by itself."""
-    ways = placements(machine, function)
-    first, *others = [_Placed(machine, function, lazy, placement) for placement in ways]
-    aliases = sorted({placement.alias for placement in ways if placement.alias is not None})
-    if len(aliases) == 2:
-        others.append(_Placed(machine, function, lazy, Placement(aliases[0]), twin=aliases[1]))
-    below = first.prove(Q)
-    for call in others:
-        below = call.prove(below)
+def prove_function(routine: Routine) -> Theorem:
+    """Each arrangement of the buffers that the function can tell apart is proved by itself."""
+    function, arrangements = routine.function, routine.survey.arrangements
+    if len(arrangements) > _MOST_ARRANGEMENTS:
+        raise routine.survey.stop or UndecidedError("it tells too many alignments apart")
+    below, kept, is_repeatable = Q, [], True
+    kind = Proof  # Once the quick kind of run has failed, the careful one serves.
+    for arrangement in arrangements:
+        try:
+            try:
+                below = (placed := _Placed(routine, arrangement, kind)).prove(below)
+            except UnexplainedError:
+                if kind is CarefulProof:
+                    raise
+                kind = CarefulProof
+                below = (placed := _Placed(routine, arrangement, kind)).prove(below)
+        except UndecidedError as error:
+            error.args = (f"{error}{arrangement}",)
+            raise
+        kept.append(placed.call.kept_registers())
+        is_repeatable &= placed.is_repeatable()
     inputs = f"for all inputs below {_RANGES[function.elements_below]}"
     if not any(part.holds_elements for part in function.operation.inputs):
-        inputs = "for all inputs"
+        inputs = "for all inputs" if function.elements_below == 2**128 else "for all allowed inputs"
     elif any(len(how.limbs.widths) > 1 for how in function.representation.elements.values()):
         inputs += " whose limbs are within their widths"
+    inputs += ", apart and in place" if any(a.alias is not None for a in arrangements) else ""
+    inputs += ", at every alignment" if function.misaligned else ""
     result = f"; the output is below {_RANGES[below]}" if below else ""
-    return f"{inputs}{', apart and in place' if aliases else ''}{result}"
+    return Theorem(inputs + result, frozenset.intersection(*kept), is_repeatable)
 
 
 class _Placed:
-    """One placement's proof. A twin is a second input in the buffer that the output lies on."""
+    """The proof for one arrangement of the buffers."""
 
-    def __init__(
-        self,
-        machine: Machine,
-        function: Function,
-        lazy: bool,
-        placement: Placement,
-        twin: int | None = None,
-    ) -> None:
-        self._machine, self._function, self._lazy = machine, function, lazy
-        self._placement, self._twin = placement, twin
+    def __init__(self, routine: Routine, arrangement: Arrangement, kind: type[Proof]) -> None:
+        self._function, self._lazy = routine.function, routine.device.map.lazy
+        operation = routine.operation
+        modulus = LARGE_PRIME if is_integer_product(operation) else Q
+        self._proof = proof = kind(routine.machine, modulus)
+        self._fields: dict[str, list[Cell]] = {}
+        given = arrangement.shared([self._any_value(part) for part in operation.inputs])
+        cells = arrangement.shared(list(self._fields.values()))
+        self._fields = dict(zip(self._fields, cells, strict=True))
+        inputs = [x for part in given for x in part]
+        if is_integer_product(operation):
+            self._wanted = [proof.field.multiply(inputs[0], inputs[-1])]
+        else:
+            self._wanted = specify(operation, proof.field, inputs)
+        # A contract resets the machine when it is made, so that comes before the call is set up.
+        for callee in routine.callees.values():
+            with suppress(UndecidedError):
+                multiply = partial(self._multiply, Contract(callee), callee.function.elements_below)
+                proof.contracts[callee.function.entry.address] = multiply
+        self.call = Call(proof.core, arrangement, blank_inputs(self._function), self._fields)
+
+    def _multiply(self, contract: Contract, below: int) -> None:
+        """At a call of an integer product: use its contract or, failing that, run its code."""
+
+        def product(addresses: Sequence[int], *factors: Sequence[Cell]) -> Sequence[Cell]:
+            x, y = join(factors[0]), join(factors[-1])
+            if not (self._proof.is_below(x, below) and self._proof.is_below(y, below)):
+                raise UndecidedError("a factor may be too large")
+            return self._proof.cells(x * y, 2 * len(factors[0]))
+
+        try:
+            contract.apply(self._proof.core, product)
+        except UndecidedError:
+            self._proof.core.step()
 
     def prove(self, tightest: int) -> int:
         """A bound on the output's elements, no tighter than the one given. 0 stands for none."""
-        function, operation = self._function, self._function.operation
-        modulus = _LARGE_PRIME if _is_integer_product(operation) else Q
-        self._proof = proof = Proof(self._machine, modulus)
-        self._fields: dict[str, list[Cell]] = {}
-        given = [self._any_value(part) for part in operation.inputs]
-        moved = {}
-        if self._twin is not None and self._placement.alias is not None:
-            given[self._twin] = given[self._placement.alias]
-            twin, original = (operation.inputs[n].name for n in (self._twin, self._placement.alias))
-            self._fields[twin] = self._fields[original]
-            moved = {self._buffer(twin): self._buffer(original)}
-        inputs = [x for part in given for x in part]
-        if _is_integer_product(operation):
-            wanted = specify(OPERATIONS["field_mul"], proof.field, [inputs[0], inputs[-1]])
-        else:
-            wanted = specify(operation, proof.field, inputs)
-
-        stored = _zeros(function)
-        frame = Frame(self._machine, function, stored, self._placement)
-        call = Call(proof.core, function, frame, stored, self._fields, moved)
-        proof.run()
-        call.require_good_conduct()
+        self._proof.run()
+        self.call.require_success()
         try:
-            outputs = call.outputs()
+            outputs = self.call.results()
             results = [
                 x
-                for part in operation.outputs
-                for x in self._check(part, outputs[part.name], wanted)
+                for part in self._function.operation.outputs
+                for x in self._check(part, outputs[part.name], self._wanted)
             ]
         except UnexplainedError as error:
             error.suspects = self._suspects(error)
             raise
         return self._bound(results, tightest) if results and tightest else 0
 
-    def _buffer(self, name: str) -> Buffer:
-        return next(
-            a for a in self._function.arguments if isinstance(a, Buffer) and name in a.fields
-        )
+    def is_repeatable(self) -> bool:
+        return self._proof.is_repeatable(*map(join, self.call.results().values()))
 
     def _any_value(self, part: Part) -> list[Expression]:
         """Put any value that the map allows in this field, and give what it stands for."""
@@ -137,7 +142,8 @@ class _Placed:
         self._fields[part.name] = cells = []
         if not part.holds_elements:
             offset = representation.offsets.get(part.name, 0)
-            cells += proof.cells(x := proof.number(256**size), size)
+            most = largest(self._function.elements_below, self._function.operation, part)
+            cells += proof.cells(x := proof.number((most or 256**size - 1) + 1), size)
             return proof.in_field(x - offset)
         how, values = representation.elements[part.name], {}
         limbs, top = how.limbs, how.limbs.shifts[-1]

@@ -23,7 +23,7 @@ class Place:
     base: Literal["stack", "argument", "registers"]
     offset: int
     size: int = ELEMENT_SIZE
-    least: int = 0  # the range of an element
+    least: int = 0  # An element there is at least this, and below the next.
     below: int = 2**128
 
 
@@ -31,14 +31,15 @@ class Place:
 class Ladder:
     """At mk_ladder_step_begin and mk_ladder_step_end. The first point is the one last doubled."""
 
-    points: tuple[Place, ...]  # eight coordinates
-    decode: Callable[[Sequence[Word]], Sequence[Word]]  # from four of those to a point, up to scale
-    wrapped: tuple[Place, ...]  # minus the wrapped point; none if the argument itself is used
-    left: Place  # the number of bits after this one
-    bit: Place  # this bit, as a mask
-    swap: Place  # at the first label: whether it differs from the bit before, as a mask
-    # For each point: a place, and the multiple of its coordinates' sum that it holds modulo q.
-    sums: tuple[tuple[Place, int, int], ...] = ()  # plus a constant
+    points: tuple[Place, ...]  # These are the eight coordinates.
+    decode: Callable[[Sequence[Word]], Sequence[Word]]  # Four of those give a point, up to scale.
+    wrapped: tuple[Place, ...]  # These hold minus the wrapped point, unless the argument is used.
+    left: Place  # This holds the number of bits after the present one.
+    bit: Place  # This holds the present bit, as a mask.
+    swap: Place  # This holds whether that bit differs from the one before, as a mask.
+    echo: Place  # This says whether, or where, the swaps are echoed.
+    # For each point, a place that holds a multiple of its coordinates' sum plus a constant, mod q.
+    sums: tuple[tuple[Place, int, int], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Squares:
 
     x: Place
     left: Place
-    done_on_entry: int = 0  # the squares before the label is first reached
+    done_on_entry: int = 0  # So many squares come before the label is first reached.
 
 
 def _elements(
@@ -66,7 +67,7 @@ def _reflect(point: Sequence[Word]) -> Sequence[Word]:
 
 _M0_TIGHT = 2**127 + 2**125
 
-# By the folder in firmware/library/backend.
+# Both tables are keyed by the folder in firmware/library/backend.
 LADDERS = {
     "avr": Ladder(
         points=_elements("argument", 0, 8),
@@ -75,6 +76,7 @@ LADDERS = {
         left=Place("stack", 2, 2),
         bit=Place("stack", 1, 1),
         swap=Place("stack", 0, 1),
+        echo=Place("stack", 8, 1),
     ),
     "m0": Ladder(
         points=_elements("stack", 0, 4, _M0_TIGHT) + _elements("stack", 80, 4, _M0_TIGHT),
@@ -83,6 +85,7 @@ LADDERS = {
         left=Place("argument", 52, 4),
         bit=Place("argument", 56, 4),
         swap=Place("stack", 160, 4),
+        echo=Place("stack", 164, 4),
         sums=tuple((Place("stack", at, least=2**127), _HALF, 2**127) for at in (64, 144)),
     ),
     "m4": Ladder(
@@ -92,6 +95,7 @@ LADDERS = {
         left=Place("stack", 224, 4),
         bit=Place("stack", 208, 4),
         swap=Place("stack", 212, 4),
+        echo=Place("stack", 260, 4),
         sums=(
             (Place("stack", 0, below=2**127), -_HALF, 0),
             (Place("registers", 16, below=2**127), -_HALF, 0),

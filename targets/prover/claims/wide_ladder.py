@@ -12,10 +12,11 @@ from pymukummer.operations import OPERATIONS
 
 from ...sim.machine import Machine
 from ..algebra.expressions import Expression
-from ..algebra.residues import Residue, Residues
 from ..algebra.words import Word, bits, signed
 from ..isa import cells_of, core_for
 from ..verdicts import UndecidedError
+from .residues import Residue, Residues
+from .routine import Routine, Theorem
 from .specification import specify
 
 WIDE_STEP = "wide_step"  # the function that does one step
@@ -26,10 +27,10 @@ _POINTS, _ELEMENTS = 8, 11  # the elements of the two points, and those with `wr
 _MOST_INSTRUCTIONS = 100_000
 
 
-def prove_wide_ladder(machine: Machine) -> str:
+def prove_wide_ladder(routine: Routine) -> Theorem:
     for bit in (0, 1):
-        _OneStep(machine, bit).prove()
-    return "for all inputs below 2^128, and for all limbs that an earlier step can leave"
+        _OneStep(routine.machine, bit).prove()
+    return Theorem("for all inputs below 2^128, and for all limbs that an earlier step can leave")
 
 
 class _OneStep:
@@ -42,6 +43,7 @@ class _OneStep:
         machine, core, world = self._machine, self._core, self._world
         ladder, V = machine.symbol("mk_ladder_steps"), machine.scratch.start
         wrapped, scalar = V + _POINTS * ELEMENT_SIZE, V + _ELEMENTS * ELEMENT_SIZE
+        core.stack_floor, core.r[core.SP] = scalar + 1, machine.scratch.end
         for address in range(V, scalar, 4):
             core.store(address, sum(world.unknown(1) * 2**n for n in range(32)), 4)
         core.store(scalar, self._bit, 1)
@@ -66,7 +68,7 @@ class _OneStep:
         last = self._swapped(self._any_tight(wide))
         core.run(_MOST_INSTRUCTIONS)
         self._require_equal("the output", self._packed(V, _POINTS), last[:_POINTS])
-        core.require_writes_within([range(V, wrapped)], scalar + 1)
+        core.require_writes_within([range(V, wrapped)])
 
     def _swapped(self, elements: list[Expression]) -> list[Expression]:
         first, second = elements[:4], elements[4:_POINTS]

@@ -7,14 +7,14 @@ from ...decoders.avr import Z, decode
 from ..algebra.words import Bitwise, Word, bits, bitwise, is_zero, signed, split
 from .core import RETURNED, Core, Flag, Instruction, force
 
-_RAMPZ = 33  # the top byte of an address in flash, kept with the registers
+_RAMPZ = 33  # The top byte of an address in flash is kept with the registers, at this index.
 
 
 class Avr(Core):
     """Each instruction's meaning is the method that has its name in the decoder's table."""
 
     WIDTH, REGISTERS, SP = 8, 34, 32
-    FLAGS = "CZNVSHTI"  # from bit 0 of SREG up
+    FLAGS = "CZNVSHTI"  # They are in the order of SREG's bits, from the lowest.
 
     def decode(self, address: int) -> Instruction:
         code = self.code(address, 4).ljust(4, b"\0")
@@ -30,6 +30,13 @@ class Avr(Core):
     def link(self, address: int) -> None:
         for n in range(self.link_size):
             self._push(bits(address // 2, 8 * n, 8))
+
+    def jump_to_link(self) -> None:
+        self._ret()
+
+    def are_interrupts_masked(self) -> bool:
+        """If they are masked before an instruction, none can come before the one after it."""
+        return self.flags["I"] == 0
 
     def _pair(self, d: int) -> Word:
         return self.r[d] + self.r[d + 1] * 256
@@ -173,8 +180,9 @@ class Avr(Core):
         if d in (pointer, pointer + 1):
             raise self.stop("the manual leaves this instruction's result undefined")
         before = self._pair(pointer)
-        self._set_pair(pointer, after := split(before + by, 16)[1])
+        after = split(before + by, 16)[1]
         self._lds_sts(s, d, before if by > 0 else after)
+        self._set_pair(pointer, after)
 
     def _lpm_elpm(self, d: int, e: int, i: int) -> None:
         if i and d >= Z:
@@ -190,8 +198,9 @@ class Avr(Core):
         self.store(self.r[self.SP], x, 1)
 
     def _pop(self) -> Word:
+        x = self.load(self.r[self.SP], 1)
         self.r[self.SP] += 1
-        return self.load(self.r[self.SP] - 1, 1)
+        return x
 
     def _pop_push(self, s: int, d: int) -> None:
         if s:
@@ -203,9 +212,11 @@ class Avr(Core):
         self.r[_RAMPZ if s else d] = self.r[d if s else _RAMPZ]
 
     def _in_out_sp(self, s: int, d: int, byte: int) -> None:
-        """Ours points at the last byte pushed, and the chip's at the free byte below."""
+        """Our stack pointer is at the last byte pushed, and the chip's is one below."""
         old = bits(self.r[self.SP] - 1, 8 * byte, 8)
         if s:
+            if byte and not self.are_interrupts_masked():
+                self.lapses.append(self.stop("it writes half of the stack pointer with no CLI"))
             self.r[self.SP] += (self.r[d] - old) * 256**byte
         else:
             self.r[d] = old
@@ -219,7 +230,7 @@ class Avr(Core):
     # --- Jumps. Their targets count in words of two bytes. ---
 
     def _brbs_brbc(self, n: int, k: int, s: int) -> None:
-        if self.known(self.flag(self.FLAGS[s])) != n:
+        if self.holds(self.flag(self.FLAGS[s])) != n:
             self.pc += 2 * self.known(signed(k, 7))
 
     def _skip_if(self, condition: bool) -> None:
@@ -227,14 +238,14 @@ class Avr(Core):
             self.pc += self.decode(self.pc)[0]
 
     def _sbrc_sbrs(self, n: int, r: int, b: int) -> None:
-        self._skip_if(self.known(bits(self.r[r], b)) == n)
+        self._skip_if(self.holds(bits(self.r[r], b)) == n)
 
     def _cpse(self, d: int, r: int) -> None:
-        self._skip_if(self.known(is_zero(self.r[d] - self.r[r])) == 1)
+        self._skip_if(self.holds(is_zero(self.r[d] - self.r[r])))
 
     def _jmp_call(self, c: int, k: Word) -> None:
         if c:
-            self.link(self.pc)
+            self.enter(self.pc)
         self.pc = 2 * self.known(k)
 
     def _rjmp_rcall(self, c: int, k: int) -> None:

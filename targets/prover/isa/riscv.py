@@ -57,6 +57,9 @@ class RiscV(Core):
     def link(self, address: int) -> None:
         self._write("ra", address)
 
+    def jump_to_link(self) -> None:
+        self._jump("zero", self._read("ra"))
+
     def decode(self, address: int) -> Instruction:
         if not (found := decode(code := self.code(address, 4), address)):
             raise self.stop(f"{code.hex(' ')} is no instruction")
@@ -107,11 +110,14 @@ class RiscV(Core):
         self.store(self._address(offset, base), self._read(source), size)
 
     def _jump(self, d: str, target: Word) -> None:
-        self._write(d, self.pc)
+        if d == "ra":
+            self.enter(self.pc)
+        else:
+            self._write(d, self.pc)
         self.pc = self.known(target) & ~1
 
     def _branch(
         self, test: Callable[[Word, Word], Word], taken: int, x: str, y: str, offset: str
     ) -> None:
-        if self.known(test(self._read(x), self._read(y))) == taken:
+        if self.holds(test(self._read(x), self._read(y))) == taken:
             self._jump("zero", self._from_here(self._read(offset)))

@@ -32,8 +32,9 @@ from ..algebra.words import (
 from .core import Core, Flag, Instruction, force
 
 _ONES = 2**32 - 1
-_IT = 48  # the state of an IT block, kept with the registers
+_IT = 48  # The state of an IT block is kept with the registers, at this index.
 
+_SINGLES = frozenset(f"s{n}" for n in range(32))
 _LOGIC: dict[str, Callable[[Word, Word], Word]] = {
     "and": partial(bitwise, and_),
     "orr": partial(bitwise, or_),
@@ -45,7 +46,7 @@ _LOGIC: dict[str, Callable[[Word, Word], Word]] = {
 }
 _DATA = (*_LOGIC, *SHIFTS, "add", "adc", "sub", "sbc", "rsb", "mul")
 
-# Those that set no flags, as functions of all their operands. The first is the one they replace.
+# The instructions that set no flags, as functions of all their operands, the destination first.
 _PLAIN: dict[str, Callable[..., Word]] = {
     "movw": lambda d, k: k,
     "movt": lambda d, k: bits(d, 0, 16) + k * 2**16,
@@ -64,12 +65,14 @@ _PLAIN: dict[str, Callable[..., Word]] = {
     "rev": lambda d, x: sum(bits(x, n, 8) * 2 ** (24 - n) for n in (0, 8, 16, 24)),
     "rev16": lambda d, x: sum(bits(x, n, 8) * 2 ** (n ^ 8) for n in (0, 8, 16, 24)),
     "clz": lambda d, x: is_zero(x) * 32 + opaque(lambda x: -x.bit_length() % 32, 5, x),
+    "pkhbt": lambda d, x, y: bits(x, 0, 16) + bits(y, 16, 16) * 2**16,
+    "pkhtb": lambda d, x, y: bits(y, 0, 16) + bits(x, 16, 16) * 2**16,
     "mla": lambda d, x, y, z: bits(z + x * y, 0, 32),
     "mls": lambda d, x, y, z: bits(z - x * y, 0, 32),
     "smulbb": lambda d, x, y: bits(signed(bits(x, 0, 16), 16) * signed(bits(y, 0, 16), 16), 0, 32),
     "smlabb": lambda d, x, y, z: bits(z + _PLAIN["smulbb"](d, x, y), 0, 32),
 }
-# Likewise, with a result of 64 bits in the first two.
+# The long multiplications, whose result of 64 bits goes to the first two operands.
 _LONG: dict[str, Callable[[Word, Word, Word, Word], Word]] = {
     "umull": lambda low, high, x, y: x * y,
     "umlal": lambda low, high, x, y: x * y + low + high * 2**32,
@@ -102,12 +105,16 @@ def _shift(kind: str, x: Word, n: int, carry: Flag) -> tuple[Word, Flag]:
 class Thumb(Core):
     WIDTH, REGISTERS, SP = 32, 49, 13
     FLAGS = "NZCV"
+    CONTROL = (_IT,)
 
     def link(self, address: int) -> None:
         self.r[LR], self.r[_IT] = address | 1, 0
 
-    def register(self, number: int) -> Word:
-        return self._read(self.machine.cpu.convention.registers[number])
+    def jump_to_link(self) -> None:
+        self._write("pc", self.r[LR])
+
+    def index(self, number: int) -> int:
+        return NUMBERS[self.machine.cpu.convention.registers[number]]
 
     def decode(self, address: int) -> Instruction:
         code = self.code(address, 4)
@@ -116,20 +123,23 @@ class Thumb(Core):
         size, name, operands, text = found
         if name == "it":
             return size, partial(self.r.__setitem__, _IT, int(operands[0]))
-        meaning, is_quiet = self._meaning(name, operands, size)
+        meaning, is_selection = self._meaning(name, operands, size)
         if not meaning:
             raise self.stop(f"the prover does not know the instruction {text}")
-        return size, partial(self._conditionally, meaning, is_quiet and "pc" not in operands)
+        return size, partial(self._conditionally, meaning, is_selection and "pc" not in operands)
 
     def _meaning(
         self, name: str, operands: list[str], size: int
     ) -> tuple[Callable[[], None] | None, bool]:
-        """What the instruction does, and whether it leaves memory and the program counter alone."""
+        """What the instruction does, and whether it counts as a selection in an IT block.
+
+        A selection changes only registers, and takes one cycle whether or not it is skipped.
+        """
         base = COMPARISONS.get(name, name if name in _DATA else name.removesuffix("s"))
         if base in _DATA:
             return partial(self._data, name, base, operands, size), True
         if name in _PLAIN or name in _LONG:
-            return partial(self._plain, name, operands), True
+            return partial(self._plain, name, operands), not re.search("mul|ml|maal", name)
         if match := re.fullmatch(r"v?(ldr|str)(s?)([bhd]?)", name):
             return partial(self._load_or_store, match[1], match[2], match[3], operands), False
         if match := re.fullmatch(r"v?(ldm|stm)(ia|db|)", name):
@@ -144,16 +154,17 @@ class Thumb(Core):
         if name == "udiv":
             return partial(self._divide, *operands), False
         if name == "vmov" and all(operand in NUMBERS for operand in operands):
-            return partial(self._vmov, operands), True
+            return partial(self._vmov, operands), False
         if name in ("mrs flags", "msr flags"):
-            return partial(self._save_flags if "mrs" in name else self._set_flags, *operands), True
+            move = self._save_flags if "mrs" in name else self._set_flags
+            return partial(move, *operands), False
         if name == "adr":
             return partial(self._plain, "addw", [operands[0], "pc", operands[1]]), True
         return (lambda: None) if name == "nop" else None, True
 
     # --- Conditions ---
 
-    def _holds(self, condition: int) -> Word:
+    def _condition(self, condition: int) -> Word:
         """Conditions come in pairs, of which the odd one is the negation."""
         flag = self.flag
         match condition // 2:
@@ -162,19 +173,22 @@ class Thumb(Core):
             case 5:
                 holds = 1 - bitwise(xor, flag("N"), flag("V"))
             case 6:
-                holds = self._holds(10) * (1 - flag("Z"))
+                holds = self._condition(10) * (1 - flag("Z"))
             case 7:
                 return 1
             case simple:
                 holds = flag("ZCNV"[simple])
         return 1 - holds if condition % 2 else holds
 
-    def _conditionally(self, meaning: Callable[[], None], is_quiet: bool) -> None:
-        """In an IT block, a quiet instruction may depend on the data: it only selects a value."""
+    def _conditionally(self, meaning: Callable[[], None], is_selection: bool) -> None:
+        """In an IT block, any instruction but a selection counts as a branch."""
+        if self.r[_IT] == 0:
+            meaning()
+            return
         state = self.known(self.r[_IT])
-        holds = self._holds(state >> 4) if state else 1
-        if isinstance(holds, int) or not is_quiet:
-            if self.known(holds):
+        holds = self._condition(state >> 4)
+        if isinstance(holds, int) or not is_selection:
+            if self.holds(holds):
                 meaning()
         else:
             registers, flags = list(self.r), dict(self.flags)
@@ -204,7 +218,8 @@ class Thumb(Core):
 
     def _shifted(self, operands: list[str]) -> tuple[list[Word], Flag]:
         """The operands' values, with the last shifted if a shift follows it, and the carry."""
-        at = next((n for n, word in enumerate(operands) if word in SHIFTS), len(operands))
+        at = len(operands) - (operands[-1] == "rrx")
+        at -= 2 * (at > 2 and operands[-2] in SHIFTS)
         values, carry = [self._read(operand) for operand in operands[:at]], self.flags["C"]
         if at < len(operands):
             kind, x = operands[at], values[-1]
@@ -228,11 +243,11 @@ class Thumb(Core):
         elif base in SHIFTS:
             base, operands = "mov", [target, operands[-2], base, operands[-1]]
         elif base in ("sub", "sbc", "eor", "bic") and operands[-2] == operands[-1]:
-            operands = ["0", "0"]  # a register against itself
+            operands = ["0", "0"]  # Both operands are one register, whose value cancels.
         (*_, x, y), carry = self._shifted(operands)
         if base in _LOGIC:
             result = _LOGIC[base](x, y)
-            if is_rotated_constant(operands):
+            if sets_flags and is_rotated_constant(operands):
                 carry = bits(y, 31)
             flags: dict[str, Flag] = {"C": carry}
         elif base == "mul":
@@ -262,6 +277,9 @@ class Thumb(Core):
         values, _ = self._shifted(operands)
         if operands[1] == "pc":
             values[1] = self._base("pc")
+        if name in self.machine.cpu.variable_time:
+            sources = values if name.endswith("lal") else values[2:]
+            self.world.note_timing(f"{name.upper()} on the {self.machine.cpu.title}", *sources)
         if name in _PLAIN:
             self._write(operands[0], _PLAIN[name](*values))
         else:
@@ -284,7 +302,7 @@ class Thumb(Core):
 
     def _load_or_store(self, kind: str, sign: str, width: str, operands: list[str]) -> None:
         """The address is written [base, offset], [base, offset]! or [base], offset."""
-        is_pair = width == "d" or all(re.fullmatch(r"s\d+", name) for name in operands[:2])
+        is_pair = width == "d" or _SINGLES.issuperset(operands[:2])
         count, size = 1 + is_pair, {"b": 1, "h": 2}.get(width, 4)
         close = operands.index("]")
         base, inside, after = operands[count], operands[count + 1 : close], operands[close + 1 :]
@@ -317,9 +335,9 @@ class Thumb(Core):
         self._write(base, address)
 
     def _divide(self, target: str, *operands: str) -> None:
-        """Its time depends on its operands, so they must be known."""
-        x, y = (self.known(self._read(operand), "a division") for operand in operands)
-        self._write(target, y and x // y)
+        x, y = map(self._read, operands)
+        self.world.note_timing("a division", x, y)
+        self._write(target, opaque(lambda x, y: y and x // y, 32, x, y))
 
     def _table_branch(self, operands: list[str]) -> None:
         size = 2 if "lsl" in operands else 1
@@ -329,12 +347,12 @@ class Thumb(Core):
     def _branch(self, name: str, operands: list[str]) -> None:
         target = self._read(operands[-1])
         if name in ("cbz", "cbnz"):
-            is_taken = self.known(is_zero(self._read(operands[0]))) == (name == "cbz")
+            is_taken = self.holds(is_zero(self._read(operands[0]))) == (name == "cbz")
         elif name[1:] in CONDITIONS:
-            is_taken = self.known(self._holds(CONDITIONS.index(name[1:]))) == 1
+            is_taken = self.holds(self._condition(CONDITIONS.index(name[1:])))
         else:
             is_taken = True
         if name in ("bl", "blx"):
-            self.link(self.pc)
+            self.enter(self.pc)
         if is_taken:
             self._write("pc", target)

@@ -17,9 +17,10 @@ from typing import TypeAlias
 
 from pymukummer.params import Q
 
-from .expressions import Expression, Expressions
-from .polynomials import Polynomial
-from .words import Bitwise, Unknown, Word, bits
+from ..algebra.expressions import Expression, Expressions
+from ..algebra.polynomials import Polynomial
+from ..algebra.words import Bitwise, Unknown, Word, bits
+from ..isa import World
 
 Form: TypeAlias = dict[int, Fraction]  # a coefficient for each atom; the atom 0 is the constant 1
 _Key: TypeAlias = frozenset[tuple[int, Fraction]]
@@ -51,11 +52,10 @@ def _in_field(c: Fraction) -> int:
     return c.numerator * pow(c.denominator, -1, Q) % Q
 
 
-class Residues:
+class Residues(World):
     """The atoms of one run, and what its words are in the field."""
 
     def __init__(self) -> None:
-        self.place = 0
         self.field = Expressions(Q)
         self._spans: list[_Span] = [(Fraction(1), Fraction(1))]
         self._integers: set[int] = set()  # the atoms that are known to be whole numbers

@@ -1,0 +1,94 @@
+"""A run of a mapped function on marks, for every input and every arrangement of its buffers.
+
+It shows what the function's time depends on, whether it keeps the calling convention, which
+variables it uses, and which arrangements it can tell apart.
+"""
+
+from dataclasses import dataclass, field
+from itertools import product
+
+from pymukummer.operations.draw import Draw, Inputs
+
+from ...devices.elf.mapfile import Function
+from ...sim.machine import Machine
+from ..algebra.marks import PUBLIC, SECRET
+from ..isa import cells_of
+from ..verdicts import UndecidedError
+from .arrangements import Arrangement, sharings
+from .calls import Call
+from .walker import Leak, Walker
+
+
+@dataclass
+class Survey:
+    fixed: list[str]  # These public inputs had one ordinary value, since the run needed that.
+    # The function runs alike in each arrangement that the map allows, and in one of these.
+    arrangements: list[Arrangement] = field(default_factory=list)
+    leaks: list[tuple[Leak, Arrangement]] = field(default_factory=list)
+    has_public_timing: bool = False
+    lapse: UndecidedError | None = None  # This is the first fault of conduct.
+    stop: UndecidedError | None = None  # This is why a run did not reach the return.
+    variables_read: dict[int, int] = field(default_factory=dict)
+    variables_written: set[int] = field(default_factory=set)
+
+
+def typical_inputs(function: Function, seed: str = "") -> Inputs:
+    return function.operation.typical_inputs(Draw(f"prove{seed}", function.operation.name))
+
+
+def secret_inputs(function: Function) -> list[str]:
+    """An inner operation that names no secret may be given secrets in any of its inputs."""
+    operation = function.operation
+    is_inner = not operation.secrets and operation.role is None
+    return [part.name for part in operation.inputs if is_inner or part.name in operation.secrets]
+
+
+def survey(machine: Machine, function: Function, *, may_fix: bool = True) -> Survey:
+    """With the public inputs unknown too or, if the run then cannot go on, with one value each."""
+    found = _survey(machine, function, [])
+    public = [p.name for p in function.operation.inputs if p.name not in secret_inputs(function)]
+    is_stuck = found.stop and not found.leaks
+    return _survey(machine, function, public) if may_fix and public and is_stuck else found
+
+
+def _survey(machine: Machine, function: Function, fixed: list[str]) -> Survey:
+    found = Survey(fixed)
+    stored = function.encode(typical_inputs(function))
+    if stored is None:
+        raise UndecidedError("the map has no way to pass ordinary inputs")
+    for sharing in sharings(machine, function):
+        walker = Walker(machine)
+        try:
+            _walk(walker, sharing, stored, found)
+        except UndecidedError as error:
+            found.stop = found.stop or error
+        classes = walker.distinct_offsets()
+        if found.stop or fixed:  # Nothing is known of the paths that were not run.
+            classes = list(product(range(8), repeat=len(sharing.movable)))
+        found.arrangements += map(sharing.at, classes)
+        found.leaks += [(leak, sharing.at(leak.offsets)) for leak in walker.leaks.values()]
+        found.has_public_timing |= walker.has_public_timing
+        found.variables_read |= walker.core.variables_read
+        found.variables_written |= {a for a in walker.core.written if not walker.core.is_scratch(a)}
+    return found
+
+
+def _walk(walker: Walker, sharing: Arrangement, stored: tuple[bytes, ...], found: Survey) -> None:
+    function, operation = sharing.function, sharing.function.operation
+    names = [part.name for part in operation.inputs]
+    secret_buffers = {sharing.sources[names.index(name)] for name in secret_inputs(function)}
+    unknown = {part.name: cells_of(SECRET, part.size or 0) for part, _ in operation.derived}
+    for name, value, source in zip(names, stored, sharing.sources, strict=True):
+        if source in secret_buffers or name not in found.fixed:
+            unknown[name] = cells_of(SECRET if source in secret_buffers else PUBLIC, len(value))
+    call = Call(walker.core, sharing, sharing.shared(stored), unknown, walker.pointer_to)
+    walker.public_functions = {symbol.address for symbol in function.public_results}
+    walker.public_status = call.status if function.public_status else None
+    walker.run()
+    walker.observe(call.status())
+    for cell in (cell for cells in call.results().values() for cell in cells):
+        walker.observe(cell if isinstance(cell, int) else cell[0])
+    try:
+        call.require_good_conduct()
+    except UndecidedError as error:
+        found.lapse = found.lapse or error

@@ -1,0 +1,1 @@
+"""Proofs that our public functions equal the model, with proved routines taken as contracts."""
