@@ -19,7 +19,7 @@ from support import ROOT, cli
 
 FIRST, SECOND = (ROOT / "tests" / "data" / f"version-{n}" for n in (1, 2))
 MODULES = "", ".generic", ".targets.remote", ".formulas", ".points", ".qdsa", ".testing", ".image"
-HEADERS = "mukummer.h", "qdsa/mukummer_qdsa.h"
+HEADERS = "mukummer.h", "mukummer_image.h", "qdsa/mukummer_qdsa.h"
 
 # The command that writes each kind of report.
 REPORTS = {

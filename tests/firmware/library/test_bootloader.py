@@ -1,11 +1,18 @@
 """The example bootloader starts a signed application, and refuses an old or altered one."""
 
+import re
+
 import pytest
+from manual.walking import shell
 
 from pymukummer import sig
 from pymukummer.errors import ToolError
+from pymukummer.flash import intel_hex
+from pymukummer.flash.contents import Region
 from tools.builds.boot_glitches import Bootloader
-from tools.builds.bootloader import KEY, SLOTS, Example
+from tools.builds.bootloader import KEY, SECRET, SLOTS, Example
+
+from support import ROOT
 
 slow = pytest.mark.slow
 CHIPS = [pytest.param("atmega2560", marks=slow), "microbit"]
@@ -111,6 +118,21 @@ def test_the_smallest_application_is_signed_and_one_too_large_is_not(tmp_path, c
     with pytest.raises(ToolError, match=r"too large|cannot lie"):
         example.make("signed", "APPLICATION_SIZE=1024", application=ORDINARY)
     assert not (example.built / "signed.hex").exists()
+
+
+@slow
+def test_the_changelogs_step_converts_an_image_for_the_earlier_example(tmp_path):
+    example = Example(tmp_path, "atmega2560")
+    example.make()
+    slot = example.contents("application.hex").read(range(102_400))
+    old = intel_hex.encode([Region(0, slot + sig.sign(KEY, slot))])
+    (example.built / "old.hex").write_bytes(b"".join(old))
+    (example.built / "signed.hex").unlink()
+    for name, key in ("mukummer.key", SECRET), ("mukummer.pub", KEY.public):
+        (example.built / name).write_text(key.hex())
+    (step,) = re.findall(r"```sh\n([^`]*old\.hex[^`]*)```", (ROOT / "CHANGELOG.md").read_text())
+    assert shell(step, example.built).returncode == 0
+    assert example.reset() == ["started"]
 
 
 def test_a_named_key_is_the_one_used_and_is_never_invented(tmp_path):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from pymukummer.operations import Draw
 from pymukummer.operations.firmware_answers import signed_image
+from pymukummer.targets.bench.run import Plan, bench_library
 from pymukummer.targets.sim.machine import Machine
 from pymukummer.targets.sim.skips import UNSKIPPABLE, Ending, Skipper
 from tools.builds.host_library import load
@@ -119,6 +120,20 @@ def test_no_skip_gives_a_state_that_a_forger_can_use(target, piece):
 @pytest.mark.slow
 def test_without_the_checks_some_do():
     assert useful_skips(firmware("m4", unchecked=True), IMAGE[:RATE])
+
+
+@pytest.mark.parametrize(
+    ("target", "most"),
+    [
+        pytest.param("avr", 50_000_000, marks=pytest.mark.slow),
+        pytest.param("m0", 11_000_000, marks=pytest.mark.slow),
+        ("m4", 5_500_000),
+    ],
+)
+def test_the_cycles_that_bench_gives_for_100_kilobytes(target, most):
+    (run,) = bench_library(firmware(target, profile="small").build, Plan(["verify_image"]))
+    costs = run.benchmark.figures.operations
+    assert 3 * costs["verify"].cycles < costs["verify_image"].cycles <= most
 
 
 @pytest.mark.slow
