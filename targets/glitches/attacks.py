@@ -61,6 +61,7 @@ def _confusable_messages(seed: str) -> dict[str, tuple[bytes, bytes]]:
         "only the first half of the message was signed": (message[: MESSAGE_SIZE // 2], message),
         "the empty message was signed": (b"", message),
         "a message with the hash's padding added": (message[:-1], message[:-1] + b"\x1f"),
+        "a message without its last zeros": (message.ljust(FIRST_BLOCK, b"\0"), message),
         "a block changed from zeros": (start + bytes(RATE), start + block),
         "two blocks whose sum was signed": (start + both, start + block + other),
     }

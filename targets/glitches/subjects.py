@@ -22,7 +22,7 @@ Values = tuple[bytes, ...]
 _Calls = Sequence[tuple[str | int, Sequence[int | Sized]]]  # each function, and its arguments
 
 USUAL = Role.SIGN, Role.VERIFY
-_STATE_BYTES = 1024  # This is enough for a signer, and for either scheme's verifier.
+_STATE_BYTES = 1152  # This is enough for a signer, and for either scheme's verifier.
 _KEY_FIELDS = {"secret", "expanded_secret"}
 
 

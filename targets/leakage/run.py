@@ -15,7 +15,7 @@ from ..devices.elf import ElfDevice
 from ..toolchain.executable import MAX_BYTES
 from ..toolchain.source_lines import SourceLines
 from .export import Export
-from .known import RANDOM_FUNCTIONS, UNAVOIDABLE
+from .known import MASKED_LADDER, RANDOM_FUNCTIONS, UNAVOIDABLE
 from .leaks import Leak, leaks_in
 from .path import Chain, source_name
 from .subject import Subject
@@ -87,7 +87,9 @@ def examine(
     executable = device.machine.executable
     if settings.export:
         settings.export.paths(stem)  # A name that is taken is refused before the work is done.
-    reasons = UNAVOIDABLE | dict.fromkeys(_functions(device, settings.accepted), "as you asked")
+    is_defended = MASKED_LADDER in executable.symbols
+    reasons = UNAVOIDABLE if is_defended else {}
+    reasons = reasons | dict.fromkeys(_functions(device, settings.accepted), "as you asked")
     usual = [name for name in RANDOM_FUNCTIONS if name in executable.symbols]
     source = settings.random or next(iter(usual), None)
     random = device.machine.symbol(source).address if source else None

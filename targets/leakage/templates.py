@@ -8,14 +8,14 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import chain, islice, pairwise
 from statistics import mode
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .known import LADDER, LADDER_BITS, LADDER_SCALAR
+from .known import LADDER, LADDER_BITS, LADDER_SCALAR, MASKED_LADDER, SHARE_SIZE
 from .lanes import MODELS, Batch
 from .subject import Subject
 from .ttest import NOISE
@@ -29,7 +29,9 @@ _FIRST_STEP = 8  # The steps before it hold the identity, or bits that never var
 _POINTS = 128  # the most that are chosen for each reason
 _SIGNIFICANT = 4.5
 # A step may show its own bit, or the swap before it, or the swap after it.
-_LABELS = 3
+_LABELS, _SWAP = 3, 1
+_PAIRED_EXAMPLES = 1024  # of the first examples, in which pairs of samples are compared
+_REACH = 256  # Pairs are found if they are at most this many instructions apart.
 
 _Floats = NDArray[np.floating[Any]]
 
@@ -69,16 +71,17 @@ def attack(subject: Subject, progress: Callable[[int, int], object]) -> Template
             yield subject.samples(batch, steps[n].span).astype(np.float32)
 
     labels = np.concatenate([step.labels for step in steps], axis=1)
-    means, variances, sizes = _moments(samples(range(share)), steps)
+    learning = samples(range(share))
+    early = [*islice(learning, _PAIRED_EXAMPLES // subject.program.lanes)]
+    means, variances, sizes = _moments(chain(early, learning), steps)
+    paired = _covarying(np.concatenate(early, axis=2), labels[_SWAP, :_PAIRED_EXAMPLES])
     shift = _t(means, variances + NOISE**2, sizes)
     spread = _t(variances, 2 * (variances + NOISE**2) ** 2, sizes)
-    # A bit that has been split into two masks shows in no one sample, but its masks vary widely.
-    widest = np.argsort(-variances[0].sum(0), axis=0)[: _POINTS // 4]
     choices = {}
     for label in range(_LABELS):
         for model in range(len(MODELS)):
             first = _strongest(shift[label, :, model])
-            both = np.concatenate([first, _strongest(spread[label, :, model]), widest[:, model]])
+            both = np.concatenate([first, _strongest(spread[label, :, model]), paired[model]])
             choices[label, model] = first, np.unique(both)
     kept = np.unique(np.concatenate([points for _, points in choices.values()]))
     data = np.concatenate([each[kept] for each in samples(range(share, 3 * share))], axis=2)
@@ -98,14 +101,24 @@ def _batch(subject: Subject) -> Batch:
     return subject.traces("templates", is_fixed=False).batch
 
 
+def _scalar_bits(batch: Batch, count: int, is_masked: bool) -> NDArray[np.uint8]:
+    """The bits that a ladder has just been given, by lane, from the lowest."""
+    address = batch.argument(LADDER_SCALAR)
+    given = batch.read(address, (count + 7) // 8)
+    if not is_masked:
+        return np.unpackbits(given, axis=1, count=count, bitorder="little")
+    swaps = given ^ batch.read(address + SHARE_SIZE, (count + 7) // 8)
+    return np.bitwise_xor.accumulate(np.unpackbits(swaps, 1, count, bitorder="little"), axis=1)
+
+
 def _steps(subject: Subject) -> list[_Step]:
     """The ladder's steps that have the usual length. It may be called once for each bit."""
     path, batch, starts, rows = subject.path, _batch(subject), [], []
-    for call in path.calls_of(LADDER):
+    masked = path.calls_of(MASKED_LADDER)
+    for call in masked or path.calls_of(LADDER):
         subject.advance(batch, call.start)
         count = batch.argument(LADDER_BITS) % 2**16
-        scalar = batch.read(batch.argument(LADDER_SCALAR), (count + 7) // 8)
-        rows += list(np.unpackbits(scalar, axis=1, count=count, bitorder="little").T[::-1])
+        rows += list(_scalar_bits(batch, count, bool(masked)).T[::-1])
         # A step starts at the first instruction that runs once for each bit.
         inside = path.addresses[call.start : call.stop]
         _, firsts, counts = np.unique(inside, return_index=True, return_counts=True)
@@ -135,6 +148,24 @@ def _moments(samples: Iterator[_Floats], steps: list[_Step]) -> tuple[_Floats, _
     sizes = np.maximum(sizes, 1)
     means, squares = (sums / sizes).transpose(0, 2, 1).reshape(2, _LABELS, 2, length, -1)
     return means, squares - means**2, sizes.reshape(_LABELS, 2, 1, 1)
+
+
+def _covarying(x: _Floats, swaps: NDArray[np.bool_]) -> list[NDArray[np.intp]]:
+    """For each model, the samples whose covariance with a neighbour depends most on the swap.
+
+    A swap that is made by two masks shows in no one sample, but in whether two rise together.
+    """
+    x = (x - x.mean(2, keepdims=True)) / np.sqrt(x.var(2, keepdims=True) + NOISE**2)
+    signs = np.where(swaps, 1, -1).astype(np.float32)
+    found = []
+    for rows in x.transpose(1, 0, 2):
+        scores = np.zeros(len(rows))
+        for start in range(0, len(rows), _REACH):
+            near = rows[max(start - _REACH, 0) : start + 2 * _REACH]
+            products = (rows[start : start + _REACH] * signs) @ near.T
+            scores[start : start + _REACH] = abs(products).max(1) / np.sqrt(len(signs))
+        found.append(_strongest(scores))
+    return found
 
 
 def _t(means: _Floats, variances: _Floats, sizes: _Floats) -> _Floats:

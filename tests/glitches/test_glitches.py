@@ -81,7 +81,7 @@ def test_the_default_build_gives_out_nothing_wrong(target, profile, name):
 
 @pytest.mark.parametrize("unchecked", [False, True])
 def test_a_skip_in_the_last_round_cannot_be_cancelled_in_the_next_block(unchecked):
-    """Without the last round's constant, the first word of the next block is off by a known amount."""
+    """Without the last round's constant, one word of the state is off by a known amount."""
     key, signed = sig.keygen(bytes(32)), bytes(attacks.FIRST_BLOCK + 4)
     sent = signed[:-4] + (0x8000_8008).to_bytes(4, "little")
     machine = Machine(image("m4", profile="fast", unchecked=unchecked).library)

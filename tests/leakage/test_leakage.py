@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from prover.programs import link
 
 from pymukummer.cli import main
+from tools.builds.simulated import COMPILERS
 
 from support import need
 
@@ -137,3 +138,27 @@ def test_the_default_build_leaks_and_one_trace_reads_its_ladder(cpu, operation, 
         "mk_ladder_steps" in leak["calls"] for leak in found["leaks"] if not leak["accepted"]
     )
     assert found["one_trace"]["linear"]["noise"] >= 8 and found["control"] < found["threshold"]
+
+
+@pytest.mark.parametrize(
+    ("cpu", "switch", "operation"),
+    [
+        ("m4", "--countermeasures", "sign"),
+        pytest.param("m4", "--randomise-steps", "dh_exchange", marks=pytest.mark.slow),
+        pytest.param("m0", "--countermeasures", "dh_exchange", marks=pytest.mark.slow),
+        pytest.param("avr", "--countermeasures", "sign", marks=pytest.mark.slow),
+        pytest.param("rv32", "--countermeasures", "qdsa_sign", marks=pytest.mark.slow),
+    ],
+)
+def test_the_defended_build_leaks_only_where_it_must(cpu, switch, operation, tmp_path):
+    need(COMPILERS[cpu])
+    report = tmp_path / "report.json"
+    options = "--profile", "small", switch, "--ops", operation, "--traces", 1, "--json", report
+    done = leakage(cpu, *options)
+    assert done.exit_code == 0, done.output
+    (found,) = json.loads(report.read_text())["leakage"].values()
+    assert found["leaks"] and all(leak["accepted"] for leak in found["leaks"])
+    linear, quadratic = (found["one_trace"][kind] for kind in ("linear", "quadratic"))
+    assert linear["right"] < 0.55
+    # That the quadratic template works shows that the steps were labelled with their real bits.
+    assert quadratic["right"] > 0.9 and (quadratic["noise"] or 0) <= 3

@@ -53,8 +53,8 @@ def answer(library, operation, inputs, placement=Placement()):  # noqa: B008
 
 
 def mistakes(library, cases):
-    return [
-        (case.operation.name, case.tc_id, case.comment)
-        for case in cases
-        if grade(case, answer(library, case.operation, case.inputs, case.placement), lazy=True)
-    ]
+    def is_wrong(case):
+        outputs = answer(library, case.operation, case.inputs, case.placement)
+        return grade(case, outputs, lazy=True, hedged=hasattr(library, "mk_next_swap"))
+
+    return [(case.operation.name, case.tc_id, case.comment) for case in cases if is_wrong(case)]

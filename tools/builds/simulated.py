@@ -4,11 +4,12 @@ from functools import cache
 
 from pymukummer import dh, sig
 from pymukummer.encoding import le
-from pymukummer.operations import OPERATIONS
+from pymukummer.operations import OPERATIONS, Role
 from pymukummer.params import N
 from pymukummer.schemes import MUKUMMER, QDSA
 from pymukummer.schemes.qdsa import protocol as qdsa_protocol
 from pymukummer.targets.cpus import cpu_named
+from pymukummer.targets.devices.elf.sealed import is_hedged
 from pymukummer.targets.sim.machine import Machine
 from pymukummer.targets.toolchain.boards import CPUS
 from pymukummer.targets.toolchain.build import build
@@ -21,7 +22,7 @@ BUILDS = [
     for profile in ("small", "fast")
 ]
 MESSAGE = bytes(range(32))
-STATE_SIZE = 1024  # enough for any of the states of the functions that work in pieces
+STATE_SIZE = 1152  # enough for any of the states of the functions that work in pieces
 PEER = dh.dh_exchange(bytes(range(2, 34)), dh.BASE_POINT)
 QDSA_PEER = qdsa_protocol.dh_keygen(bytes(range(2, 34)))
 SECRET_FUNCTIONS = ("keygen", "sign", "dh_keygen", "dh_exchange", "scalarmult")
@@ -73,7 +74,11 @@ class Chip:
         call = machine.call(f"mk_{function}", *arguments).check()
         assert call.value == (expected is None)
         expected = bytes(OPERATIONS[function].output_size) if expected is None else expected
-        assert machine.read(output, len(expected)) == expected
+        given = machine.read(output, len(expected))
+        if OPERATIONS[function].role is Role.SIGN and is_hedged(machine.executable.symbols):
+            assert OPERATIONS[function].scheme.verify(inputs[0].public, MESSAGE, given)
+        else:
+            assert given == expected
         return call
 
 
@@ -103,5 +108,7 @@ def sign_in_pieces(machine, secret):
         call = machine.call(f"mk_sign_{step}", state, *arguments).check()
         stack = machine.read(call.stack_pointer - call.stack, call.stack)
         seen.append((step, call.digest, stack, call.registers))
-    assert machine.read(out, 48) == sig.sign(key, message)
+    signature = machine.read(out, 48)
+    assert sig.verify(key.public, message, signature)
+    assert (signature == sig.sign(key, message)) != is_hedged(machine.executable.symbols)
     return seen

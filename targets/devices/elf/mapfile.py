@@ -31,7 +31,7 @@ from .arguments import (
     is_written,
     parse,
 )
-from .sealed import as_built
+from .sealed import as_built, is_hedged
 
 _MAX_ARGUMENTS = 32
 _TOP_KEYS = (
@@ -178,7 +178,7 @@ def _map(table: Table, program: Linked, machine: Machine, needed: Collection[str
         {name: functions[0] for name, functions in found.items()},
         {name: functions[1:] for name, functions in found.items()},
         lazy,
-        hedged,
+        hedged or is_hedged(machine.executable.symbols),
         min(longest, min(fitting, default=0)),
         entries,
         _strings(table, "unconfirmed", "unconfirmed"),

@@ -8,6 +8,11 @@ from pymukummer.sig import PUBLIC_SIZE
 
 _CHECKER = "mk_key_sum"  # A compiler may add a suffix after a dot.
 _OLD_SEAL = 0x5A  # as in firmware/library/key.c
+_HEDGER = "mk_next_swap"  # Only a build with countermeasures has this, and it hedges its nonces.
+
+
+def is_hedged(symbols: Collection[str]) -> bool:
+    return _HEDGER in symbols
 
 
 def as_built(operation: Operation, symbols: Collection[str]) -> Operation:

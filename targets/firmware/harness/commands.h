@@ -29,7 +29,11 @@
 
 /* 1 if signing mixes randomness into its nonce. Its signatures are then verified, not compared. */
 #ifndef HARNESS_HEDGED
+#ifdef MK_COUNTERMEASURES
+#define HARNESS_HEDGED 1
+#else
 #define HARNESS_HEDGED 0
+#endif
 #endif
 
 /* 1 if an operation's output may be the same buffer as one of its inputs. */

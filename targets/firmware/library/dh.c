@@ -12,12 +12,13 @@ static void take_multiple(mk_fe *slot)
     mk_copy(slot, slot + 3, 4 * sizeof(mk_fe));
 }
 
-static void write_point(uint8_t point[MK_POINT_BYTES], mk_fe *slot, uint8_t ok)
+static MK_NOINLINE void write_point(uint8_t point[MK_POINT_BYTES], mk_fe *slot, uint8_t ok)
 {
     mk_run(slot, mk_formula_wrap, 0);
     for (uint8_t i = 0; i < 3; i++)
         mk_fe_freeze(slot + i, slot + i);
     mk_copy_or_clear(point, slot, MK_POINT_BYTES, ok);
+    mk_scrub();
 }
 
 static MK_NOINLINE uint8_t generate(uint8_t *point, const uint8_t *secret)

@@ -24,7 +24,9 @@ MK_NOINLINE uint8_t mk_is_labelled(const uint8_t secret[MK_SECRET_BYTES], uint8_
 MK_NOINLINE uint8_t mk_exchange_scalar(uint8_t m[MK_SCALAR_BYTES], const uint8_t secret[MK_SECRET_BYTES])
 {
     mk_scalar_reduce(m, secret);
-    return (mk_is_labelled(secret, MK_MUKUMMER) | mk_is_labelled(secret, MK_QDSA)) ^ 1;
+    uint8_t is_labelled = mk_is_labelled(secret, MK_MUKUMMER) | mk_is_labelled(secret, MK_QDSA);
+    mk_scrub();
+    return is_labelled ^ 1;
 }
 
 typedef struct __attribute__((packed, may_alias)) {

@@ -2,8 +2,7 @@
 #ifndef MK_KEY_H
 #define MK_KEY_H
 
-#include "checks.h"
-#include "scalar.h"
+#include "secrets.h"
 
 enum { MK_MUKUMMER = 1, MK_QDSA = 2 };
 
@@ -17,7 +16,7 @@ uint8_t mk_exchange_scalar(uint8_t m[MK_SCALAR_BYTES], const uint8_t secret[MK_S
 typedef union {
     mk_key key;
     uint32_t word[sizeof(mk_key) / 4];
-} mk_new_key;
+} MK_ALIGNED_AS(uint32_t) mk_new_key;
 
 /* A key has three parts of 32 bytes, and a check. These are the words at which they start. */
 enum { MK_KEY_PREFIX = 0, MK_KEY_SCALAR = 8, MK_KEY_CHECK = 16, MK_KEY_PUBLIC = 17 };

@@ -66,7 +66,8 @@ int mk_keygen(mk_key *key, const uint8_t secret[MK_SECRET_BYTES]) MK_MUST_CHECK;
 #define MK_OLD_KEY_BYTES 96
 int mk_key_upgrade(mk_key *key, const uint8_t old[MK_OLD_KEY_BYTES]) MK_MUST_CHECK;
 
-/* Signs a message. The same key and message always give the same signature. Constant time.
+/* Signs a message. Constant time. The same key and message always give the same signature, except
+ * with MK_COUNTERMEASURES, which mixes random bytes into the nonce.
  *
  *   signature  out  s and then h
  *   key        in   as mk_keygen left it
@@ -178,7 +179,7 @@ int mk_prepare(uint64_t *table, size_t size, const uint8_t public_key[MK_PUBLIC_
 /* Its fields are private. It holds secrets until mk_sign_final, so call that to give up, too. */
 typedef struct {
     mk_hash_room hashes[3];
-    uint64_t words[38 + sizeof(void *)];
+    uint64_t words[42 + 2 * sizeof(void *)];
 } __attribute__((aligned(__alignof__(uint64_t)))) mk_signer;
 
 /* Begins the first reading.

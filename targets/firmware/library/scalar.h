@@ -33,8 +33,7 @@ void mk_scalar_subtract(uint8_t r[MK_SCALAR_BYTES], const uint8_t a[MK_SCALAR_BY
 /* Whichever of m and m - N is odd, in two's complement. */
 void mk_scalar_make_odd(uint8_t k[MK_SCALAR_BYTES], const uint8_t m[MK_SCALAR_BYTES]);
 
-/* The length of t in m + t N. The top 64 bits of N are ones, so with a t much shorter, t N would
- * have a run of known bits, which would hide nothing of m. */
+/* The room for t in m + t N, which is a whole number of digits. */
 #define MK_BLIND_BYTES 12
 
 /* `blinded` holds m and then t, and becomes m + t n, for a 32-byte `order` n in MK_FLASH. */

@@ -5,22 +5,27 @@
 
 #include "fpga.h"
 #include "group.h"
+#include "shake.h"
 
 #ifdef MK_COUNTERMEASURES
 #define MK_SHARES 2
 #define MK_SHARES_STACK (7 * MK_SCALAR_BYTES)
-#define MK_SECRET_LADDER_STACK (7 * MK_SCALAR_BYTES)
+#define MK_SECRET_LADDER_STACK (11 * MK_SCALAR_BYTES)
+/* Ends a function that has to handle a secret in the clear. What it left in the registers would leak
+ * again when later code overwrote it. */
+#define mk_scrub() mk_wipe_stack(0)
 #else
 #define MK_SHARES 1
 #define MK_SHARES_STACK (4 * MK_SCALAR_BYTES)
 #define MK_SECRET_LADDER_STACK 0
+#define mk_scrub() (void)0
 #endif
 
 /* What a multiplication by a secret keeps, so that a second view can tell which steps it took. */
 typedef struct {
     mk_fe echo;
     uint8_t blind[MK_SHARES == 1 ? 1 : MK_BLIND_BYTES];
-} mk_witness;
+} MK_ALIGNED_AS(mk_limb) mk_witness;
 
 /* mk_ladder for any point and scalar. The scalar is not blinded. */
 uint8_t mk_raw_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits);
@@ -41,5 +46,15 @@ typedef struct {
 
 /* The first share is a key's scalar. This replaces it by shares that add up to it, mod N. */
 uint8_t mk_split(mk_shares *shares);
+
+/* These exist only with MK_COUNTERMEASURES: the random bytes that go into a nonce, drawing them, and
+ * adding them to a nonce's hash that holds only the key's prefix so far. */
+typedef struct {
+    uint8_t byte[32];
+} mk_hedge;
+
+uint8_t mk_draw_hedge(mk_hedge *hedge);
+
+void mk_hedge_nonce(mk_shake *nonce, const mk_hedge *hedge);
 
 #endif

@@ -23,12 +23,15 @@ typedef struct {
     /* The signature finally takes the place of these two. */
     uint8_t point[MK_PUBLIC_BYTES] MK_ALIGNED_AS(mk_limb); /* R, or the public key */
     uint8_t scalar[MK_SCALAR_BYTES]; /* the nonce r, or the key's scalar */
-} __attribute__((may_alias)) mk_view;
+#ifdef MK_COUNTERMEASURES
+    mk_hedge hedge;
+#endif
+} __attribute__((may_alias)) MK_ALIGNED_AS(mk_limb) mk_view;
 
 typedef struct {
     mk_view view[MK_VIEWS];
     mk_witness witness;
-} __attribute__((may_alias)) mk_signing;
+} __attribute__((may_alias)) MK_ALIGNED_AS(mk_limb) mk_signing;
 
 /* The second view has the complement of the size, so that the two do not come from one register. */
 #define MK_KEEP_OUTPUT(job, result, bytes)                                         \
@@ -63,6 +66,9 @@ void mk_commit(mk_signing *job);
 void mk_check_echo(mk_signing *job);
 
 /* --- Signing: r = H(prefix || M) mod N, R = [r]P, h = H(R || Q || M), and then the response --- */
+
+/* With MK_COUNTERMEASURES, gives both views the same random bytes for their nonce. */
+void mk_draw_noise(mk_signing *job);
 
 void mk_start_nonce(mk_view *view, mk_shake *nonce);
 

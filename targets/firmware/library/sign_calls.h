@@ -45,6 +45,7 @@ int MK_FENCED(SCHEME(sign))(uint8_t signature[SIGNATURE_BYTES], const SCHEME(key
     MK_FENCE();
 
     mk_begin(&job, SCHEME_ID);
+    mk_draw_noise(&job);
     mk_nonce(first, NULL);
     SCHEME(commit)(&job);
     if (MK_CHECKED)

@@ -6,10 +6,10 @@
 /* What an mk_signer holds. */
 typedef struct {
     volatile uint8_t reading;
-    mk_signing job;
+    mk_signing job MK_ALIGNED_AS(mk_signing);
     mk_key key;
-    mk_shake nonce, challenge[MK_VIEWS];
-} __attribute__((may_alias)) signer;
+    mk_shake nonce MK_ALIGNED_AS(mk_shake), challenge[MK_VIEWS];
+} __attribute__((may_alias)) MK_ALIGNED_AS(uint64_t) signer;
 
 typedef char signer_fits[sizeof(signer) <= sizeof(mk_signer) ? 1 : -1];
 
@@ -40,6 +40,7 @@ int MK_FENCED(mk_sign_init)(mk_signer *state, const mk_key *key)
     signer *own = open_signer(state);
     mk_copy(&own->key, (const void *)~hidden, sizeof *key);
     mk_begin(&own->job, MK_MUKUMMER);
+    mk_draw_noise(&own->job);
     mk_start_nonce(own->job.view, &own->nonce);
     own->reading = FIRST_READING;
     mk_wipe_stack(MK_KECCAK_STACK);

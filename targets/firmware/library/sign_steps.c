@@ -60,6 +60,18 @@ static MK_NOINLINE void mk_read_key(mk_view *view, void *part, uint8_t first)
 {
     uint32_t difference = mk_key_sum(part, view->key, first, view->scheme);
     view->ok &= (uint8_t)((~difference & (difference - 1)) >> 31);
+    mk_scrub();
+}
+
+void mk_draw_noise(mk_signing *job)
+{
+#ifdef MK_COUNTERMEASURES
+    mk_view *first = job->view + MK_FIRST;
+    first->ok &= mk_draw_hedge(&first->hedge);
+    mk_copy(&job->view[MK_SECOND].hedge, &first->hedge, sizeof first->hedge);
+#else
+    (void)job;
+#endif
 }
 
 MK_NOINLINE void mk_start_nonce(mk_view *view, mk_shake *nonce)
@@ -67,6 +79,9 @@ MK_NOINLINE void mk_start_nonce(mk_view *view, mk_shake *nonce)
     mk_shake_start(nonce);
     nonce->used = 4 * MK_KEY_PART_WORDS;
     mk_read_key(view, nonce->state.byte, MK_KEY_PREFIX);
+#ifdef MK_COUNTERMEASURES
+    mk_hedge_nonce(nonce, &view->hedge);
+#endif
 }
 
 MK_NOINLINE void mk_start_challenge(mk_view *view, mk_shake *challenge)

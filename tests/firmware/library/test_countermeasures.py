@@ -1,4 +1,4 @@
-"""The randomised build gives the model's answers, whatever its random source does."""
+"""The randomised build gives right answers whatever its random source does, and hedges nonces."""
 
 import ctypes
 import random
@@ -16,7 +16,7 @@ from pymukummer.oracle import flynn
 from pymukummer.oracle.cantor import Divisor
 from pymukummer.oracle.curve import points_above, square_roots
 from pymukummer.params import N_TWIST, N, Q
-from pymukummer.schemes import MUKUMMER
+from pymukummer.schemes import MUKUMMER, SCHEMES
 from tools.builds.host_library import SOURCES, compiled
 from tools.builds.simulated import SECRETS, Chip, image, leaks
 
@@ -32,6 +32,7 @@ CALLS = {
     "mk_dh_exchange": ((SECRET, dh.BASE_POINT), POINT),
     "mk_scalarmult": ((SECRET, dh.BASE_POINT), dh.scalarmult(SECRET, dh.BASE_POINT)),
 }
+STUCK = [bytes, lambda size: b"\xff" * size, lambda size: (le(Q) * 3)[:size]]
 each_profile = pytest.mark.parametrize("profile", ["small", "fast"])
 
 
@@ -66,12 +67,10 @@ def call(library, function, arguments, size):
 
 
 @each_profile
-@pytest.mark.parametrize("function", CALLS)
+@pytest.mark.parametrize("function", sorted(CALLS.keys() - {"mk_sign"}))
 def test_any_random_bytes_give_the_same_answer(profile, function):
     arguments, expected = CALLS[function]
-    q_again_and_again = le(Q) * 2
-    stuck = [bytes, lambda size: b"\xff" * size, lambda size: (q_again_and_again * 2)[:size]]
-    for source in [*stuck, *[random.Random(0).randbytes] * 5]:
+    for source in [*STUCK, *[random.Random(0).randbytes] * 5]:
         with randomised(profile, source) as (library, _):
             assert call(library, function, arguments, len(expected)) == (0, expected)
 
@@ -88,6 +87,39 @@ def test_each_failure_of_the_source_is_a_refusal(profile, function):
             assert call(library, function, arguments, len(expected)) == (1, bytes(len(expected)))
 
 
+def nonce_of(scheme, source, message, secret=SECRET):
+    key = scheme.stored_key(secret)
+    with randomised("small", source) as (library, _):
+        arguments = key, message, ctypes.c_size_t(len(message))
+        status, signature = call(
+            library, f"{scheme.c_prefix}sign", arguments, scheme.signature_size
+        )
+    assert status == 0 and scheme.verify(key.public, message, signature)
+    h = scheme.challenge(key.public, message, signature)
+    return (scheme.s(signature) + h * scheme.key_scalar(secret)) % N
+
+
+@pytest.mark.parametrize("scheme", SCHEMES, ids=lambda scheme: scheme.name)
+def test_each_signature_has_a_fresh_nonce(scheme):
+    source = random.Random(0).randbytes
+    assert len({nonce_of(scheme, source, MESSAGE) for _ in range(8)}) == 8
+
+
+@pytest.mark.parametrize("scheme", SCHEMES, ids=lambda scheme: scheme.name)
+@pytest.mark.parametrize("source", STUCK, ids=["zeros", "ones", "q"])
+def test_with_a_stuck_source_the_nonce_still_depends_on_the_key_and_the_message(scheme, source):
+    nonce = nonce_of(scheme, source, MESSAGE)
+    assert nonce == nonce_of(scheme, source, MESSAGE)
+    # A build without countermeasures would hash this message into the very same blocks.
+    imitation = source(32).ljust(168 - 32, b"\0") + MESSAGE
+    assert nonce not in (
+        nonce_of(scheme, source, MESSAGE + b"!"),
+        nonce_of(scheme, source, MESSAGE, bytes(32)),
+        scheme.nonce(SECRET, MESSAGE),
+        scheme.nonce(SECRET, imitation),
+    )
+
+
 @each_profile
 def test_verify_needs_no_randomness(profile):
     with randomised(profile, bytes) as (library, requests):
@@ -102,7 +134,7 @@ def ladder_coordinates(source):
     return [int.from_bytes(slots.raw[i : i + 16], "little") % Q for i in range(48, 112, 16)]
 
 
-@pytest.mark.parametrize("size", [12, 32], ids=["scalar", "coordinates"])
+@pytest.mark.parametrize("size", [9, 32], ids=["scalar", "coordinates"])
 def test_each_random_input_changes_the_ladder(size):
     plain = ladder_coordinates(bytes)
     changed = ladder_coordinates(lambda n: b"\x5a" * n if n == size else bytes(n))
@@ -151,4 +183,13 @@ def test_randomising_every_step_keeps_the_answer_and_the_trace():
     assert leaks(firmware, ["scalarmult"], SECRETS[2:]) == set()
     machine = Chip(firmware).machine
     arguments = [machine.allocate(b"\1" * 48) for _ in range(3)]
-    assert machine.call("mk_scalarmult", *arguments, profile=True).profile["mk_random"].calls >= 252
+    assert machine.call("mk_scalarmult", *arguments, profile=True).profile["mk_random"].calls == 254
+
+
+@pytest.mark.parametrize(
+    "target", ["m4", *(pytest.param(cpu, marks=pytest.mark.slow) for cpu in ("avr", "m0", "rv32"))]
+)
+def test_it_costs_at_most_1_6_times_the_small_profile(target):
+    default, defended = (Chip(image(target, countermeasures=on)) for on in (False, True))
+    for function in ("keygen", "sign", "dh_keygen", "dh_exchange"):
+        assert defended.run(function, SECRET).cycles <= 1.6 * default.run(function, SECRET).cycles

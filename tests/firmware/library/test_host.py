@@ -132,13 +132,16 @@ def test_dh_keygen(build):
 @pytest.mark.parametrize("build", ["32", "fast countermeasures"])
 def test_outputs_on_top_of_inputs(build):
     library, secret, message = load(*BUILDS[build]), bytes(range(32)), bytes(range(96))
-    signature, length = sig.sign(sig.keygen(secret), message), ctypes.c_size_t(96)
+    public, length = sig.keygen(secret).public, ctypes.c_size_t(96)
     key = ctypes.create_string_buffer(secret, 100)
     assert library.mk_keygen(key, key) == 0
-    assert key.raw[-32:] == sig.keygen(secret).public
+    assert key.raw[-32:] == public
     shared = ctypes.create_string_buffer(message, 96)
-    assert (library.mk_sign(shared, key, shared, length), shared.raw[:48]) == (0, signature)
-    assert (library.mk_sign(key, key, message, length), key.raw[:48]) == (0, signature)
+    assert library.mk_sign(shared, key, shared, length) == 0
+    assert library.mk_sign(key, key, message, length) == 0
+    assert sig.verify(public, message, shared.raw[:48]) and sig.verify(
+        public, message, key.raw[:48]
+    )
     for function in ("dh_exchange", "scalarmult"):
         shared = ctypes.create_string_buffer(secret, 48)
         assert getattr(library, f"mk_{function}")(shared, shared, dh.BASE_POINT) == 0

@@ -42,7 +42,7 @@ int mk_qdsa_keygen(mk_qdsa_key *key, const uint8_t secret[MK_SECRET_BYTES]) MK_M
  *   old  in   the stored bytes, which may be at the start of `key` */
 int mk_qdsa_key_upgrade(mk_qdsa_key *key, const uint8_t old[MK_OLD_KEY_BYTES]) MK_MUST_CHECK;
 
-/* Signs a message. The same key and message always give the same signature. Constant time.
+/* Signs a message. Constant time. As with mk_sign, only MK_COUNTERMEASURES makes it random.
  *
  *   signature  out  R and then s
  *   key        in   as mk_qdsa_keygen left it

@@ -6,10 +6,11 @@
 #define OWN_SLOTS MK_MAX(RESULT_SLOTS, MK_KUMMER_BASE_SLOTS)
 #define PEER_SLOTS MK_MAX(RESULT_SLOTS, MK_MAX(MK_QDSA_OPEN_KEY_SLOTS, MK_LADDER_SLOTS))
 
-static uint8_t write_compressed(uint8_t *point, mk_fe *slot, uint8_t ok)
+static MK_NOINLINE uint8_t write_compressed(uint8_t *point, mk_fe *slot, uint8_t ok)
 {
     ok &= mk_run(slot, mk_formula_qdsa_has_large_order, 0);
     mk_copy_or_clear(point, mk_qdsa_compress(slot), MK_QDSA_POINT_BYTES, ok);
+    mk_scrub();
     return ok;
 }
 

@@ -28,7 +28,9 @@
 #define BITS 3
 #define SCALAR 5
 #define WRAPPED 7
-#define IS_ECHOED 9
+#define MODE 9     /* which entry was called, as one of these bits or none */
+#define IS_ECHOED 0
+#define IS_MASKED 1
 #define FRAME_SIZE 9
 
 /* --- Small constants --- */
@@ -206,14 +208,42 @@ ROUTINE select_and_store
     /* HALF overlaps the low bytes of SCALED, so the low half goes through its first register. */
     .set .Lchosen, HALF + (\i & 7) * (\i >> 3)
     ldd .Lchosen, Y+\i
+#ifdef MK_COUNTERMEASURES
+    /* The masks are r24 and r25. The store comes between p's byte and the chosen one on the bus. */
+    ldd r0, Z+\i
+    std Y+\i, SCALED+\i
+    eor .Lchosen, r0
+    mov r1, .Lchosen
+    and r1, r24
+    eor r0, r1
+    and .Lchosen, r25
+#else
     std Y+\i, SCALED+\i
     ldd r0, Z+\i
     eor .Lchosen, r0
     and .Lchosen, r24
+#endif
     eor .Lchosen, r0
     std Z+\i, .Lchosen
     .endr
     ret
+
+#ifdef MK_COUNTERMEASURES
+/* From the frame at Y, loads the caller's two masks into r24 and r25, or else MASK and 0. */
+ROUTINE load_masks
+    ldd r24, Y+MASK
+    clr r25
+    ldd r0, Y+MODE
+    sbrs r0, IS_MASKED
+    ret
+    ldd r0, Y+SCALAR
+    ldd r29, Y+SCALAR+1
+    mov r28, r0
+    ld r24, Y
+    ldd r0, Y+2             /* the decoy comes between the masks on the bus */
+    ldd r25, Y+1
+    ret
+#endif
 
 /* (p, q) becomes (-s^2, p q) c / 17, where s is the one selected. Z moves from q to p. */
 .macro FIRST_HALF c
@@ -222,7 +252,11 @@ ROUTINE select_and_store
     call mk_avr_product
     SCALE_BY \c, 17
     STACK_TO_Y
+#ifdef MK_COUNTERMEASURES
+    call load_masks
+#else
     ldd r24, Y+MASK
+#endif
     call select_and_store
     call mk_avr_minus_square_loaded
     SCALE_BY \c, 17
@@ -331,8 +365,16 @@ ROUTINE echo_swap
     .global mk_ladder_echoed
     .type mk_ladder_echoed, @function
 mk_ladder_echoed:
-    ldi r26, 1
+    ldi r26, 1 << IS_ECHOED
     rjmp .Lladder
+
+#ifdef MK_COUNTERMEASURES
+    .global mk_ladder_masked_steps
+    .type mk_ladder_masked_steps, @function
+mk_ladder_masked_steps:
+    ldi r26, 1 << IS_MASKED
+    rjmp .Lladder
+#endif
 
 /* The ladder takes and gives plain elements. */
 EXPORT mk_ladder_steps
@@ -358,6 +400,20 @@ EXPORT mk_ladder_steps
     rjmp .Lswap_back
 1:  std Y+BITS, r24
     std Y+BITS+1, r25
+#ifdef MK_COUNTERMEASURES
+    ldd r0, Y+MODE
+    sbrs r0, IS_MASKED
+    rjmp 3f
+    movw r16, Z_PAIR
+    ldd r24, Y+SCALAR
+    ldd r25, Y+SCALAR+1
+    clr r1
+    call mk_next_swap
+    movw Z_PAIR, r16
+    clr ZERO
+    rjmp mk_ladder_step_begin
+3:
+#endif
 
     /* Bit r25:r24 of the scalar, as a mask in r22. Its position is public. */
     mov r23, r24
@@ -391,11 +447,11 @@ mk_ladder_step_begin:
 mk_ladder_step_end:
 #if MK_CHECKED
     STACK_TO_Y
-    ldd r21, Y+IS_ECHOED
+    ldd r21, Y+MODE
     ldd r24, Y+MASK
     movw Y_PAIR, Z_PAIR
     MOVE Y_PAIR, 128
-    sbrc r21, 0
+    sbrc r21, IS_ECHOED
     call echo_swap
 #endif
     rjmp .Lnext_bit
@@ -404,7 +460,7 @@ mk_ladder_step_end:
     call reflect_both
     call negate_both
     STACK_TO_Y
-    ldd r21, Y+IS_ECHOED
+    ldd r21, Y+MODE
     ldd r24, Y+BIT
     movw Y_PAIR, Z_PAIR
     MOVE Z_PAIR, 64
@@ -422,7 +478,7 @@ mk_ladder_step_end:
     brne 1b
     /* The echo is found from where that loop stopped, so it is lost if a skip cuts the loop short. */
     movw Y_PAIR, Z_PAIR
-    sbrc r21, 0
+    sbrc r21, IS_ECHOED
     call echo_swap
 
     FOR FRAME_SIZE, pop r0

@@ -27,8 +27,13 @@
 #define P 0
 #define Q POINT
 #define SWAP_MASK (2*POINT)
-#define ECHO (SWAP_MASK + 4) /* its address, or 0 */
-#define WORK (ECHO + 4)      /* the address of V */
+#ifdef MK_COUNTERMEASURES
+#define MASKS (SWAP_MASK + 8) /* the address of two masks: the caller's, or SWAP_MASK and a 0 */
+#define ECHO (MASKS + 4)
+#else
+#define ECHO (SWAP_MASK + 4)
+#endif
+#define WORK (ECHO + 4) /* the address of V; ECHO has the echo's, or 0 */
 #define FRAME (WORK + 4)
 
 /* The work space. It begins with -wrapped. */
@@ -57,16 +62,50 @@
     str r4, [r7, #4 * \n]
 .endm
 
+/* With MK_COUNTERMEASURES: exchanges the bits of word n of u and of v that the mask r6 picks. The
+ * first pass leaves v's word where it was, and the second leaves it in memory. */
+.macro exchange_bits pass, n, u, v
+  .ifc \v, IN_MEMORY
+    ldr r4, [r7, #4 * \n]
+  .else
+    mov r4, \v
+  .endif
+    movs r5, r4
+    eors r5, r5, \u
+    ands r5, r5, r6
+    eors \u, \u, r5
+    eors r4, r4, r5
+  .ifc \v, IN_MEMORY
+    str r4, [r7, #4 * \n]
+  .elseif \pass
+    str r4, [r7, #4 * \n]
+  .else
+    mov \v, r4
+  .endif
+.endm
+
 /* The three routines below take any u in r0-r3, give a tight result there, and keep no register. */
 
 /* Swaps u and the element v in r8-r11 by the mask. Gives u²·r6, and stores u·v·r6 at r7. */
 function ladder_multiply_and_square
     push {r6, lr}
+#ifdef MK_COUNTERMEASURES
+  .irp pass, 0, 1
+    ldr r6, [sp, #8 + MASKS] /* which also comes between the masks, in r6 and on the bus */
+    ldr r6, [r6, #4 * \pass]
+    exchange_bits \pass, 3, r3, r11
+    exchange_bits \pass, 2, r2, r10
+    exchange_bits \pass, 1, r1, V1
+    exchange_bits \pass, 0, r0, r8
+  .endr
+    movs r6, r0
+#else
     ldr r6, [sp, #8 + SWAP_MASK]
     swap_word 3, r3, r3, r11
     swap_word 2, r2, r2, r10
     swap_word 1, r1, r1, V1
     swap_word 0, r6, r0, r8
+#endif
     unpack
     push {r6, r7}
     multiply 8
@@ -286,12 +325,32 @@ mk_ladder_echoed:
     b .Lladder
 end_function mk_ladder_echoed
 
+#ifdef MK_COUNTERMEASURES
+    .global mk_ladder_masked_steps
+    .type mk_ladder_masked_steps, %function
+    .thumb_func
+mk_ladder_masked_steps:
+    save_registers r0
+    movs r4, #0
+    sub sp, #WORK
+    str r2, [sp, #MASKS]
+    b .Lhas_masks
+end_function mk_ladder_masked_steps
+#endif
+
 /* The ladder takes and gives any values below 2^128. */
 public_function mk_ladder_steps
     save_registers r0
     movs r4, #0
 .Lladder:
     sub sp, #WORK
+#ifdef MK_COUNTERMEASURES
+    add r5, sp, #SWAP_MASK
+    str r5, [sp, #MASKS]
+    movs r5, #0
+    str r5, [sp, #SWAP_MASK + 4]
+.Lhas_masks:
+#endif
     str r4, [sp, #ECHO]
     mov r8, r1
     mov r10, r2
@@ -311,6 +370,16 @@ public_function mk_ladder_steps
     subs r0, #1
     str r0, [r7, #BITS_LEFT]
     ldr r1, [r7, #SCALAR]
+#ifdef MK_COUNTERMEASURES
+    ldr r2, [sp, #MASKS]
+    cmp r1, r2
+    bne 1f
+    str r3, [r7, #LAST_BIT] /* which stays 0 */
+    movs r0, r1
+    bl mk_next_swap
+    b mk_ladder_step_begin
+1:
+#endif
     lsrs r2, r0, #3
     ldrb r1, [r1, r2]
     movs r2, #7

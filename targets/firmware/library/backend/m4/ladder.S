@@ -30,7 +30,12 @@
 #define MINUS_WRAPPED (10*ELEMENT)
 #define LAST_BIT (13*ELEMENT) /* as a mask */
 #define SWAP_MASK (LAST_BIT+4)
+#ifdef MK_COUNTERMEASURES
+#define MASKS (SWAP_MASK+8) /* the address of two masks: the caller's, or SWAP_MASK and a 0 */
+#define OUTPUT (MASKS+4)
+#else
 #define OUTPUT (SWAP_MASK+4)
+#endif
 #define SCALAR (OUTPUT+4)
 #define BITS_LEFT (SCALAR+4)
 #define FRAME (BITS_LEFT+4)
@@ -102,12 +107,28 @@ end_function ladder_\part
 /* Exchanges Y and Z if the mask in r12 is set, and multiplies them, to a loose value in X and Z3.
  * The first UMLALs are here for their low words: they add the difference times 1 and times -1. */
 .macro swap_and_multiply
+#ifdef MK_COUNTERMEASURES
+    /* r12 is the address of two masks, and the bits that each of them picks are exchanged. */
+    ldr X0, [r12]
+    ldr X2, [sp] /* so that one mask does not follow the other on the bus */
+    ldr X1, [r12, #4]
+  .irp word, 0, 1, 2, 3
+    eor X2, Y\word, Z\word
+    and X3, X2, X0
+    eor Y\word, Y\word, X3
+    eor Z\word, Z\word, X3
+    and X2, X2, X1
+    eor Y\word, Y\word, X2
+    eor Z\word, Z\word, X2
+  .endr
+#else
     lsr X1, r12, #31
   .irp word, 0, 1, 2, 3
     sub X2, Z\word, Y\word
     umlal Y\word, X3, X2, X1
     umlal Z\word, X2, X2, r12
   .endr
+#endif
     multiply X, Z, Y, Z
     loosen_product X, Z, Z2, Z3
 .endm
@@ -140,7 +161,11 @@ end_function ladder_\part
 /* From Z, which is coordinate i of H(Q), and P's offset in Y. With u the coordinate of the point to
  * double and v the other's, Q gets k·u·v, and X gets k·u² for P. */
 .macro first_half i, k
+#ifdef MK_COUNTERMEASURES
+    ldr r12, [sp, #MASKS]
+#else
     ldr r12, [sp, #SWAP_MASK]
+#endif
     load_transformed Y, P, \i
     run swap_and_multiply
     movw Z2, #2 * \k
@@ -316,12 +341,31 @@ mk_ladder_echoed:
     b .Lladder
 end_function mk_ladder_echoed
 
+#ifdef MK_COUNTERMEASURES
+    .global mk_ladder_masked_steps
+    .type mk_ladder_masked_steps, %function
+    .thumb_func
+mk_ladder_masked_steps:
+    mov r12, #0
+    push {r0, r2-r12, lr}
+    sub sp, #OUTPUT
+    b .Lhas_masks
+end_function mk_ladder_masked_steps
+#endif
+
 /* The ladder takes and gives plain values. */
 function mk_ladder_steps
     mov r12, #0
 .Lladder:
     push {r0, r2-r12, lr}
     sub sp, #OUTPUT
+#ifdef MK_COUNTERMEASURES
+    movs r2, #0
+    str r2, [sp, #SWAP_MASK + 4]
+    add r2, sp, #SWAP_MASK
+.Lhas_masks:
+    str r2, [sp, #MASKS]
+#endif
     enter
     mov Z0, #0
     str Z0, [sp, #LAST_BIT]
@@ -331,6 +375,17 @@ function mk_ladder_steps
     /* Z0 is the scalar's address, and Z1 the number of the next bit. */
 .Lnext_bit:
     str Z1, [sp, #BITS_LEFT]
+#ifdef MK_COUNTERMEASURES
+    ldr Z2, [sp, #MASKS]
+    cmp Z0, Z2
+    bne 1f
+    push {X0-X3, r12} /* r12 keeps the stack aligned */
+    mov r0, Z0
+    bl mk_next_swap
+    pop {X0-X3, r12}
+    b mk_ladder_step_begin
+1:
+#endif
     lsr Z2, Z1, #3
     ldrb Z2, [Z0, Z2]
     and Z1, Z1, #7

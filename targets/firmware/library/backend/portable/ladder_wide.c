@@ -169,6 +169,12 @@ static void widen(wide_element *r, const mk_fe *a)
     r->limb[4] = w[3] >> 6 & LIMB_OF_Q(4);
 }
 
+static void widen_all(wide_element wide[11], const mk_fe V[8], const mk_fe wrapped[3])
+{
+    for (int i = 0; i < 11; i++)
+        widen(wide + i, i < 8 ? V + i : wrapped + (i - 8));
+}
+
 /* r is the tight `other` if the mask is set, and otherwise the tight a. With q added, no limb is
  * negative. The top limb's excess goes to the bottom first, which leaves room for the last carry. */
 static void narrow(mk_fe *r, const wide_element *a, const wide_element *other, uint32_t mask)
@@ -190,8 +196,7 @@ static void wide_ladder(mk_fe *V, const mk_fe wrapped[3], const uint8_t *scalar,
                         uint8_t is_echoed)
 {
     wide_element wide[11];
-    for (int i = 0; i < 11; i++)
-        widen(wide + i, i < 8 ? V + i : wrapped + (i - 8));
+    widen_all(wide, V, wrapped);
     uint8_t swapped = 0;
     while (bits--) {
         uint8_t bit = scalar[bits / 8] >> bits % 8 & 1;
@@ -204,6 +209,20 @@ static void wide_ladder(mk_fe *V, const mk_fe wrapped[3], const uint8_t *scalar,
     if (is_echoed)
         mk_echo_swap(V + 8, mask);
 }
+
+#ifdef MK_COUNTERMEASURES
+void mk_ladder_masked_steps(mk_fe V[8], const mk_fe wrapped[3], struct mk_swaps *swaps, uint16_t bits)
+{
+    wide_element wide[11];
+    widen_all(wide, V, wrapped);
+    while (bits--) {
+        mk_masked_swap(wide, 4 * 5, swaps);
+        wide_step(wide, 0, NULL);
+    }
+    for (int i = 0; i < 8; i++)
+        narrow(V + i, wide + i, wide + i, 0);
+}
+#endif
 
 void mk_ladder_steps(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits)
 {
