@@ -16,17 +16,17 @@ _SHOWN = Layer.FIELD, Layer.PROTOCOL
 class Library(ElfDevice):
     """The functions of one scheme, linked alone, as its users would link them.
 
-    The derived key and the check of an image are linked too only if `names` asks for one of them.
+    If `names` asks for a function that this leaves out, such as the derived key or a field routine
+    that the profile never calls, it comes from a larger program.
     """
 
     def __init__(self, image: Image, scheme: Scheme = MUKUMMER, names: Sequence[str] = ()) -> None:
-        elf, symbols = (
-            image.library_of(scheme),
-            {OPERATIONS[n].symbol for n in names if n in OPERATIONS},
+        symbols = {OPERATIONS[name].symbol for name in names if name in OPERATIONS} - {None}
+        programs = image.library_of(scheme), image.whole_library, image.elf
+        elf = next(
+            (each for each in programs if symbols <= read_executable(each).symbols.keys()),
+            programs[0],
         )
-        if symbols - {None} - read_executable(elf).symbols.keys():
-            elf = image.whole_library
-        # The linker drops the field routines that a build does not use.
         super().__init__(elf, OUR_MAP, timeout=20, skip_absent=True)
         self.identity = replace(
             self.identity,

@@ -91,7 +91,7 @@ def firmware_routines(device: ElfDevice, build: Build) -> dict[str, Routine]:
     for opcode, name in enumerate(("field_mul", "field_add", "field_sub", "field_sqr")):
         operation = replace(row := OPERATIONS[name], name=f"{name}_step")
         slots = " || ".join(part.name for part in row.inputs) + " -> r"
-        program = f"hex {opcode:02x} 00 00 01 ff 00 00 00"
+        program = f"hex {opcode:02x} 00 01 ff 00 ff"
         add(
             operation,
             _OWN_ARITHMETIC,

@@ -58,6 +58,12 @@ def test_the_command_shows_both_profiles_beside_the_records(tmp_path):
         assert "limit" not in done.stdout and "against the paper" not in text
 
 
+def test_a_field_routine_is_measured_even_if_the_profile_never_calls_it():
+    need("arm-none-eabi-gcc")
+    (run,) = bench_library(Build("m4", profile="fast"), Plan(["field_mul"]))
+    assert run.benchmark.figures.cost("field_mul").cycles > 16
+
+
 def test_rv32_is_counted_in_instructions(tmp_path):
     need("riscv64-unknown-elf-gcc")
     options = "--profile", "fast", "--ops", "dh_exchange", "--json", tmp_path / "out.json"

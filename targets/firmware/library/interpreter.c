@@ -21,27 +21,23 @@ static uint8_t with_bit(uint8_t bits, uint8_t place, uint8_t bit)
 
 static inline __attribute__((always_inline)) mk_step fetch(mk_flash_address from)
 {
-#if defined(MK_TINY)
-    uint8_t bytes[MK_STEP_BYTES];
-    mk_load(bytes, from, sizeof bytes);
-    mk_step step = {bytes[0] % 8, bytes[0] / 8, bytes[1], bytes[2]};
+    mk_step step;
+#ifdef __AVR__
+    __asm__(MK_AVR_SEEK
+            MK_AVR_LPM " %0, Z+\n\t" MK_AVR_LPM " %1, Z+\n\t" MK_AVR_LPM " %2, Z+\n\t" MK_AVR_DONE
+            : "=r"(step.r), "=r"(step.a), "=r"(step.b)
+            : [from] "r"(from)
+            : "r30", "r31");
+#else
+    step.r = from[0], step.a = from[1], step.b = from[2];
+#endif
+    step.op = step.r % 8;
+    step.r /= 8;
     if (step.op == MK_COPY) {
         step.op += step.b / 16;
         step.b %= 16;
     }
     return step;
-#elif defined(__AVR__)
-    mk_step step;
-    __asm__(MK_AVR_SEEK
-            MK_AVR_LPM " %0, Z+\n\t" MK_AVR_LPM " %1, Z+\n\t"
-            MK_AVR_LPM " %2, Z+\n\t" MK_AVR_LPM " %3, Z+\n\t" MK_AVR_DONE
-            : "=r"(step.op), "=r"(step.r), "=r"(step.a), "=r"(step.b)
-            : [from] "r"(from)
-            : "r30", "r31");
-    return step;
-#else
-    return (mk_step){from[0], from[1], from[2], from[3]};
-#endif
 }
 
 /* Past 128 KB a jump table needs EIND set, which a bootloader's own start-up code seldom does. */

@@ -32,18 +32,13 @@ typedef struct {
     uint8_t op, r, a, b;
 } mk_step;
 
-/* A program is an array of bytes, written with MK_STEP(op, r, a, b). */
-#ifdef MK_TINY
-/* In three bytes. r is below 32, which leaves it room for the operations up to MK_COPY. The later
- * ones have a b below 16, and put there how far beyond MK_COPY they are. */
+/* A program is an array of bytes, written with MK_STEP(op, r, a, b). r is below 32, which leaves
+ * room in its byte for the operations up to MK_COPY. The later ones have a b below 16, and put there
+ * how far beyond MK_COPY they are. */
 #define MK_STEP_BYTES 3
 #define MK_STEP(...) MK_PACKED_STEP(__VA_ARGS__)
 #define MK_PACKED_STEP(op, r, a, b) \
     8 * (r) + (op < MK_COPY ? op : MK_COPY), a, (b) + 16 * (op < MK_COPY ? 0 : op - MK_COPY)
-#else
-#define MK_STEP_BYTES 4
-#define MK_STEP(...) __VA_ARGS__
-#endif
 
 /* The a and b of an MK_MUL_SMALL. */
 #define MK_FACTOR(c) (c) % 256, (c) / 256

@@ -122,8 +122,15 @@ MK_AVR_CLASH:
     .endr
 .endm
 
-/* Fetches the lane at Z, and adds EFFECT. The ways 0 to 4 then turn it in place by -2 to 2 bits.
- * The last way multiplies it by FACTOR, into TURNED. */
+/* Shifts are quicker than products for turns of up to two bits, but each count has its own code. */
+#ifdef MK_FAST
+#define MOST_SHIFTS 2
+#else
+#define MOST_SHIFTS 1
+#endif
+
+/* Fetches the lane at Z, and adds EFFECT. The first ways then turn it in place, by -MOST_SHIFTS to
+ * MOST_SHIFTS bits. The last way multiplies it by FACTOR, into TURNED. */
 #define BY_PRODUCTS 5
 .macro FETCH_LANE way
     FOR 8, ldd FETCHED+BYTE, Z+.Lnear+BYTE
@@ -139,7 +146,7 @@ MK_AVR_CLASH:
     or TURNED+((\i+1)&7), r1
     .endr
     .else
-    SHIFT_LANE FETCHED, (\way-2)
+    SHIFT_LANE FETCHED, (\way-MOST_SHIFTS)
     .endif
 .endm
 
@@ -148,7 +155,7 @@ MK_AVR_CLASH:
     FOR 8, std Y+.Lnear+((BYTE+\bytes)&7), \lane+BYTE
 .endm
 
-/* θ, ρ and π on one lane. A turn by 6 or 7 bits is one to the right, and a byte more. */
+/* θ, ρ and π on one lane. A turn by 7 bits is one bit to the right, and a byte more. */
 .macro MOVE_LANE x, y
     find_rotation \x, \y
     .set .Ltarget, KECCAK_LANE(\y, (2*\x+3*\y)%5)
@@ -161,9 +168,9 @@ MK_AVR_CLASH:
     .endif
     .endr
 #else
-    .set .Lway, (.Lrotation + 2) % 8
+    .set .Lway, (.Lrotation + MOST_SHIFTS) % 8
     .set .Lresult, FETCHED
-    .if .Lway >= BY_PRODUCTS
+    .if .Lway > 2 * MOST_SHIFTS
     ldi FACTOR, 1 << (.Lrotation % 8)
     .set .Lway, BY_PRODUCTS
     .set .Lresult, TURNED
@@ -174,7 +181,7 @@ MK_AVR_CLASH:
     .endif
     .endr
     REACH Y, Y_PAIR, .Ltarget, 8
-    STORE_LANE ((.Lrotation+2)/8), .Lresult
+    STORE_LANE ((.Lrotation+MOST_SHIFTS)/8), .Lresult
 #endif
 .endm
 
@@ -360,7 +367,7 @@ EXPORT mk_keccak_permute
 #ifdef MK_TINY
     DEFINE_PART STORE_LANE, 0,1,2,3,4,5,6,7
 #else
-    DEFINE_PART FETCH_LANE, 0,1,2,3,4
+    DEFINE_PART FETCH_LANE, 0,1,2
 #endif
 #endif
 

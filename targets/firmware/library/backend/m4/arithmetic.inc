@@ -42,8 +42,8 @@
 
 /* From a product to a loose value, whose fifth word is at most 2. */
 .macro loosen_product R, S, two, fifth
-    mov \two, #2
-    mov \fifth, #0
+    movs \two, #2
+    movs \fifth, #0
     add_high_words \R, \S, \two, \fifth
     umaal \R\()3, \fifth, \S\()1, \two
 .endm
@@ -51,7 +51,7 @@
 /* From a product to a tight value, in one pass, because the top word goes first. Doubled, it parts
  * at bit 127: what is above, at most 5, is carried into word 0, and 31 bits stay. */
 .macro reduce_product R, S, two, carry
-    mov \two, #2
+    movs \two, #2
     umull \R\()3, \carry, \R\()3, \two
     umlal \R\()3, \carry, \S\()1, \two
     umlal \R\()3, \carry, \S\()1, \two
@@ -70,8 +70,8 @@
 /* Moves bit 127 of a loose value into its fifth word, which then counts in units of 2^127 = 1. */
 .macro part_at_127 R, fifth
     adds \R\()3, \R\()3, \R\()3
-    adc \fifth, \fifth, \fifth
-    lsr \R\()3, \R\()3, #1
+    adcs \fifth, \fifth, \fifth
+    lsrs \R\()3, \R\()3, #1
 .endm
 
 /* From a loose value whose fifth word c is not negative to at most q + 2c + 1. */
@@ -86,7 +86,7 @@
 /* From any loose value to a plain one. If the fifth word is negative, q is added with it. */
 .macro fold_signed R, fifth, sign
     part_at_127 \R, \fifth
-    asr \sign, \fifth, #31
+    asrs \sign, \fifth, #31
     add \fifth, \fifth, \sign
     adds \R\()0, \R\()0, \fifth
     adcs \R\()1, \R\()1, \sign

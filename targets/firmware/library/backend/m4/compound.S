@@ -100,7 +100,7 @@ end_function mk_fe_sqr_times
 /* The carry of a sum, and of a difference, goes into the fifth word. A plain value had none. */
 .macro extend_adds fifth, reversed
   .if .Lform == PLAIN
-    mov \fifth, #0
+    movs \fifth, #0 /* which keeps the carry */
   .endif
     adc \fifth, \fifth, #0
 .endm
@@ -183,6 +183,7 @@ end_function mk_comb_add
 #define SQR 3
 #define LOAD 6
 #define COPY 7
+#define STEP_BYTES 3
 
 /* The slots hold plain values, before and after.
  * r0 is the address of the slots and r1 the next step's. A step's r, a
@@ -200,11 +201,13 @@ function mk_arithmetic_steps
 .Lstore:
     store_words Z, lr, 0
 .Lnext_step:
-    ldrb r2, [r1], #4
-    ldrb lr, [r1, #-3]
-    ldrb r4, [r1, #-2]
-    ldrb r5, [r1, #-1]
-    add lr, r0, lr, lsl #4
+    ldrb r6, [r1]
+    ldrb r4, [r1, #1]
+    ldrb r5, [r1, #2]
+    adds r1, #STEP_BYTES
+    and r2, r6, #7
+    subs r6, r6, r2
+    add lr, r0, r6, lsl #1
     add r3, r0, r4, lsl #4
     add r12, r0, r5, lsl #4
     cmp r2, #ADD
@@ -233,14 +236,14 @@ function mk_arithmetic_steps
 .Lcopy:
     load Z, r3
     b .Lstore
-1:  cmp r2, #COPY
+1:  add r2, r2, r5, lsl #8
+    cmp r2, #COPY /* with any other b, it is a later operation */
     beq .Lcopy
     mov r12, r3
-    add r2, r2, r5, lsl #8
     movw r4, #SQR + (1 << 8) /* a single square */
     cmp r2, r4
     beq .Lmultiply
-    sub r0, r1, #4
+    subs r0, r1, #STEP_BYTES
     pop {r2, r4-r11, pc}
 end_function mk_arithmetic_steps
 

@@ -1,5 +1,5 @@
 /* The lookup section of backend.h: two passes over the table, each for half of every entry, and
- * sixteen entries to a turn of the loop. Every word is multiplied by a bit and added up.
+ * eight entries to a turn of the loop. Every word is multiplied by a bit and added up.
  *
  *   X, Y     the sums of the eight words
  *   Z0, Z1   words of the table, and so is lr
@@ -14,7 +14,7 @@
 
 #define ENTRY 64
 #define HALF 32
-#define TURN 16
+#define TURN 8
 
 /* The frame. */
 #define OUTPUT 0
@@ -46,7 +46,7 @@ function mk_lookup
     movs \sum, #0
   .endr
 .Lturn:
-  .irp entry, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+  .irp entry, 0, 1, 2, 3, 4, 5, 6, 7
     ubfx Z2, Z3, #\entry, #1
     keep (ENTRY*\entry), X0, X1, X2
     keep (ENTRY*\entry+12), X3, Y0, Y1
