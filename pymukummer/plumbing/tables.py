@@ -22,11 +22,11 @@ _STYLES = {"failed": "red", "skipped": "dim"}
 class Table:
     head: Sequence[str]
     rows: Sequence[Sequence[Cell]]
-    numbers: Container[int] = _ALL_BUT_THE_FIRST  # the columns to align to the right
-    verdicts: Sequence[str] = ()  # such as "failed", for each row: they set its colour
+    numbers: Container[int] = _ALL_BUT_THE_FIRST  # These columns are aligned to the right.
+    verdicts: Sequence[str] = ()  # A row's verdict, such as "failed", sets its colour.
 
     def text(self) -> str:
-        """Aligned columns, however wide they are."""
+        """The table as plain text in aligned columns, however wide they are."""
         lines = [self.head, *(cells for cells, _ in self._body())]
         widths = [max(map(len, column)) for column in zip_longest(*lines, fillvalue="")]
         pads = [str.rjust if i in self.numbers else str.ljust for i in range(len(widths))]
@@ -41,7 +41,7 @@ class Table:
         return "\n".join(f"| {' | '.join(line)} |" for line in (self.head, rule, *body))
 
     def html(self) -> str:
-        """Empty if there are no rows."""
+        """The table as HTML, or an empty string if it has no rows."""
         body = "".join(
             f'<tr class="{verdict}">{self._tags("td", cells)}</tr>\n'
             for cells, verdict in self._body()
@@ -49,7 +49,7 @@ class Table:
         return body and f"<table class=grid><tr>{self._tags('th', self.head)}</tr>\n{body}</table>"
 
     def show(self, console: Console, *, ruled: bool = False) -> None:
-        """Wrapped to the terminal's width, but never so narrowly that a name or number is cut."""
+        """Print the table within the terminal's width, but never cut a name or a number."""
         table = rich.table.Table(
             box=rich.box.SIMPLE_HEAD if ruled else None, pad_edge=False, collapse_padding=ruled
         )

@@ -64,7 +64,7 @@ TRIALS = {
     "prove": [("the list", "--list"), ("all formulas", "")],
     "build": [("m0, cached", "m0 --out NEW")],
     "validate": [("m4, field_mul", "m4 --ops field_mul"), ("m4, all", "m4")],
-    "bench": [("m4, field_mul", "m4 --ops field_mul"), ("m4, all", "m4")],
+    "bench": [("m4, sign", "m4 --ops sign"), ("m4, all", "m4")],
     "harness": [("", "NEW")],
     "library": [("", "NEW")],
 }

@@ -44,4 +44,7 @@ def cell(trial: Trial | None) -> str:
     jobs = {whose: Job(call) for whose, call in calls.items() if call}
     times = least_microseconds(jobs, _ROUNDS, _SECONDS, _cpu_nanoseconds)
     text = ": ".join(filter(None, (trial.input, _in_words(times["ours"]))))
-    return f"{text}, **{times['peers'] / times['ours']:.2g}**" if trial.peers else text
+    if not trial.peers:
+        return text
+    ratio = times["peers"] / times["ours"]
+    return f"{text}, **{ratio:.{1 if ratio >= 1 else 2}f}**"
