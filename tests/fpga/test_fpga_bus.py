@@ -7,6 +7,7 @@ import pytest
 
 from pymukummer.errors import Exit
 from pymukummer.operations import OPERATIONS, Draw
+from pymukummer.targets import routes
 from pymukummer.targets.fpga.host import bus
 from pymukummer.targets.fpga.tools import export, headers, testbench, verilog
 from pymukummer.targets.judge import Plan, validate
@@ -21,6 +22,7 @@ def with_a_fault_in_slot_1(design):
     return design.replace(right, f"{right} 32'd4 ^")
 
 
+@pytest.mark.slow
 def test_another_projects_master_with_stalls_on_every_channel(tmp_path, monkeypatch):
     need("iverilog", "vvp")
     from cocotb_tools.check_results import get_results
@@ -35,6 +37,7 @@ def test_another_projects_master_with_stalls_on_every_channel(tmp_path, monkeypa
     assert get_results(results) == (5, 0)
 
 
+@pytest.mark.slow
 def test_the_exported_testbench_passes_and_can_fail(tmp_path):
     """Icarus would take minutes over the scalarmult, which Verilator's tests cover."""
     need("iverilog", "vvp")
@@ -52,12 +55,24 @@ def test_the_exported_testbench_passes_and_can_fail(tmp_path):
 
 def test_the_library_signs_verifies_and_exchanges_on_the_core():
     need("verilator", "g++", "make")
-    done = cli("validate", "fpga", "--bus", "--ops", "keygen,sign,verify,dh_exchange", "--count", 0)
+    with routes.FpgaBus().open() as device:
+        for name in ("keygen", "sign", "verify", "dh_exchange"):
+            operation = OPERATIONS[name]
+            inputs = operation.typical_inputs(Draw("bus", name))
+            reply = device.run(operation, inputs)
+            assert reply.outputs == operation.expect(*inputs).outputs
+            assert "cycles in the core" in reply.remarks[0]
+            assert ("with the keygen before it" in reply.remarks[0]) == (name == "sign")
+
+
+@pytest.mark.slow
+def test_the_library_passes_validation_on_the_core():
+    need("verilator", "g++", "make")
+    done = cli("validate", "fpga", "--bus", "--ops", "keygen,dh_exchange", "--count", 0)
     assert done.returncode == 0 and "Verilator" in done.stdout, done.stdout + done.stderr
-    report = " ".join(done.stdout.split())
-    assert report.count("cycles in the core") == 4 and "with the keygen before it" in report
 
 
+@pytest.mark.slow
 def test_a_fault_in_one_slot_is_a_refusal_and_never_a_wrong_signature():
     need("verilator", "g++", "make")
     with bus.simulated(with_a_fault_in_slot_1(bus.design()), 60) as device:
@@ -68,7 +83,8 @@ def test_a_fault_in_one_slot_is_a_refusal_and_never_a_wrong_signature():
         assert validate(device, Plan(["keygen"], count=0)).exit_code == Exit.WRONG
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", ["avr", "m0"])
 def test_the_driver_compiles_for_a_microcontroller(target):
     image = build(target, flags=["-DMK_FPGA", "-DMK_FPGA_BASE=0x4000", "-Werror"])
-    assert b"mk_fpga_two_ladders" in image.elf.read_bytes()
+    assert b"mk_fpga_ladder" in image.elf.read_bytes()

@@ -1,4 +1,4 @@
-"""The core behind its UART and its TAP: validation, planted faults, and both protocols."""
+"""The core behind its UART and its TAP: validation, planted bugs, and both protocols."""
 
 import json
 import re
@@ -59,7 +59,7 @@ def design():
 
 @pytest.fixture(scope="module")
 def faulty(design):
-    """One build with every planted fault, of which the environment chooses one."""
+    """One build with every planted bug, of which the environment chooses one."""
 
     text = design
     for number, (name, wrong, _) in enumerate(PLANTED.values()):
@@ -73,8 +73,11 @@ def faulty(design):
 @pytest.mark.parametrize(
     "route",
     [
-        ["--ops", "field_mul,hadamard,field_invert,scalarmult"],
-        ["--jtag", "--ops", "field_mul_small,scalarmult"],
+        ["--ops", "field_sqr"],
+        pytest.param(
+            ["--ops", "field_mul,hadamard,field_invert,scalarmult"], marks=pytest.mark.slow
+        ),
+        pytest.param(["--jtag", "--ops", "field_mul_small,scalarmult"], marks=pytest.mark.slow),
     ],
 )
 def test_validate_passes(design, tmp_path, route):
@@ -85,6 +88,7 @@ def test_validate_passes(design, tmp_path, route):
     assert report["passed"] > 100 and report["failed"] == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "jtag"),
     [*((fault, False) for fault in PLANTED), *((fault, True) for fault in list(PLANTED)[:6])],
@@ -96,6 +100,7 @@ def test_a_planted_fault_fails_validation(faulty, monkeypatch, fault, jtag):
         assert validate(device, PLANTED[fault][-1]).exit_code == Exit.WRONG
 
 
+@pytest.mark.slow
 def test_the_faulty_build_passes_with_no_fault_chosen(faulty, monkeypatch):
     monkeypatch.setenv("PLANTED", "99")
     with connect.simulated(faulty, False, timeout=60) as device:
@@ -103,13 +108,16 @@ def test_the_faulty_build_passes_with_no_fault_chosen(faulty, monkeypatch):
             assert validate(device, plan).exit_code == Exit.PASSED
 
 
-def test_a_uart_of_the_first_release_cannot_test_the_fault_check_and_says_so(design, monkeypatch):
-    monkeypatch.setattr(slots, "SECOND_SLOT_CHECKED", 0x0D)  # which this UART lacks
-    with connect.simulated(design, False, timeout=60) as device:
-        reply = device.run(MUL, (TWO_THREE[:16], TWO_THREE[16:]))
-    assert not reply.problems and "fault check" in reply.remarks[0]
+def test_a_core_that_cannot_check_a_pair_is_refused(design, monkeypatch):
+    monkeypatch.setattr(slots, "SECOND_SLOT_CHECKED", 0x0D)  # This UART has no such command.
+    with (
+        connect.simulated(design, False, timeout=60) as device,
+        pytest.raises(LinkError, match="no command 0d"),
+    ):
+        device.run(MUL, (TWO_THREE[:16], TWO_THREE[16:]))
 
 
+@pytest.mark.slow
 def test_a_port_that_the_user_names_gets_both_slots_checked(faulty, monkeypatch):
     monkeypatch.setenv(
         "PLANTED", str(list(PLANTED).index("slot 1 takes only scalars that slot 0 takes"))

@@ -49,6 +49,7 @@ def run(folder, *command, **options):
     return subprocess.check_output(command, cwd=folder, text=True, timeout=500, **options)
 
 
+@pytest.mark.slow
 def test_icarus_runs_the_cluster_as_the_manual_says(exported):
     need("iverilog", "vvp")
     (exported / "bench.v").write_text(TESTBENCH)
@@ -93,6 +94,7 @@ def test_the_number_of_cores_is_an_option(tmp_path):
         assert cli("build", *wrong, "--out", tmp_path).returncode == 2
 
 
+@pytest.mark.slow
 def test_yosys_maps_the_core_to_47_dsp_blocks(exported):
     need("yosys")
     script = "synth_xilinx -flatten -top mukummer_core -run :coarse; tee -o cells.json stat -json"

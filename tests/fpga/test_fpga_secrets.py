@@ -53,6 +53,7 @@ def leftovers(core):
     return core.read(HADAMARD, 0) + core.read(HADAMARD, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["scalarmult", "ladder"])
 def test_a_reset_in_any_phase_leaves_the_core_as_new(core, name):
     core.reset()

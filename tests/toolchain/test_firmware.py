@@ -41,7 +41,7 @@ def check(port, cases):
         ("host", "host", "cc"),
         ("avr", "simavr", "avr-gcc"),
         ("m0", "unicorn", ARM),
-        ("m0", "qemu", "qemu-system-arm"),
+        pytest.param("m0", "qemu", "qemu-system-arm", marks=pytest.mark.slow),
         ("rv32", "unicorn", "riscv64-unknown-elf-gcc"),
     ],
 )
@@ -53,6 +53,7 @@ def test_every_interop_case_passes(target, simulator, tool):
         check(served.port, CASES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("compiler", "tools"), [("gcc", [ARM]), ("clang", ["clang", "ld.lld"])])
 def test_the_largest_firmware_runs_on_the_smallest_board(compiler, tools):
     need(*tools)
@@ -62,6 +63,7 @@ def test_the_largest_firmware_runs_on_the_smallest_board(compiler, tools):
         check(served.port, ONE_OF_EACH)
 
 
+@pytest.mark.slow
 def test_the_m0_needs_no_program_but_python(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     image = build("m0")

@@ -57,6 +57,7 @@ def test_our_firmware_is_validated_within_ten_minutes():
     assert meter.total / BYTES_PER_SECOND + cycles / CLOCK_HZ < TEN_MINUTES
 
 
+@pytest.mark.slow
 def test_a_device_with_no_field_operation_gets_the_slow_cases_within_a_quarter_of_an_hour():
     paper = {name: cost.cycles for name, cost in PUBLISHED["avr"][0].operations.items()}
     paper |= {"scalarmult": paper["dh_exchange"], "sign": paper["keygen"] + paper["sign"]}

@@ -98,6 +98,7 @@ def test_any_reply_is_read_back(sequence, code, answer):
     assert frames.parse(encoded) == frames.ReplyFrame(sequence, code, answer)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("planted", [False, True])
 def test_fuzzing_the_c_parser_under_the_sanitizers(planted, tmp_path):
     need("gcc")

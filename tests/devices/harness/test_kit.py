@@ -142,6 +142,7 @@ int op_field_reduce(uint8_t *r, const uint8_t *a)
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", BOARD_TOOLS)
 def test_the_watchdog_lets_a_run_go_on_after_a_hang(kit, target, monkeypatch):
     need("make", BOARD_TOOLS[target])
@@ -157,6 +158,7 @@ def test_the_watchdog_lets_a_run_go_on_after_a_hang(kit, target, monkeypatch):
     assert report.passed > len(testing.cases("field_mul"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", BOARD_TOOLS)
 def test_operations_in_cpp(kit, target):
     need("make", BOARD_TOOLS[target], "g++")
@@ -167,6 +169,7 @@ def test_operations_in_cpp(kit, target):
         assert testing.validate(testing.port(port)).ok
 
 
+@pytest.mark.slow
 def test_a_baud_rate_that_the_clock_cannot_give_stops_the_build(kit):
     need("make", "avr-gcc", "arm-none-eabi-gcc")
     with pytest.raises(ToolError, match="Try BAUD=38400"):

@@ -12,10 +12,10 @@ from pymukummer.targets.devices.harness import uart
 from support import cli, need
 
 
-@pytest.mark.parametrize(
-    ("target", "compiler"), [("host", "gcc"), ("avr", "avr-gcc"), ("m0", "arm-none-eabi-gcc")]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize(("target", "compiler"), [("host", "gcc"), ("m0", "arm-none-eabi-gcc")])
 def test_our_firmware_passes(target, compiler, tmp_path):
+    """test_duration.py does this for the AVR."""
     need(compiler)
     done = cli("validate", target, "--json", tmp_path / "r.json")
     assert done.returncode == 0, done.stdout + done.stderr

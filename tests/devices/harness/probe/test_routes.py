@@ -28,6 +28,7 @@ def crash(device, name):
     return reply.problems[0].text
 
 
+@pytest.mark.slow
 def test_our_firmware_passes_on_qemu():
     need("arm-none-eabi-gcc", "qemu-system-arm")
     ops = "shake128,ladder,sign,dh_exchange"  # the longest requests and replies, and refusals
@@ -35,13 +36,14 @@ def test_our_firmware_passes_on_qemu():
     assert done.returncode == 0 and "PASSED in simulation (QEMU)" in done.stdout
 
 
+@pytest.mark.slow
 def test_the_manuals_way_to_try_openocd(tmp_path):
     need("arm-none-eabi-gcc", "openocd")
     command = [sys.executable, "-m", "pymukummer", "simulate", "m0", "--mailbox"]
     with tools.started(command, stdout=subprocess.PIPE, text=True) as simulator:
         config, elf = (simulator.stdout.readline().strip() for _ in range(2))
         route = "--openocd", config, "--elf", elf
-        done = cli("validate", *route, "--ops", "sign")
+        done = cli("validate", *route, "--case", "sign:1")
         assert done.returncode == 0 and "PASSED in simulation (Unicorn)" in done.stdout
         assert cli("bench", *route, "--ops", "sign", "--json", tmp_path / "probe").returncode == 0
         simulator.terminate()
@@ -65,6 +67,7 @@ def test_a_planted_fault_exits_1(project, route, tmp_path):
     assert board.option in report["failures"][0]["replay"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("route", ROUTES)
 def test_a_hang_and_a_hard_fault_are_located(project, route):
     with bench(route, project()) as board, board.device(timeout=0.6) as device:
@@ -78,9 +81,9 @@ def test_a_hang_and_a_hard_fault_are_located(project, route):
 @pytest.mark.parametrize("route", ROUTES)
 def test_a_fault_that_resets_is_reported_with_its_case(project, route):
     with bench(route, project(resets=True)) as board, board.device() as device:
-        validation = validate(device, Plan(["field_neg"], "0", 0))
+        validation = validate(device, Plan(["field_neg"], tc_id=1))
     (failure,) = (finding.example for finding in validation.findings)
-    assert validation.exit_code == Exit.WRONG and validation.failed == 3
+    assert validation.exit_code == Exit.WRONG and validation.failed == 1
     assert (failure.case.tc_id, failure.kind) == (1, "crashes or hangs")
     assert "the device restarted" in failure.notes[0]
 
