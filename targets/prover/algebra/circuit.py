@@ -52,7 +52,8 @@ class Circuit:
         self._last_use: dict[int, int] = {}
         self._sums: dict[Key, int] = {}
         self._signs: dict[Key, int] = {}
-        self._cuts: dict[Key, int] = {}  # the HIGH variable
+        self._cuts: dict[Key, int] = {}  # For each form that has been cut, its HIGH variable.
+        self._cut_terms: dict[tuple[Key, int], int] = {}  # This is the same, but for constants.
         self._choices: dict[Key, tuple[Word, Word, Word]] = {}
 
     def input(self, most: int, least: int = 0) -> Word:
@@ -233,6 +234,7 @@ class Circuit:
             return x, 0
         for rule in (
             self._split_two_values,
+            self._split_complement,
             self._split_multiples_off,
             self._split_concatenation,
             self._split_unwrapped,
@@ -255,6 +257,16 @@ class Circuit:
             return None
         (high0, low0), (high1, low1) = split(two[1], k), split(two[2], k)
         return select(two[0], high0, high1), select(two[0], low0, low1)
+
+    def _split_complement(self, x: "Linear", k: int) -> tuple[Word, Word] | None:
+        """The complement of a word that has been cut already has the complements of its parts."""
+        ones, terms = (1 << x.high.bit_length()) - 1, {m: c for m, c in x.form.items() if m}
+        if ones < 2**k or (key(terms), k) in self._cut_terms:
+            return None
+        if not self._is_recent(self._cut_terms.get((key(scaled(terms, -1)), k))):
+            return None
+        high, low = split(ones - x, k)
+        return (ones >> k) - high, (1 << k) - 1 - low
 
     def _split_multiples_off(self, x: "Linear", k: int) -> tuple[Word, Word] | None:
         """Multiples of 2^k go straight to the high part. So a mask 255·b becomes -b."""
@@ -339,6 +351,7 @@ class Circuit:
         v = self._new(Definition(Kind.HIGH, self.place, p, k), 0, (x.high >> k) - least)
         self._new(Definition(Kind.LOW, self.place, p, k), 0, self._most_low_part(p, k))
         self._cuts[key(x.form)] = v
+        self._cut_terms[key({m: c for m, c in p.items() if m}), k] = v
         return self._parts(x, v)[1:]
 
     def _is_recent(self, v: int | None) -> bool:

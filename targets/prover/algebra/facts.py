@@ -43,13 +43,11 @@ class Facts:
         )
 
     def is_bounded(self, x: Word, most: int) -> bool:
-        """True if back-substitution alone shows that x ≤ most for all inputs."""
-        self.check_time()
+        """True if x ≤ most for all inputs. Unlike `is_at_most`, this multiplies products out."""
         p = form_of(x - most)
-        return span_of(x)[1] <= most or any(
-            is_never_positive(self.circuit, self.lemmas, p, is_deep=is_deep)
-            for is_deep in (False, True)
-        )
+        if span_of(x)[1] <= most or is_never_positive(self.circuit, self.lemmas, p, is_deep=True):
+            return True
+        return self.is_at_most(x, most, is_quick=True) or self._ask_at_most(p, DEPTHS[2:3])
 
     def is_at_most(self, x: Word, most: int, is_quick: bool = False) -> bool:
         """True if x ≤ most for all inputs. False says nothing."""
@@ -61,7 +59,10 @@ class Facts:
             return False
         if is_never_positive(self.circuit, self.lemmas, p):
             return True
-        for depth in DEPTHS[:2] if is_quick else DEPTHS:
+        return self._ask_at_most(p, DEPTHS[:2] if is_quick else DEPTHS)
+
+    def _ask_at_most(self, p: Polynomial, depths: Sequence[int]) -> bool:
+        for depth in depths:
             outcome = Slice(self.circuit, self.lemmas, variables(p), depth).ask(p, ">").outcome
             if outcome != "sat":
                 break
@@ -158,6 +159,11 @@ class Facts:
                     self.lemmas[v] = add({(v,): 1}, form, -1)
                     run, oldest = {}, v + 2
 
+    def relate(self, v: int, older: Sequence[int], depth: int, oldest: int = 0) -> bool:
+        """Try to prove that v is a linear form in just these older variables."""
+        part = Slice(self.circuit, self.lemmas, [*older, v], depth, oldest)
+        return self._learn_in(part, v, older, 5 * EFFORT) == "unsat"
+
     def _explain_wraps(self, oldest: int, stop: int) -> None:
         """Tie each digit that wraps, between these variables, to the digits just before it.
 
@@ -167,8 +173,7 @@ class Facts:
         for v in range(oldest, stop):
             if circuit.definitions[v].kind is Kind.HIGH and circuit.high[v + 1] < 2**32:
                 if v not in self.read and v not in self.lemmas:
-                    part = Slice(circuit, self.lemmas, [*digits[-2:], v], DEPTHS[-1], oldest)
-                    self._learn_in(part, v, digits[-2:], 5 * EFFORT)
+                    self.relate(v, digits[-2:], DEPTHS[-1], oldest)
                 digits.append(v + 1)
 
     def _rows(self, vs: Sequence[int]) -> list[tuple[int, ...]]:

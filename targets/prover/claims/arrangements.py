@@ -64,6 +64,10 @@ class Arrangement:
         return "".join(f", {text}" for text in words)
 
 
+def overlap(a: range, b: range) -> bool:
+    return a.start < b.stop and b.start < a.stop
+
+
 def blank_inputs(function: Function) -> tuple[bytes, ...]:
     return tuple(bytes(part.size or 0) for part in function.representation.stored.inputs)
 

@@ -7,7 +7,7 @@ from ...devices.elf.arguments import Argument, Buffer, Integer, Slice
 from ..algebra.words import split
 from ..isa import Cell, Core, cells_of
 from ..verdicts import UndecidedError
-from .arrangements import blank_inputs, sharings
+from .arrangements import blank_inputs, overlap, sharings
 from .routine import Routine, Theorem
 
 
@@ -84,10 +84,6 @@ def theorem_for_callers(routine: Routine) -> Theorem:
         reason = f"it calls {routine.function.entry.name}, which is not proved: {error}"
         raise UndecidedError(reason, error.place) from None
     return theorem
-
-
-def overlap(a: range, b: range) -> bool:
-    return a.start < b.stop and b.start < a.stop
 
 
 def _field_of(argument: Argument) -> str:

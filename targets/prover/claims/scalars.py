@@ -17,9 +17,8 @@ from ..algebra.expressions import Element
 from ..algebra.words import Word, split
 from ..isa import Core, cells_of, join
 from ..verdicts import UndecidedError
-from .arrangements import Arrangement, blank_inputs
+from .arrangements import Arrangement, blank_inputs, overlap
 from .calls import Call, Entry
-from .contracts import overlap
 from .functions import LARGE_PRIME
 from .proof import Proof
 from .routine import Routine, Theorem

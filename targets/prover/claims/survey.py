@@ -4,17 +4,20 @@ It shows what the function's time depends on, whether it keeps the calling conve
 variables it uses, and which arrangements it can tell apart.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from itertools import product
 
 from pymukummer.operations.draw import Draw, Inputs
 
+from ...devices.elf.arguments import Buffer
 from ...devices.elf.mapfile import Function
 from ...sim.machine import Machine
 from ..algebra.marks import PUBLIC, SECRET
+from ..algebra.words import Word
 from ..isa import cells_of
 from ..verdicts import UndecidedError
-from .arrangements import Arrangement, sharings
+from .arrangements import Arrangement, overlap, sharings
 from .calls import Call
 from .walker import Leak, Walker
 
@@ -56,15 +59,18 @@ def _survey(machine: Machine, function: Function, fixed: list[str]) -> Survey:
     stored = function.encode(typical_inputs(function))
     if stored is None:
         raise UndecidedError("the map has no way to pass ordinary inputs")
-    for sharing in sharings(machine, function):
+    for sharing in (every := sharings(machine, function)):
         walker = Walker(machine)
         try:
-            _walk(walker, sharing, stored, found)
+            _walk(walker, sharing, stored, found, walker.pointer_to)
         except UndecidedError as error:
             found.stop = found.stop or error
         classes = walker.distinct_offsets()
         if found.stop or fixed:  # Nothing is known of the paths that were not run.
             classes = list(product(range(8), repeat=len(sharing.movable)))
+        elif sharing.has_twins and not (function.misaligned or found.lapse):
+            separate = next(each for each in every if each.alias == sharing.alias)
+            classes = [] if _ignores_twins(machine, separate, sharing, stored) else classes
         found.arrangements += map(sharing.at, classes)
         found.leaks += [(leak, sharing.at(leak.offsets)) for leak in walker.leaks.values()]
         found.has_public_timing |= walker.has_public_timing
@@ -73,7 +79,38 @@ def _survey(machine: Machine, function: Function, fixed: list[str]) -> Survey:
     return found
 
 
-def _walk(walker: Walker, sharing: Arrangement, stored: tuple[bytes, ...], found: Survey) -> None:
+def _ignores_twins(
+    machine: Machine, separate: Arrangement, twinned: Arrangement, stored: tuple[bytes, ...]
+) -> bool:
+    """Whether one buffer for two inputs is only the special case of two that hold the same.
+
+    It is, if the function does not write that buffer, and nothing depends on where it lies.
+    """
+    frame, walker = separate.frame(machine, stored), Walker(machine)
+    pairs = zip(separate.function.arguments, twinned.function.arguments, strict=True)
+    moves = {
+        a: frame.places[b]
+        for a, b in pairs
+        if isinstance(a, Buffer) and isinstance(b, Buffer) and a is not b
+    }
+    if any(overlap(place, written) for place in moves.values() for written in frame.writable()):
+        return False
+    targets = {frame.places[buffer]: place.start for buffer, place in moves.items()}
+    moved = replace(separate, movable=tuple(frozenset([buffer]) for buffer in moves))
+    try:
+        _walk(walker, moved, stored, Survey([]), lambda at: walker.pointer_to(at, targets[at]))
+    except UndecidedError:
+        return False
+    return len(walker.distinct_offsets()) == 1
+
+
+def _walk(
+    walker: Walker,
+    sharing: Arrangement,
+    stored: tuple[bytes, ...],
+    found: Survey,
+    pointer_to: Callable[[range], Word],
+) -> None:
     function, operation = sharing.function, sharing.function.operation
     names = [part.name for part in operation.inputs]
     secret_buffers = {sharing.sources[names.index(name)] for name in secret_inputs(function)}
@@ -81,7 +118,7 @@ def _walk(walker: Walker, sharing: Arrangement, stored: tuple[bytes, ...], found
     for name, value, source in zip(names, stored, sharing.sources, strict=True):
         if source in secret_buffers or name not in found.fixed:
             unknown[name] = cells_of(SECRET if source in secret_buffers else PUBLIC, len(value))
-    call = Call(walker.core, sharing, sharing.shared(stored), unknown, walker.pointer_to)
+    call = Call(walker.core, sharing, sharing.shared(stored), unknown, pointer_to)
     walker.public_functions = {symbol.address for symbol in function.public_results}
     walker.public_status = call.status if function.public_status else None
     walker.run()

@@ -90,9 +90,12 @@ class Walker(World):
 
     # --- Buffers at every alignment ---
 
-    def pointer_to(self, place: range) -> Varied:
-        """The address of a buffer that is tried at each offset. Its bytes stay at `place`."""
-        values = tuple(range(place.start, place.start + ALIGNMENT))
+    def pointer_to(self, place: range, elsewhere: int | None = None) -> Varied:
+        """The address of a buffer that is tried at each offset, or else at one other address.
+
+        Its bytes stay at `place`.
+        """
+        values = tuple(elsewhere if n and elsewhere else place.start + n for n in range(ALIGNMENT))
         pointer = Varied((len(self._buffers),), values, self._observed)
         self._buffers.append((range(place.start - ALIGNMENT, place.stop + 2 * ALIGNMENT), pointer))
         return pointer

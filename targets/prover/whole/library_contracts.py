@@ -8,7 +8,8 @@ from pymukummer.encoding import ELEMENT_SIZE
 
 from ..algebra.expressions import Element
 from ..algebra.logic import Vector, constant
-from ..claims.contracts import Contract, overlap, theorem_for_callers
+from ..claims.arrangements import overlap
+from ..claims.contracts import Contract, theorem_for_callers
 from ..claims.loops import MOST_BITS, MOST_SQUARES
 from ..claims.routine import Routine
 from ..claims.scalars import SCALAR_FUNCTIONS, ScalarFunction
