@@ -46,7 +46,7 @@ _TOP_KEYS = (
 )
 _FUNCTION_KEYS = (
     *("symbol", "arguments", "returns", "ok", "aliased", "misaligned", "elements_below"),
-    *("public", "unconfirmed", *TABLE_KEYS),
+    *("public", "spare_bits", "unconfirmed", *TABLE_KEYS),
 )
 
 
@@ -66,6 +66,7 @@ class Function:
     public_status: bool = False  # Its time may show its status.
     public_results: tuple[Symbol, ...] = ()  # Its time may show what these functions return.
     unconfirmed: tuple[str, ...] = ()  # The starter's questions, which the user has yet to answer.
+    spare_bits: int | None = None  # For a proof, an input's limbs may exceed their widths by this.
 
     @property
     def operation(self) -> Operation:
@@ -227,6 +228,12 @@ def read_function(operation: Operation, top: Table, machine: Machine) -> Functio
         if STATUS in public and not (statuses or returns):
             raise InputError("this function has no status")
         public_results = tuple(entry_of(text, machine) for text in public if text != STATUS)
+    spare_bits = table.get("spare_bits")
+    has_limbs = any(len(how.limbs.widths) > 1 for how in representation.elements.values())
+    is_usable = spare_bits is None or (
+        type(spare_bits) is int and 0 <= spare_bits < 64 and has_limbs
+    )
+    require(is_usable, f"{name}.spare_bits", "it needs `limbs`, and a number of bits below 64")
     return Function(
         representation,
         entry,
@@ -240,6 +247,7 @@ def read_function(operation: Operation, top: Table, machine: Machine) -> Functio
         STATUS in public,
         public_results,
         _strings(table, "unconfirmed", f"{name}.unconfirmed"),
+        spare_bits,
     )
 
 

@@ -158,6 +158,8 @@ class Facts:
                 if part.ask(form, "distinct", effort=5 * EFFORT).outcome == "unsat":
                     self.lemmas[v] = add({(v,): 1}, form, -1)
                     run, oldest = {}, v + 2
+                elif len(run) > _NEIGHBOURS:
+                    return
 
     def relate(self, v: int, older: Sequence[int], depth: int, oldest: int = 0) -> bool:
         """Try to prove that v is a linear form in just these older variables."""

@@ -43,6 +43,10 @@ class Slice:
             self.inside |= entering
             self.edge |= self._with_partners(u for v in entering for u in self._sources(v))
             self.edge -= self.inside
+        if oldest:  # An older equation is kept if it only ties together what is here already.
+            present = self.inside | self.edge
+            self.inside |= {v for v in self.edge if self._sources(v) <= present}
+            self.edge -= self.inside
         # Names count from 0, so that every use of one macro asks the same question.
         self._names = {v: f"x{n}" for n, v in enumerate(sorted(self.inside | self.edge))}
 

@@ -23,7 +23,8 @@ class Contract:
         self._names = [_field_of(argument) for argument in function.arguments]
         parts = (*function.operation.inputs, *function.operation.outputs)
         self._sizes = {part.name: part.size or 0 for part in parts}
-        if sorted(self._names) != sorted(self._sizes) or function.returns:
+        has_extras = function.returns or function.representation.offsets
+        if sorted(self._names) != sorted(self._sizes) or has_extras:
             raise UndecidedError(f"the arguments of {function.entry.name} are not plain")
         # These are the sets of pairs of arguments that may be the same pointer.
         self._sharings = []

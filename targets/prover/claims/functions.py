@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 
 from pymukummer.operations import Form, Layer, Operation, Part
 from pymukummer.operations.draw import Inputs
 from pymukummer.params import Q
 
+from ...devices.elf.mapfile import Function
 from ...devices.maps.bounds import largest
 from ...devices.maps.representation import Limbs
 from ..algebra.expressions import Expression
@@ -52,7 +54,7 @@ def prove_function(routine: Routine) -> Theorem:
     function, arrangements = routine.function, routine.survey.arrangements
     if len(arrangements) > _MOST_ARRANGEMENTS:
         raise routine.survey.stop or UndecidedError("it tells too many alignments apart")
-    below, kept, is_repeatable = Q, [], True
+    below, proofs = Q, list[_Placed]()
     kind = Proof  # Once the quick kind of run has failed, the careful one serves.
     for arrangement in arrangements:
         try:
@@ -66,17 +68,30 @@ def prove_function(routine: Routine) -> Theorem:
         except UndecidedError as error:
             error.args = (f"{error}{arrangement}",)
             raise
-        kept.append(placed.call.kept_registers())
-        is_repeatable &= placed.is_repeatable()
-    inputs = f"for all inputs below {_RANGES[function.elements_below]}"
+        proofs.append(placed)
+    statement = _allowed_inputs(function)
+    statement += ", apart and in place" if any(a.alias is not None for a in arrangements) else ""
+    statement += ", at every alignment" if function.misaligned else ""
+    statement += f"; the output is below {_RANGES[below]}" if below else ""
+    if spare := [bits for placed in proofs for bits in placed.spare_bits()]:
+        statement += f"; the output's limbs are within their widths and {max(spare)} spare bits"
+    kept = frozenset.intersection(*(placed.call.kept_registers() for placed in proofs))
+    return Theorem(statement, kept, all(placed.is_repeatable() for placed in proofs))
+
+
+def _allowed_inputs(function: Function) -> str:
+    if function.spare_bits is not None:
+        return f"for all limbs within their widths and {function.spare_bits} spare bits"
     if not any(part.holds_elements for part in function.operation.inputs):
-        inputs = "for all inputs" if function.elements_below == 2**128 else "for all allowed inputs"
-    elif any(len(how.limbs.widths) > 1 for how in function.representation.elements.values()):
-        inputs += " whose limbs are within their widths"
-    inputs += ", apart and in place" if any(a.alias is not None for a in arrangements) else ""
-    inputs += ", at every alignment" if function.misaligned else ""
-    result = f"; the output is below {_RANGES[below]}" if below else ""
-    return Theorem(inputs + result, frozenset.intersection(*kept), is_repeatable)
+        is_bounded = function.elements_below < 2**128
+        return (
+            f"for all inputs from elements below {_RANGES[function.elements_below]}"
+            if is_bounded
+            else "for all inputs"
+        )
+    inputs = f"for all inputs below {_RANGES[function.elements_below]}"
+    has_limbs = any(len(how.limbs.widths) > 1 for how in function.representation.elements.values())
+    return f"{inputs} whose limbs are within their widths" if has_limbs else inputs
 
 
 class _Placed:
@@ -87,6 +102,8 @@ class _Placed:
         operation = routine.operation
         modulus = LARGE_PRIME if is_integer_product(operation) else Q
         self._proof = proof = kind(routine.machine, modulus)
+        self._known_variables = routine.survey.variables_read.keys()
+        self._output_limbs: list[tuple[Limbs, int, Word]] = []  # Each has its index in its element.
         self._fields: dict[str, list[Cell]] = {}
         given = arrangement.shared([self._any_value(part) for part in operation.inputs])
         cells = arrangement.shared(list(self._fields.values()))
@@ -121,6 +138,9 @@ class _Placed:
         """A bound on the output's elements, no tighter than the one given. 0 stands for none."""
         self._proof.run()
         self.call.require_success()
+        for address, place in self._proof.core.variables_read.items():
+            if address not in self._known_variables:
+                raise UndecidedError("it relies on a variable that other code may change", place)
         try:
             outputs = self.call.results()
             results = [
@@ -132,6 +152,18 @@ class _Placed:
             error.suspects = self._suspects(error)
             raise
         return self._bound(results, tightest) if results and tightest else 0
+
+    def spare_bits(self) -> Iterator[int]:
+        """For each limb of the outputs, a proved bound on the bits that it has past its width."""
+        facts = self._proof.facts
+        for limbs, n, x in self._output_limbs:
+            for spare in range(8 * limbs.size):
+                least, most = _limb_range(limbs, n, spare)
+                if facts.is_at_most(x, most, is_quick=True) and facts.is_at_most(
+                    x * -1, -least, is_quick=True
+                ):
+                    break
+            yield spare
 
     def is_repeatable(self) -> bool:
         return self._proof.is_repeatable(*map(join, self.call.results().values()))
@@ -149,9 +181,15 @@ class _Placed:
         limbs, top = how.limbs, how.limbs.shifts[-1]
         below = min(self._function.elements_below, 2 ** (top + 8 * limbs.size - limbs.signed))
         for n, factor in zip(how.order, how.factors, strict=True):
-            x = proof.number(below, shifts=limbs.shifts if top else ())
-            for start, stop in zip(limbs.shifts, (*limbs.shifts[1:], 128), strict=True):
-                cells += proof.cells(bits(x, start, stop - start), limbs.size)
+            if top and (spare := self._function.spare_bits) is not None:
+                ranges = (_limb_range(limbs, i, spare) for i in range(len(limbs.widths)))
+                x = _element(limbs, parts := [proof.input(most, least) for least, most in ranges])
+            else:
+                x = proof.number(below, shifts=limbs.shifts if top else ())
+                parts = [
+                    bits(x, start, stop - start) for start, stop in pairwise([*limbs.shifts, 128])
+                ]
+            cells += (cell for limb in parts for cell in proof.cells(limb, limbs.size))
             (values[n],) = proof.in_field(x * pow(factor, -1, Q))
         return [values[n] for n in sorted(values)]
 
@@ -163,7 +201,10 @@ class _Placed:
             return []
         how = self._function.representation.elements[part.name]
         size = how.limbs.element_size
-        stored = [_element(how.limbs, cells[n : n + size]) for n in range(0, len(cells), size)]
+        limbs = [_limbs(how.limbs, cells[n : n + size]) for n in range(0, len(cells), size)]
+        stored = [_element(how.limbs, values) for values in limbs]
+        if len(how.limbs.widths) > 1:
+            self._output_limbs += ((how.limbs, n, x) for xs in limbs for n, x in enumerate(xs))
         found = [x * pow(factor, -1, Q) for x, factor in zip(stored, how.factors, strict=True)]
         share = [wanted.pop(0) for _ in stored]
         proof.require_equal(
@@ -208,8 +249,21 @@ class _Placed:
             )
 
 
-def _element(limbs: Limbs, cells: Sequence[Cell]) -> Word:
+def _limbs(limbs: Limbs, cells: Sequence[Cell]) -> list[Word]:
     values = [join(cells[n : n + limbs.size]) for n in range(0, len(cells), limbs.size)]
-    if limbs.signed:
-        values = [signed(x, 8 * limbs.size) for x in values]
+    return [signed(x, 8 * limbs.size) for x in values] if limbs.signed else values
+
+
+def _element(limbs: Limbs, values: Sequence[Word]) -> Word:
     return sum(x * 2**shift for x, shift in zip(values, limbs.shifts, strict=True))
+
+
+def _limb_range(limbs: Limbs, n: int, spare_bits: int) -> tuple[int, int]:
+    """The least and the most that limb n may be. The last one holds at least all of 128 bits."""
+    width = (
+        limbs.widths[n]
+        if n + 1 < len(limbs.widths)
+        else max(limbs.widths[n], 128 - limbs.shifts[n])
+    )
+    width = min(width + spare_bits, 8 * limbs.size - limbs.signed)
+    return -(limbs.signed << width), (1 << width) - 1

@@ -76,7 +76,7 @@ class Proof(Circuit, World):
 
     def tightened(self, x: Word, most: int) -> Word:
         """The same word. If it can be proved to be at most this, later steps need not prove it."""
-        if span_of(x)[1] <= most or not self.facts.is_at_most(x, most):
+        if span_of(x)[1] <= most or not self.facts.is_at_most(x, most, is_quick=True):
             return x
         if list(form_of(x).values()) == [1]:
             self.high[max(form_of(x))[0]] = most
