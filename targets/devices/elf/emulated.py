@@ -67,7 +67,7 @@ class ElfDevice:
                 text = stop if call.crash else f"{entry.name} {call.problems[0]}"
                 raise MisbehavedError(f"in the simulated setup, {text}")
         machine.keep_variables()
-        self._running = RunningMachine(machine, timeout)
+        self._running = RunningMachine(self.map, timeout)
         self._called: set[str] = set()
 
     def with_code(self, code: Executable) -> "ElfDevice":

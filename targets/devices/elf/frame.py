@@ -1,7 +1,7 @@
 """One call's buffers in the emulator's memory: placing them, and seeing what became of them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import compress, count
+from itertools import combinations, compress, count
 from operator import ne
 from typing import Any
 
@@ -40,10 +40,14 @@ class Frame:
         room = len(self._values.get("message", b"")) * sum(buffer.grows for buffer in buffers)
         machine.reset(room, surroundings.inset)
         shared = function.sharing(placement.alias)
+        is_plain = not (shared or placement.misaligned)
+        together = (
+            self._equal_inputs(buffers) if surroundings.shares_inputs and is_plain else shared
+        )
         for buffer in buffers:
             if buffer not in self.places:
-                is_odd = placement.misaligned and buffer in function.misaligned
-                self._place(shared if buffer in shared else [buffer], offsets.get(buffer, is_odd))
+                offset = offsets.get(buffer, placement.misaligned and buffer in function.misaligned)
+                self._place(together if buffer in together else [buffer], offset)
         self.placement = Placement(
             placement.alias if shared else None,
             any(place.start % 2 for place in self.places.values()),
@@ -129,6 +133,12 @@ class Frame:
         where = "into the input" if address in place else "outside the buffer"
         offset = address - place.start
         return f"{where} of {name}, {preposition} offset {offset} of its {len(place)} bytes"
+
+    def _equal_inputs(self, buffers: Sequence[Buffer]) -> list[Buffer]:
+        """Two buffers that hold the same bytes, and that the function may not write, if any do."""
+        inputs = [b for b in buffers if not (b.overwritten or any(map(is_written, b.before)))]
+        pairs = combinations(inputs, 2)
+        return next(([a, b] for a, b in pairs if self._join(a.before) == self._join(b.before)), [])
 
     def _place(self, buffers: Sequence[Buffer], offset: int) -> None:
         """Put these buffers at one address."""

@@ -14,10 +14,11 @@ from pymukummer.operations import Operation, Result
 
 from ...device import Problem, ProblemKind, Reply
 from ...sim.coverage import Coverage
-from ...sim.machine import Call, Machine, Variables
+from ...sim.machine import Call, Variables
 from .calling import Culprits, Invocation, cycle_limit, outputs_of
 from .frame import Frame
-from .mapfile import Function
+from .interference import Interference
+from .mapfile import Function, Map
 from .surroundings import PARTS, Surroundings, unfriendly
 
 _PATIENCE = 4  # A repeat may take this many times the cycles of the call that it repeats.
@@ -25,6 +26,7 @@ _LEAST_LIMIT = 100_000
 _KIND_OF_PART = {
     "margins": ProblemKind.STRAY_READ,
     "inset": ProblemKind.BROKEN_RULE,
+    "shares_inputs": ProblemKind.BROKEN_RULE,
     "interrupted": ProblemKind.BROKEN_RULE,
 }
 
@@ -44,15 +46,17 @@ class _Previous(NamedTuple):
 
 
 class RunningMachine:
-    def __init__(self, machine: Machine, timeout: float) -> None:
-        self.machine, self.coverage, self._timeout = machine, Coverage(), timeout
+    def __init__(self, map_: Map, timeout: float) -> None:
+        self.machine, self.coverage, self._timeout = map_.machine, Coverage(), timeout
+        self._interference = Interference(map_, timeout)
         self._culprits: Culprits = {}
         # For each function whose answers depend on the surroundings, the problem to report.
         self._dependence: dict[int, Problem] = {}
+        self._initial: Variables = self.machine.variables()
         self.restart()
 
     def restart(self) -> None:
-        self.variables: Variables | None = None
+        self.variables = self._initial
         self._count = 0
         self._operation = ""
         self._previous: dict[int, _Previous] = {}
@@ -65,7 +69,7 @@ class RunningMachine:
         stored: tuple[bytes, ...],
         placement: Placement,
     ) -> tuple[Reply, Call]:
-        machine, entry = self.machine, function.entry.address
+        machine, entry, before = self.machine, function.entry.address, self.variables
         if self._operation != function.operation.name:
             self._operation = function.operation.name
             self.coverage.begin_epoch()
@@ -79,12 +83,15 @@ class RunningMachine:
 
         # A loop that runs no times takes no new way, so an empty input is a situation of its own.
         situation = entry, result.has_returned, result.outputs is None, all(inputs)
-        is_new |= situation not in self._situations
+        is_new_situation = situation not in self._situations
         self._situations.add(situation)
-        if (is_new or entry in self._dependence) and call.cycles < limit:
+        if (is_new or is_new_situation or entry in self._dependence) and call.cycles < limit:
             if not call.crash:
                 invocation = replace(invocation, limit=_PATIENCE * call.cycles + _LEAST_LIMIT)
             reply = self._compared(invocation, inputs, others, result, reply)
+        if is_new_situation and not call.crash and self.variables != before:
+            problem = self._interference.problem(function, before, self.variables)
+            reply = replace(reply, problems=(*reply.problems, problem)) if problem else reply
         return reply, call
 
     def _surroundings(self, entry: int, inputs: tuple[bytes, ...]) -> list[Surroundings]:
@@ -105,7 +112,7 @@ class RunningMachine:
         self, entry: int, inputs: tuple[bytes, ...], surroundings: Surroundings, call: Call
     ) -> None:
         if call.crash:  # A real device would be reset.
-            self.variables = None
+            self.variables = self._initial
             self._previous.clear()
             return
         self.variables = self.machine.variables()

@@ -23,6 +23,7 @@ class Surroundings:
     registers: bytes = b""  # for those that hold no argument; empty for the machine's own junk
     flags: int = 0
     inset: int = 0  # how far the buffers are moved up, and the stack down
+    shares_inputs: bool = False  # Inputs that are equal lie in one buffer, as in mul(r, x, x).
     interrupted: bool = False
     entropy: bytes = b""  # the seed of `random[N]`
 
@@ -56,6 +57,7 @@ PARTS = {
     "flags": "the CPU's flags at the call",
     "margins": "the bytes beside its buffers",
     "inset": "the addresses of its buffers or its stack",
+    "shares_inputs": "whether two equal inputs are the same buffer",
     "interrupted": "memory below the stack pointer, which an interrupt overwrites",
 }
 
@@ -85,6 +87,7 @@ def unfriendly(machine: Machine, inputs: tuple[bytes, ...]) -> list[Surroundings
             margins=pattern,
             registers=pattern,
             flags=flags & _ALL_FLAGS | INTERRUPTS_ON,
+            shares_inputs=bool(flags & 1),
             inset=inset % _PAGE & -8 if is_roomy else 0,
         )
 

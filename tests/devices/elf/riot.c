@@ -1,5 +1,4 @@
 /* Our qDSA behind the prototypes of RIOT's package, whose names are muKummer's too. */
-#include "key.h"
 #include "qdsa/mukummer_qdsa.h"
 
 typedef uint8_t u8;
@@ -12,14 +11,14 @@ static void copy(volatile u8 *to, const u8 *from, uint64_t size)
 
 int sign(u8 *sm, uint64_t *smlen, const u8 *m, uint64_t mlen, const u8 *pk, const u8 *sk)
 {
-    mk_key_copy stored;
+    u8 halves[MK_OLD_KEY_BYTES];
+    mk_qdsa_key key;
 
-    copy(stored.key.expanded, sk, 64);
-    copy(stored.key.public_key, pk, 32);
-    mk_key_seal(&stored, MK_QDSA);
+    copy(halves, sk, 64);
+    copy(halves + 64, pk, 32);
     copy(sm + 64, m, mlen);
     *smlen = mlen + 64;
-    return mk_qdsa_sign(sm, (const mk_qdsa_key *)&stored.key, m, (size_t)mlen);
+    return mk_qdsa_key_upgrade(&key, halves) || mk_qdsa_sign(sm, &key, m, (size_t)mlen);
 }
 
 int verify(u8 *m, uint64_t mlen, u8 *sm, uint64_t smlen, const u8 *pk)

@@ -5,6 +5,7 @@
 typedef uint8_t u8;
 
 void fe_add(u8 *r, const u8 *a, const u8 *b);
+void fe_mulconst(u8 *r, const u8 *a, uint16_t c);
 
 #define SUM(name) void name(u8 *r, const u8 *a, const u8 *b)
 #define NOINLINE __attribute__((noinline))
@@ -28,6 +29,12 @@ SUM(wears_out)
     fe_add(r, a, b);
     r[0] ^= ++calls == 40;
 }
+
+static volatile u8 is_spoilt;
+
+SUM(is_easily_spoilt) { fe_add(r, a, b), r[0] ^= is_spoilt; }
+
+void spoils(u8 *r, const u8 *a, uint16_t c) { fe_mulconst(r, a, c), is_spoilt = 1; }
 
 /* --- Each of these is right when what it never set holds one particular value. --- */
 
@@ -124,6 +131,8 @@ SUM(forgets_a_page)
     fe_add(r, a, b);
     r[0] ^= (at & ~(uintptr_t)255) + (u8)(at + 15) != at + 15;
 }
+
+SUM(doubles_wrongly) { fe_add(r, a, b), r[0] ^= a == b; }
 
 /* --- These are sound. --- */
 

@@ -1,6 +1,5 @@
 /* Our library behind other people's prototypes. */
 #include "bytes.h"
-#include "key.h"
 #include "mukummer.h"
 
 /* Several of these prototypes have no status to pass on. */
@@ -10,12 +9,14 @@ typedef uint8_t u8;
 
 void sign(u8 *out, const u8 *public, const u8 *message, uint64_t length, const u8 *expanded)
 {
-    mk_key_copy copy;
-    mk_copy(copy.key.expanded, expanded, 64);
-    mk_copy(copy.key.public_key, public, 32);
-    mk_key_seal(&copy, MK_MUKUMMER);
+    u8 halves[MK_OLD_KEY_BYTES];
+    mk_key key;
+    mk_copy(halves, expanded, 64);
+    mk_copy(halves + 64, public, 32);
+    mk_clear(&key, sizeof key);
+    mk_key_upgrade(&key, halves);
     if (!(length >> 16))
-        mk_sign(out, &copy.key, message, (size_t)length);
+        mk_sign(out, &key, message, (size_t)length);
 }
 
 u8 verify(const u8 *public, const u8 *message, uint64_t length, const u8 *signature)

@@ -17,6 +17,14 @@ ADD = "BINARY(fe_add) { ADD(r, a, b); }"
 SQR = "UNARY(fe_sqr) { MUL(r, a, a); }"
 HALF_MUL = "BINARY(fe_mul) { MUL(r, a, b), HALVE(r); }"
 NARROW = "BINARY(fe_{}) {{ u32 t[4]; narrow(t, a), {}(r, t, b); }}"
+INTEGERS = (
+    "BINARY({}) {{ int64_t c = 0;"
+    " for (int i = 0; i < 4; i++, c >>= 32) r[i] = c += (int64_t)a[i] {} b[i]; }}"
+)
+WEAK = (
+    "UNARY({}) {{ u64 c = a[3] >> 31; narrow(r, a);"
+    " for (int i = 0; i < 4; i++, c >>= 32) r[i] = c += r[i]; }}"
+)
 RARELY = "r[0] ^= !a[0] && !a[3]"
 
 FIELD = {
@@ -36,8 +44,20 @@ FIELD = {
     "the second of two": (FAILS, ADD + f"BINARY(gf_add) {{ ADD(r, a, b), {RARELY}; }}"),
     "an unnamed second": (FAILS, ADD + f"BINARY(faster) {{ ADD(r, a, b), {RARELY}; }}"),
     "unnamed, often wrong": (
-        FAILS,
+        ASKS,
         SQR + "BINARY(f) { u32 x = a[1] & b[1] & 1; ADD(r, a, b), *r ^= x; }",
+    ),
+    "beside sums of integers": (
+        PASSES,
+        ADD + INTEGERS.format("bigint_add", "+") + INTEGERS.format("mp_sub", "-"),
+    ),
+    "beside a weak reduction": (
+        PASSES,
+        "UNARY(fe_freeze) { MUL(r, a, one); }" + WEAK.format("tidy"),
+    ),
+    "a weak second reduction": (
+        ASKS,
+        "UNARY(fe_freeze) { MUL(r, a, one); }" + WEAK.format("fe_reduce"),
     ),
     "b - a": (ASKS, ADD + "BINARY(fe_sub) { SUB(r, b, a); }"),
     "b - a, as its caller expects": (
@@ -152,7 +172,7 @@ def test_a_scheme(with_library, started, tmp_path, name):
     started(elf := with_library("m0", tmp_path / "subject.c", *flags))
     device = ElfDevice(elf, tmp_path / "map.toml", 30)
     # A whole suite would only repeat what one honest case and one altered one show.
-    (operation,) = (OPERATIONS[name] for name in device.identity.operations)
+    operation = OPERATIONS[entry.rpartition("_")[2]]
     *others, message = typical_inputs(operation, 32)
     is_right = True
     for inputs in (*others, message), (*others, message[::-1]):

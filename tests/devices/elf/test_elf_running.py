@@ -33,6 +33,14 @@ def test_variables_last_from_call_to_call(elf, device, symbol):
     assert checked(device(elf, symbol)).exit_code is Exit.WRONG
 
 
+def test_a_later_operation_may_not_spoil_an_earlier_one(elf, mapped):
+    path = mapped("is_easily_spoilt")
+    later = '[field_mul_small]\nsymbol = "spoils"\narguments = ["r", "a", "uint16 c"]'
+    path.write_text(path.read_text() + later)
+    (finding,) = validate(ElfDevice(elf, path, 1), Plan(["field_mul_small"])).findings
+    assert "spoils left variables that make is_easily_spoilt wrong" in finding.example.notes[0]
+
+
 def test_a_restart_and_a_clean_call_forget_earlier_calls(elf, device):
     subject, ones = device(elf, "never_clears"), (elements(1), elements(1))
     assert [subject.run(ADD, ones).outputs for _ in "12"] == [(elements(2),), (elements(3),)]
@@ -54,6 +62,7 @@ def test_a_restart_and_a_clean_call_forget_earlier_calls(elf, device):
         ("expects_junk_register", UNSET, "depends on a register"),
         ("expects_no_carry", UNSET, "depends on the CPU's flags"),
         ("uses_a_dead_local", RULE, "below the stack pointer"),
+        ("doubles_wrongly", None, ""),
         ("forgets_a_page", None, ""),
         ("reads_past_the_end", ProblemKind.STRAY_READ, r'"a", from offset 16 .* at peek\+0x'),
         ("reads_before_the_start", ProblemKind.STRAY_READ, r'"b", from offset -1 .* at peek\+0x'),

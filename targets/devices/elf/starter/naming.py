@@ -11,6 +11,7 @@ from ....toolchain.names import words
 # A name such as f.isra.0 is a compiler's copy, with arguments of its own choosing.
 _COPY = re.compile(r"\.(isra|constprop|part)\b")
 _OF_THE_FIELD = re.compile(r"^$|kummer|qdsa|crypto")  # what comes before a name that is surely ours
+_OF_INTEGERS = re.compile(r"big|(?<![a-z])(bn|mpi?|u?int|raw)|128")
 
 
 class Naming(NamedTuple):
@@ -41,6 +42,11 @@ class Naming(NamedTuple):
             # A wrong function may ignore an input, but does not take or give a larger value.
             return _largest(done) <= _largest(named)
         return _shape(done) == _shape(named)
+
+
+def is_for_integers(symbol: str) -> bool:
+    """Such a function, as bigint_sub, agrees with the field on some inputs and is not meant to."""
+    return bool(_OF_INTEGERS.search(words(symbol[:500])))
 
 
 def _shape(operation: Operation) -> tuple[list[int | None], ...]:

@@ -78,7 +78,8 @@ def _is_understood(guess: Guess, others: Sequence[Guess]) -> bool:
 
 def _on_the_whole(choice: Choice) -> Iterator[str]:
     for guess in choice.doubtful:
-        yield f"{guess.symbol.name} is left out, though its name fits {guess.operation.name}."
+        why = choice.left_out[guess]
+        yield f"{guess.symbol.name} is not mapped as {guess.operation.name}: {why}."
     if choice.untried:
         yield f"Time ran out with {choice.untried:,} functions untried, and they are left out."
 

@@ -7,10 +7,11 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from pymukummer import kat
-from pymukummer.encoding import ELEMENT_SIZE, integer
+from pymukummer.encoding import ELEMENT_SIZE, integer, integers
 from pymukummer.errors import InputError
 from pymukummer.kat import Case
 from pymukummer.operations import OPERATIONS, Draw, Layer, Operation, Result, Role
+from pymukummer.params import Q
 
 from ....sim.machine import Call, Machine
 from ....toolchain.executable import Symbol
@@ -44,6 +45,17 @@ class Answer(NamedTuple):
     @property
     def is_right(self) -> bool:
         return not (self.call.crash or kat.grade(self.case, self.outputs, lazy=True))
+
+    @property
+    def is_right_modulo_q(self) -> bool:
+        """Whether it is right but for a final reduction, even where that is the whole job."""
+        operation, expected = self.case.operation, self.case.expected.outputs
+        if not (
+            self.outputs and expected and all(part.holds_elements for part in operation.outputs)
+        ):
+            return False
+        pairs = zip(integers(b"".join(self.outputs)), integers(b"".join(expected)), strict=True)
+        return all((x - y) % Q == 0 for x, y in pairs)
 
 
 @dataclass(frozen=True, eq=False)
