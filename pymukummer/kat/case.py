@@ -47,7 +47,7 @@ FLAG_NOTES = {
     Flag.PLACEMENT: "Meant to run with the output on top of an input, or with misaligned buffers.",
     Flag.PADDING: "Holds what memory and files do: zeros, erased flash, padding or white space.",
     Flag.SEQUENCE: "Run it directly after the cases before it, with no reset in between.",
-    Flag.SLOW: "A slow device that offers nearly every operation gets it only with --full.",
+    Flag.SLOW: "A default validation leaves it out if the device would take too long.",
 }
 
 
@@ -122,6 +122,11 @@ def ask(comment: str, flags: Flag | tuple[Flag, ...], *inputs: bytes) -> Questio
 def slow(question: Question, when: bool = True) -> Question:
     """No input that must be refused is ever slow, since no check against forgery is optional."""
     return question.flagged(Flag.SLOW, when)
+
+
+def in_sequence(questions: Iterable[Question]) -> Questions:
+    for place, question in enumerate(questions):
+        yield replace(question, follows=place).flagged(Flag.SEQUENCE, place > 0)
 
 
 def flag_unreduced(operation: Operation, question: Question) -> Question:

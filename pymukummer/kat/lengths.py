@@ -10,6 +10,8 @@ LONGEST_MESSAGE = 2**16 + 1
 
 _POWERS = range(5, 17)
 _SHORT = 2**8 - 1  # No type is too narrow for a length below this.
+# A message and what is hashed before it may share a buffer, which these then overflow by a byte.
+_BUFFER_POWERS, _HEADERS = range(8, 13), (64, 32)
 _PAGE_SIZES = 256, 512, 2048, 4096  # An erased page of one size holds pages of the smaller sizes.
 
 # Each turns the message that is sent into the one that was signed.
@@ -31,7 +33,11 @@ class LengthCase:
 
     @property
     def is_slow(self) -> bool:
-        return self.size < _SHORT
+        return self.size < _SHORT or self.is_short_of_a_buffer
+
+    @property
+    def is_short_of_a_buffer(self) -> bool:
+        return any((self.size + header - 1).bit_count() == 1 for header in _HEADERS)
 
     def question(self) -> Question:
         draw = Draw("lengths", f"{self.operation.name} {self.size}")
@@ -54,6 +60,8 @@ class LengthCase:
 def length_cases(operation: Operation) -> Iterator[LengthCase]:
     """The shortest come first, so that leaving out the long ones changes no other case's number."""
     for k in _POWERS if operation.takes_message else ():
+        if k in _BUFFER_POWERS:
+            yield from (LengthCase(operation, 2**k - header + 1) for header in _HEADERS)
         yield from (LengthCase(operation, 2**k + offset) for offset in (-1, 0, 1))
         if operation.is_verifier and 2**k > _SHORT:
             yield from (LengthCase(operation, 2**k + 1, forgery) for forgery in _FORGERIES)

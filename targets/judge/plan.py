@@ -12,7 +12,7 @@ from pymukummer.operations import OPERATIONS, Layer, Operation, Role
 
 from ..device import Identity
 
-# The slow cases of one scheme and of the raw ladder fit the time of a default run. More do not.
+# A default run has time for the slow cases of this many operations of the protocol.
 _OPERATIONS_THAT_FIT = len(Role) + 1
 
 

@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from itertools import chain
+from statistics import median
 from typing import TypeAlias
 
 from pymukummer import kat
 from pymukummer.errors import Error, Exit, LinkError
 from pymukummer.kat import Case, Flag, rules
-from pymukummer.operations import Operation, Result
+from pymukummer.operations import Layer, Operation, Result
 
 from ..device import Batch, Concluding, Device, Recorded, Reply, ask, can_answer, supports
 from ..diagnosis.evidence import Inquiry
@@ -27,6 +28,12 @@ Progress: TypeAlias = Callable[[Tally], object]
 # A hang costs two timeouts, and a crash may cost a reset. So once this many cases of one kind have
 # had no answer in a row, and have taken this long, the rest of that kind are left out.
 _SILENCES, _SILENT_SECONDS = 3, 3.0
+# Once a device has taken this long for each case of an operation, as an ATmega does for a ladder,
+# it gets no more of the cases that are flagged Slow.
+_SLOW_SECONDS = 0.25
+# A device that answers within this time gets this many calls of each operation, so that a counter
+# in one byte overflows.
+_QUICK_SECONDS, _ENDURANCE = 0.02, 300
 
 
 def open_and_validate(
@@ -73,13 +80,17 @@ class _Session:
         chosen = () if is_recorded else kat.select(plan.names)
         self._tallies = {o.name: Tally(o, supports(device, o)) for o in chosen}
         self.validation = Validation(identity, self._plan, from_files=is_recorded)
+        self._enduring: list[Tally] = []
         self.case: Case | None = None  # The case that the device is working on.
 
     def run(self) -> None:
         device, validation = self._device, self.validation
         for batch in device.batches() if isinstance(device, Recorded) else self._planned():
             operation = batch.operation
-            self._run_batch(batch, self._tallies.setdefault(operation.name, Tally(operation, True)))
+            tally = self._tallies.setdefault(operation.name, Tally(operation, offered=True))
+            start = time.monotonic()
+            self._run_batch(batch, tally)
+            self._pace(tally, (time.monotonic() - start) / max(tally.judged, 1))
         if not validation.from_files and self._plan.tc_id is None:
             self._revisit()
         self.case = None
@@ -106,6 +117,17 @@ class _Session:
                 validation.findings = [with_replay(device, plan, finding) for finding in found]
         if not validation.findings:
             validation.findings = find(validation.tallies, plan.accepted)
+
+    def _pace(self, tally: Tally, seconds: float) -> None:
+        """Suit the rest of the run to the time that each case of this operation has taken."""
+        identity, plan = self._device.identity, self._plan
+        if tally.samples and identity.clock_hz:  # A simulated board's own time is what counts.
+            seconds = median(sample.cycles for sample in tally.samples) / identity.clock_hz
+        if identity.is_slow and seconds > _SLOW_SECONDS and not (plan.full or tally.failed):
+            self._plan = self.validation.plan = replace(plan, hurried=True)
+        is_quick = seconds < _QUICK_SECONDS and tally.operation.layer is Layer.PROTOCOL
+        if not identity.is_slow or (is_quick and not plan.hurried):
+            self._enduring.append(tally)
 
     def _planned(self) -> Iterator[Batch]:
         for tally in self._tallies.values():
@@ -193,6 +215,16 @@ class _Session:
             everyday.append((tally, self._plan.suite(operation).case_with(inputs)))
             if (blank := self._blank(operation)) and blank.expected.result is Result.INVALID:
                 refused.append((tally, blank))
-        for tally, case in *everyday[::-1], *refused, *(everyday if len(tallies) > 1 else ()):
-            if case and tally.has_passed(case.inputs):
-                self._check(case, tally, is_repeat=True)
+        long_run = [
+            (tally, case)
+            for tally, case in everyday
+            if tally in self._enduring and not tally.failed
+            for _ in range(_ENDURANCE - tally.judged)
+        ]
+        upwards = everyday if len(tallies) > 1 else []
+        stopped = set()
+        for tally, case in *everyday[::-1], *refused, *upwards, *long_run:
+            if case and tally.has_passed(case.inputs) and tally not in stopped:
+                failed = tally.failed
+                if self._check(case, tally, is_repeat=True).undecided or tally.failed > failed:
+                    stopped.add(tally)

@@ -1,6 +1,8 @@
+import binascii
 import hashlib
 import json
 import re
+import zlib
 from dataclasses import replace
 from itertools import islice, product
 from pathlib import Path
@@ -15,11 +17,13 @@ from pymukummer.cli import main
 from pymukummer.encoding import decode, integer, integers, le
 from pymukummer.errors import InputError
 from pymukummer.field import FQ
-from pymukummer.kat.directed import first_release, signatures
+from pymukummer.kat.directed import both_schemes, first_release, qdsa_scheme, signatures
 from pymukummer.kat.iterated import ROUND
 from pymukummer.kat.suite import MAX_COUNT, Suite, suite
 from pymukummer.operations import OPERATIONS
 from pymukummer.params import N, Q
+from pymukummer.schemes import QDSA, SCHEMES
+from pymukummer.sig import H
 
 from support import ROOT, cli
 
@@ -196,3 +200,52 @@ PLAIN = {
 def test_lower_layers_agree_with_plain_python(name):
     for case in kat.cases(OPERATIONS[name]):
         assert case.expected.outputs == (PLAIN[name](*case.inputs),)
+
+
+def challenge_hash(scheme, message):
+    """The challenge of a signature, before a scheme makes it even."""
+    public, signature, _ = scheme.signed(both_schemes.RARE_SECRET, message)
+    if scheme is QDSA:
+        return integer(H(signature[:32], public, message)) % N
+    return scheme.challenge(public, message, signature)
+
+
+@pytest.mark.parametrize("scheme", SCHEMES, ids=lambda scheme: scheme.name)
+def test_rare_limbs_are_where_their_cases_say(scheme):
+    secret = both_schemes.RARE_SECRET
+    values = {
+        "the key's scalar": lambda i: scheme.key_scalar(le(i, 32)),
+        "the nonce": lambda i: scheme.nonce(secret, le(i, 4)),
+        "the challenge": lambda i: challenge_hash(scheme, le(i, 4)),
+        "s": lambda i: scheme.s(scheme.signed(secret, le(i, 4))[1]),
+    }
+    for name, counters in both_schemes.RARE_LIMBS[scheme].items():
+        limbs = (0, 3, 7) if name == "the challenge" and scheme is not QDSA else (0, 7, 14)
+        for (limb, bits), counter in zip(product(limbs, (0, 0xFFFF)), counters, strict=True):
+            assert values[name](counter) >> 16 * limb & 0xFFFF == bits
+
+
+def test_borrows_pass_through_the_bytes_that_their_cases_name():
+    for byte, counter in qdsa_scheme.BORROWS.items():
+        h = challenge_hash(QDSA, le(counter, 4))
+        assert h % 2 and (h ^ N) >> 8 * byte & 255 == 0 and h % 256**byte > N % 256**byte
+
+
+def test_a_twin_has_the_checksums_of_the_message_before_it():
+    fixed = suite(OPERATIONS["shake128"]).fixed
+    place = next(i for i, question in enumerate(fixed) if "CRCs" in question.comment)
+    (before,), (twin,) = fixed[place - 1].inputs, fixed[place].inputs
+    assert before != twin and zlib.crc32(before) == zlib.crc32(twin)
+    assert binascii.crc_hqx(before, 0) == binascii.crc_hqx(twin, 0)
+
+
+def test_signatures_that_seem_padded_do():
+    for scheme in SCHEMES:
+        for case in kat.cases(OPERATIONS[scheme.operation_prefix + "sign"], longest=0):
+            if match := re.match(r"the key (begins|ends) with the byte 0x(..)", case.comment):
+                public, (signature,) = scheme.keygen(case.inputs[0]).public, case.expected.outputs
+                key_end, other_end = (0, -1) if match[1] == "begins" else (-1, 0)
+                assert public[key_end] == int(match[2], 16)
+                assert signature[other_end] == (
+                    0 if scheme is QDSA and other_end else public[key_end]
+                )

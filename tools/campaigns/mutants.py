@@ -20,7 +20,7 @@ from typing import NamedTuple
 import numpy
 from capstone import CS_ARCH_ARM, CS_MODE_MCLASS, CS_MODE_THUMB, Cs
 
-from pymukummer.kat import Case, cases
+from pymukummer.kat import Case, Flag, cases
 from pymukummer.operations import OPERATIONS, Layer, Operation, Result
 from pymukummer.targets.device import ask
 from pymukummer.targets.devices.elf.emulated import OUR_MAP, ElfDevice
@@ -31,7 +31,7 @@ from pymukummer.targets.toolchain.source_lines import SourceLines
 
 _NOP = (0xBF00).to_bytes(2, "little")
 _SIMULATED_SECONDS = 0.5  # A mutant that runs for longer than this hangs.
-_LONGEST = 1025  # Longer messages could only catch more, and would take most of the time.
+_LONGEST = 513  # Longer messages could only catch more, and would take most of the time.
 # For each Thumb instruction with a constant: a mask, its value, and the constant's lowest bit.
 _CONSTANTS = (
     (0xF000, 0x0000, 6),  # LSLS, LSRS
@@ -86,6 +86,8 @@ class Survey:
         public = [operation for operation in offered if operation.layer is Layer.PROTOCOL]
         plan = Plan([operation.name for operation in public]).suited_to(self._sound.identity)
         self._cases = [case for o in public for case in replace(plan, longest=_LONGEST).cases(o)]
+        # Of the slow cases, only those that aim at a carry are worth their time on each survivor.
+        self._cases = [c for c in self._cases if Flag.SLOW not in c.flags or Flag.CARRY in c.flags]
         self._inner = [case for o in offered if o not in public for case in cases(o, longest=0)]
         # The cases are tried in the order that ends most mutants soonest: one of each shape, then
         # one with each set of flags, and then all.

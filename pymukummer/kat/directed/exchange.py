@@ -9,10 +9,11 @@ from itertools import product
 
 from ... import dh, kummer
 from ...comb import covering_scalars
-from ...encoding import elements, encode, integers, le
+from ...encoding import elements, encode, integer, integers, le
 from ...field import FQ
 from ...operations.draw import Draw, J, wrapped, wrapped_point
 from ...oracle import flynn
+from ...oracle.cantor import IDENTITY
 from ...oracle.flynn import Coordinates
 from ...params import N_TWIST, N, Q
 from .. import iterated
@@ -220,3 +221,15 @@ def _large_secret_on_the_twist(draw: Draw) -> Questions:
     twist = flynn.twist(Q)
     comment = "all ones, and a peer on the twist, where any multiple of N that is left over shows"
     yield ask(comment, Flag.TWIST, le(2**256 - 1, 32), wrapped_point(draw.point(twist), twist))
+
+
+@added_to("dh_exchange", release=3)
+def _more_bad_peers(draw: Draw) -> Questions:
+    flags, base = (Flag.EXCEPTIONAL, Flag.POLICY), integer(dh.BASE_POINT)
+    for place in range(3):
+        comment = f"peer coordinate {place} is right but for bit 127, which a reader may mask off"
+        yield ask(comment, flags, draw.bytes(32), le(base | 1 << 128 * place + 127, 48))
+    # A shortcut for such a secret may come before the checks.
+    peers = {"is off the surface": le(base + 1, 48), "is the identity": wrapped_point(IDENTITY)}
+    for (name, m), (flaw, peer) in product({"1": 1, "N - 1": N - 1}.items(), peers.items()):
+        yield ask(f"the secret {name}, and a peer that {flaw}", flags, le(m, 32), peer)

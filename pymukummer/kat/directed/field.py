@@ -10,6 +10,7 @@ from ...operations import Draw
 from ...oracle.curve import square_roots
 from ...params import INVERSE_DUAL_THETA, INVERSE_THETA, THETA, Q
 from ..case import Flag, Question, Questions, ask
+from .additions import added_to
 from .values import (
     BOUNDARIES,
     EDGES,
@@ -193,3 +194,14 @@ def field_sqrtinv(draw: Draw) -> Questions:
     for sign in (0, 1):
         comment = f"both are 2^128 - 1: the sign {sign} is that of the reduced root"
         yield ask(comment, Flag.BOUNDARY, le(TOP), le(TOP), le(sign, 1))
+
+
+@added_to("field_invert", release=3)
+def _long_divisions(draw: Draw) -> Questions:
+    """An inversion by Euclid's algorithm, or by a binary one, takes the most steps on these."""
+    golden = (isqrt(5 * Q * Q) - Q) // 2
+    for name, a in {"q over the golden ratio": golden, "q less that": Q - golden}.items():
+        yield ask(name, Flag.BOUNDARY, le(a))
+    for k in 32, 64, 96, 125:
+        for name, a in {f"2^{k}": 2**k, f"2^{k} + 1": 2**k + 1, f"q - 2^{k}": Q - 2**k}.items():
+            yield ask(f"the inverse of {name}", Flag.BOUNDARY, le(a))

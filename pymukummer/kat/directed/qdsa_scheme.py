@@ -15,9 +15,10 @@ from ...params import N, Q
 from ...schemes.qdsa import protocol as scheme
 from ...schemes.qdsa.formulas import pack, unpack
 from ...sig import H
-from ..case import Flag, Question, Questions, WrongBit, ask, slow
+from ..case import Flag, Question, Questions, WrongBit, ask, in_sequence, slow
 from . import points
 from .additions import added_to
+from .both_schemes import RARE_SECRET
 from .qdsa_points import bad_encodings, branches
 from .signatures import block_messages
 from .values import PADDING_BYTES
@@ -221,3 +222,41 @@ def _peers_that_seem_padded(draw: Draw) -> Questions:
             pass
         comment = f"the peer begins and ends with the byte 0x{fill:02x}"
         yield slow(ask(comment, Flag.PADDING, draw.bytes(32), peer))
+
+
+@added_to("qdsa_verify", release=3)
+def _related_signatures(draw: Draw) -> Questions:
+    public, r = _KEY.public, draw.below(N)
+    R = _multiple(r)
+    s = (r - scheme.challenge(R, public, _MESSAGE) * _KEY.d) % N
+    stale = _with_wrong_r("does not decode, after a call whose R was that point", r, b"\xff" * 32)
+    twin = _verify("the same R with N - s, which is as valid", (), public, R, N - s)
+    yield from in_sequence([_verify("a good signature", (), public, R, s), twin, stale])
+    mixed = compressed(J.add(J.multiply(3, points.P), points.TORSION[-1]))
+    for parity in 0, 1:
+        R, s = _signed_as(draw, mixed, 3)
+        while integer(H(R, mixed, _MESSAGE)) % N % 2 != parity:
+            R, s = _signed_as(draw, mixed, 3)
+        comment = f"a key of order 2N, and a challenge hash of parity {parity}"
+        yield _verify(comment, (Flag.SMALL_ORDER,), mixed, R, s)
+
+
+@added_to("qdsa_dh_exchange", release=3)
+def _bad_peers_with_plain_secrets(draw: Draw) -> Questions:
+    """A shortcut for such a secret may come before the checks."""
+    peers = {"does not decode": next(bad_encodings(draw))[1]}
+    peers["has order 2"] = compressed(points.TORSION[-1])
+    for (name, m), (flaw, peer) in product({"1": 1, "N - 1": N - 1}.items(), peers.items()):
+        flags = Flag.EXCEPTIONAL, Flag.POLICY
+        yield ask(f"the secret {name}, and a peer that {flaw}", flags, le(m, 32), peer)
+
+
+# With each of these messages, the hash is odd, and a borrow passes through this byte of N - h.
+BORROWS = {1: 594, 2: 24689, 4: 913, 8: 214}
+
+
+@added_to("qdsa_sign", release=3)
+def _borrows(draw: Draw) -> Questions:
+    for byte, counter in BORROWS.items():
+        comment = f"making the challenge even borrows through its byte {byte}"
+        yield slow(ask(comment, Flag.CARRY, RARE_SECRET, le(counter, 4)))

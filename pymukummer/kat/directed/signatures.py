@@ -13,7 +13,7 @@ from ...operations.draw import Draw, J
 from ...oracle.cantor import Divisor
 from ...params import COFACTOR, N, Q
 from ...schemes import MUKUMMER
-from ..case import Flag, Placement, Question, Questions, WrongBit, ask, slow
+from ..case import Flag, Placement, Question, Questions, WrongBit, ask, in_sequence, slow
 from . import points
 from .additions import added_to
 from .jacobian import bad_encodings, encoding
@@ -315,3 +315,33 @@ def _careless_comparisons(draw: Draw) -> Questions:
         comment = f"differs from its hash only by a {given} in bit {place}"
         question = _with_wrong_h(comment, key, r, le(right ^ 1 << place), message)
         yield replace(question, wrong_bit=WrongBit(place, given))
+
+
+@added_to("verify", release=3)
+def _wrong_words(draw: Draw) -> Questions:
+    """A branch-free test for zero often fails only when the top bit of a difference is set."""
+    key, r = sig.keygen(draw.bytes(32)), draw.below(N)
+    right = integer(_right_h(sig.encoded_multiple(r), key, _MESSAGE))
+    for size, start in (1, 3), (2, 6), (4, 0), (4, 4), (4, 12), (8, 0), (8, 8):
+        h = le(right ^ 256**size - 1 << 8 * start)
+        comment = f"has every bit wrong in bytes {start} to {start + size - 1}"
+        yield _with_wrong_h(comment, key, r, h, _MESSAGE)
+
+
+@added_to("verify", release=3)
+def _after_a_failed_step(draw: Draw) -> Questions:
+    """A verifier that goes on after a step fails may use the identity, or an earlier result."""
+    sP, flags = sig.encoded_multiple(5), (Flag.EXCEPTIONAL, Flag.POLICY, Flag.NO_SECRET)
+    bad_keys = dict(bad_encodings(draw))
+    for comment, public in bad_keys.items():
+        comment = f"a key that does not decode ({comment}), signed as if it were the identity"
+        yield _verify(comment, flags, public, 5, _challenge(sP, public))
+    good = ask("a good signature", (), _KEY.public, _signature(_MESSAGE), _MESSAGE)
+    T, other = sig.commitment(*good.inputs[:2]), b"abd"
+    failing = {"s = 0": (_KEY.public, 0), "s = N": (_KEY.public, N)}
+    for name, (public, s) in (
+        failing | {"a bad key": (bad_keys["no point has this u"], 5)}
+    ).items():
+        signature = le(s, 32) + le(_challenge(T, public, other))
+        comment = f"{name}, and h is the hash for the T of the call before"
+        yield from in_sequence([good, ask(comment, Flag.FORGERY, public, signature, other)])

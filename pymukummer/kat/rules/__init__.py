@@ -9,7 +9,8 @@ from ...operations import Operation
 from ..case import Question, flag_unreduced
 from ..directed import directed
 from .padding import blank, padded
-from .sequences import original, random_twin, refusals, twins
+from .scaling import normalised
+from .sequences import first_again, original, random_twin, refusals, twins
 
 __all__ = ["blank", "by_rules", "original", "random_twin"]
 
@@ -19,5 +20,11 @@ def by_rules(operation: Operation) -> tuple[Question, ...]:
     if not operation.random:
         return ()
     before = directed(operation)
-    made = *padded(operation, before), *twins(operation), *refusals(operation, before)
+    made = (
+        *padded(operation, before),
+        *normalised(operation),
+        *twins(operation),
+        *refusals(operation, before),
+        *first_again(operation, before),
+    )
     return tuple(flag_unreduced(operation, question) for question in made)

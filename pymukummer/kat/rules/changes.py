@@ -1,7 +1,5 @@
 """What the rules share: inputs with one part changed, and what the model says of them."""
 
-from collections.abc import Iterable
-from dataclasses import replace
 from functools import cache
 
 from ...errors import InputError
@@ -51,8 +49,3 @@ def altered(operation: Operation, comment: str, inputs: Inputs, *flags: Flag) ->
     if (result := result_of(operation, inputs)) is not None:
         refusal = Flag.FORGERY if operation.is_verifier else Flag.POLICY
         yield Question(comment, flags, inputs).flagged(refusal, result is Result.INVALID)
-
-
-def in_sequence(questions: Iterable[Question]) -> Questions:
-    for place, question in enumerate(questions):
-        yield replace(question, follows=place).flagged(Flag.SEQUENCE, place > 0)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ...operations import Draw, Layer, Operation
 from ...operations.draw import Inputs
-from ..case import Flag, Question, Questions, slow
-from .changes import altered, everyday_inputs, in_sequence, with_input
+from ..case import Flag, Question, Questions, in_sequence, slow
+from .changes import altered, everyday_inputs, with_input
 
 ERASED = b"\xff"
 _FILLS = {"zeros": b"\0", "0xff": ERASED}
@@ -35,7 +35,7 @@ _RARER_MESSAGES = {
     "only white space": b" \r\n",
     "a single zero": b"\0",
     "a byte-order mark, capitals, CRLF and 0x1a": b"\xef\xbb\xbfVersion = 3\r\nBOOT\tyes\x1a\x1a",
-    "a page of zeros in the middle": _PAGE * 2 + bytes(128) + _TEXT,
+    "zeros in the middle, for a whole block of any hash": _PAGE + bytes(2 * 168) + _TEXT,
     "an erased page at the start": ERASED * 256 + _TEXT,
     "the same page three times": _PAGE * 3,
     "PKCS #7 padding": _TEXT + b"\x0a" * 10,

@@ -6,17 +6,21 @@ that is never cleared carries one call's verdict into the next.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
+from itertools import islice
+from operator import xor
 from typing import TypeAlias
 
 from ...encoding import integer, le
 from ...operations import Draw, Operation, Result, Role
 from ...operations.draw import Inputs
 from ...schemes import Scheme
-from ..case import Flag, Question, Questions, slow
-from .changes import altered, everyday_inputs, everyday_secret, in_sequence, result_of, with_input
+from ..case import Flag, Question, Questions, in_sequence, slow
+from .changes import altered, everyday_inputs, everyday_secret, result_of, with_input
 
 _SMALLEST_WITH_A_MIDDLE = 16
+# CRC-32, CRC-32C, the two usual CRC-16s and CRC-8.
+_CRC_POLYNOMIALS = 0x104C11DB7, 0x11EDC6F41, 0x11021, 0x18005, 0x107
 _Change: TypeAlias = Callable[[Inputs], Inputs]
 
 
@@ -60,6 +64,15 @@ def _exchanged(value: bytes) -> bytes:
     return bytes(changed)
 
 
+def _with_same_crcs(message: bytes) -> bytes:
+    """The change is a multiple of each polynomial in x^8, so the order of bits does not matter."""
+    change = 1
+    for polynomial in _CRC_POLYNOMIALS:
+        terms = (k for k in range(polynomial.bit_length()) if polynomial >> k & 1)
+        change = reduce(xor, (change << 8 * k for k in terms))
+    return (int.from_bytes(message) ^ change << 8 * 16).to_bytes(len(message))
+
+
 def _changes(operation: Operation, i: int, other: bytes) -> Iterator[tuple[str, _Change]]:
     part = operation.inputs[i]
 
@@ -75,6 +88,7 @@ def _changes(operation: Operation, i: int, other: bytes) -> Iterator[tuple[str, 
     if (part.size or _SMALLEST_WITH_A_MIDDLE) >= _SMALLEST_WITH_A_MIDDLE:
         yield of_input(f"two bytes in the middle of {part.name} are exchanged", _exchanged)
     if part.size is None:
+        yield of_input("the message differs, with the same CRCs", _with_same_crcs)
         yield of_input("the message is one byte shorter", lambda message: message[:-1])
     elif operation.has_status and (part.sign_bits or part.holds_elements):
         yield of_input(f"{part.name} is another good one", lambda _: other)
@@ -82,6 +96,8 @@ def _changes(operation: Operation, i: int, other: bytes) -> Iterator[tuple[str, 
         for end, flip in ends.items():
             comment = f"the {end} byte of the key differs, and the first key's owner signed for it"
             yield comment, partial(_signed_for_another_key, operation.scheme, flip)
+        comment = "the key does not decode, and the first key's owner signed for it"
+        yield comment, partial(_signed_for_another_key, operation.scheme, lambda _: b"\xff" * 32)
 
 
 def _signed_for_another_key(
@@ -105,6 +121,13 @@ def refusals(operation: Operation, directed: Sequence[Question]) -> Questions:
         if result_of(operation, refused.inputs) is Result.INVALID:
             again = replace(refused, comment=f"a second time: {refused.comment}")
             yield from in_sequence([refused, again, good])
+
+
+def first_again(operation: Operation, directed: Sequence[Question]) -> Questions:
+    """A cache with several entries has given the place of the first inputs to others by now."""
+    valid = (q for q in directed if result_of(operation, q.inputs) is Result.VALID)
+    for first in islice(valid, 1):
+        yield Question("the first valid inputs again, after all the others", (), first.inputs)
 
 
 def random_twin(operation: Operation, question: Question, turn: int, draw: Draw) -> Question:

@@ -7,7 +7,8 @@ from devices.harness.rig import Cable, Model
 
 from pymukummer.analysis.published import PUBLISHED
 from pymukummer.kat.suite import suite
-from pymukummer.operations import OPERATIONS
+from pymukummer.operations import OPERATIONS, Role, operation_of
+from pymukummer.schemes import MUKUMMER
 from pymukummer.targets.devices.harness import uart
 from pymukummer.targets.judge import Plan, validate
 from pymukummer.targets.sim import serve
@@ -41,15 +42,15 @@ class Stopwatch:
 
 
 @pytest.mark.slow
-def test_our_firmware_is_validated_within_ten_minutes():
+def test_our_firmware_is_validated_for_one_scheme_within_ten_minutes():
     need("avr-gcc")
-    meter = Meter()
+    meter, names = Meter(), [operation_of(MUKUMMER, role).name for role in Role]
     with (
         serve(build("avr")) as board,
         meter.plugged(board.port) as port,
         uart.connect(port, stack=False) as device,
     ):
-        result = validate(timed := Stopwatch(device), Plan())
+        result = validate(timed := Stopwatch(device), Plan(names))
     assert result.exit_code == 0 and not result.skipped
     assert meter.total > 100_000 and timed.cycles > 100e6
     cycles = timed.cycles + HARNESS_CYCLES_PER_BYTE * meter.total
@@ -57,17 +58,18 @@ def test_our_firmware_is_validated_within_ten_minutes():
     assert meter.total / BYTES_PER_SECOND + cycles / CLOCK_HZ < TEN_MINUTES
 
 
-@pytest.mark.slow
-def test_a_device_with_no_field_operation_gets_the_slow_cases_within_a_quarter_of_an_hour():
+def test_a_device_as_slow_as_the_papers_gets_the_slow_cases_of_its_first_operation_alone():
     paper = {name: cost.cycles for name, cost in PUBLISHED["avr"][0].operations.items()}
-    paper |= {"scalarmult": paper["dh_exchange"], "sign": paper["keygen"] + paper["sign"]}
+    paper |= {"sign": paper["keygen"] + paper["sign"]}
     device = Model(
-        paper, lambda op, inputs, placement, reply: replace(reply, cycles=paper[op.name])
+        paper,
+        lambda op, inputs, placement, reply: replace(reply, cycles=paper[op.name]),
+        clock_hz=int(CLOCK_HZ),
     )
     result = validate(timed := Stopwatch(device), Plan())
     assert result.exit_code == 0
     run = {tally.operation.name: tally.passed for tally in result.tallies}
-    suites = [suite(OPERATIONS[name], longest=device.identity.max_message) for name in paper]
-    assert [run[name] for name in paper] == list(map(len, suites))
-    assert run["scalarmult_iterated"] == 1
-    assert timed.cycles / CLOCK_HZ < 1.5 * TEN_MINUTES - 30  # Its bytes take under 30 s.
+    sizes = {name: suite(OPERATIONS[name], longest=512).size for name in paper}
+    assert run["dh_exchange"] == sizes["dh_exchange"](full=True)
+    assert run["verify"] == sizes["verify"](full=False) < sizes["verify"](full=True)
+    assert timed.cycles / CLOCK_HZ < 1.25 * TEN_MINUTES  # Here even a refusal takes the full time.
