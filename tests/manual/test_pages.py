@@ -54,7 +54,7 @@ def parse(words):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_and_links_exist(page):
-    script = "".join(blocks(page, "(?:sh|console)")).replace("\\\n", "")
+    script = "".join(blocks(page, "sh") + blocks(page, "console")).replace("\\\n", "")
     for line in re.findall(r"^(?:\$ )?pymukummer ([^#<>|&\n]*)", script, re.M):
         parse(shlex.split(line))
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
