@@ -94,9 +94,17 @@ class Bootloader:
         skipper = Skipper(machine, "boot", ())
         assert not self._has_started(machine)
         steps = self._steps(skipper.trace, visits)
-        tries = skipper.tries(steps, limit)
-        escaped = [step for step, *_ in tries if self._has_started(machine)]
-        return len(steps), sorted({self._executable.locate(skipper.trace[s]) for s in escaped})
+        suspects = [step for step, *_ in skipper.tries(steps, limit) if self._has_started(machine)]
+        # The tries share the AVR's EEPROM, which one of them may have spoilt.
+        escapes = [
+            skipper.trace[step] for step in suspects if self._escapes_alone(attack, step, limit)
+        ]
+        return len(steps), sorted(set(map(self._executable.locate, escapes)))
+
+    def _escapes_alone(self, attack, step, limit):
+        machine = self._machine(attack)
+        next(Skipper(machine, "boot", ()).tries([step], limit))
+        return self._has_started(machine)
 
     def _steps(self, trace, visits):
         """The work on the curve is left out, since the campaigns on mk_verify cover it."""

@@ -16,7 +16,7 @@ SECRET = bytes(range(32))
 KEY = sig.keygen(SECRET)
 FLASH = range(256 * 1024)
 # For each chip: where the application begins, and where its manifest lies.
-SLOTS = {"atmega2560": range(0x37F00), "microbit": range(0x6000, 0x3FF00)}
+SLOTS = {"atmega2560": range(0x100, 0x37F00), "microbit": range(0x6000, 0x3FF00)}
 
 
 class Example:

@@ -47,6 +47,12 @@ int main(void)
     for (;;) {}
 }
 """
+HANDLES_AN_INTERRUPT = r"""
+#include <avr/interrupt.h>
+#include "chip.h"
+ISR(TIMER1_OVF_vect) { chip_print("handled\n"); }
+int main(void) { TIMSK1 = 1 << TOIE1; TCCR1B = 1 << CS10; sei(); for (;;) {} }
+"""
 HANDLES_AN_EXCEPTION = r"""
 #include "chip.h"
 void exception(void) { chip_print("handled\n"); }
@@ -100,8 +106,10 @@ def test_the_least_version_survives_a_power_cut_and_the_product_counts(tmp_path,
     ("chip", "application", "printed"),
     [
         ("atmega2560", RESETS_ITSELF, ["first", "after the watchdog"]),
+        ("atmega2560", HANDLES_AN_INTERRUPT, ["handled"]),
         ("microbit", HANDLES_AN_EXCEPTION, ["handled"]),
     ],
+    ids=["watchdog", "interrupt", "exception"],
 )
 def test_the_chips_own_ways(tmp_path, chip, application, printed):
     example = Example(tmp_path, chip)
@@ -123,7 +131,7 @@ def test_the_smallest_application_is_signed_and_one_too_large_is_not(tmp_path, c
 @slow
 def test_the_changelogs_step_converts_an_image_for_the_earlier_example(tmp_path):
     example = Example(tmp_path, "atmega2560")
-    example.make()
+    example.make("APPLICATION_START=0")
     slot = example.contents("application.hex").read(range(102_400))
     old = intel_hex.encode([Region(0, slot + sig.sign(KEY, slot))])
     (example.built / "old.hex").write_bytes(b"".join(old))

@@ -23,19 +23,19 @@ LIBRARY = ../../src
 ifeq ($(CHIP),atmega2560)
 TOOLS = avr-
 CPU = -mmcu=atmega2560 -mrelax
-APPLICATION_START = 0
-APPLICATION_SIZE = 0x37f00
+APPLICATION_START = 0x100
+SLOT_END = 0x37f00
 # The library does not fit the boot section, so that holds only a jump to the code just below it.
 BOOTLOADER_FLAGS = -Wl,--section-start=.text=0x38000,--section-start=.boot=0x3e000,-u,boot_section \
-    -Wl,--defsym=__TEXT_REGION_LENGTH__=0x3e000
+    -Wl,--section-start=.first_page=0,-u,first_page,--defsym=__TEXT_REGION_LENGTH__=0x3e000
 # The last 16 bytes of EEPROM are the bootloader's.
-APPLICATION_FLAGS = -Wl,--defsym=__EEPROM_REGION_LENGTH__=4080
+APPLICATION_FLAGS = -Wl,--section-start=.text=$(APPLICATION_START),--defsym=__EEPROM_REGION_LENGTH__=4080
 NOT_FLASH = -R .eeprom -R .fuse -R .lock -R .signature
 else ifeq ($(CHIP),microbit)
 TOOLS = arm-none-eabi-
 CPU = -mcpu=cortex-m0 -mthumb -nostartfiles --specs=nano.specs --specs=nosys.specs -Tmicrobit.ld
 APPLICATION_START = 0x6000
-APPLICATION_SIZE = 0x39f00
+SLOT_END = 0x3ff00
 # The two pages below the application hold the least version.
 BOOTLOADER_FLAGS = -ffreestanding -Wl,--defsym=START=0,--defsym=SIZE=$(APPLICATION_START)-2048
 APPLICATION_FLAGS = -Wl,--defsym=START=$(APPLICATION_START),--defsym=SIZE=$(APPLICATION_SIZE)
@@ -43,6 +43,7 @@ else
 $(error CHIP is atmega2560 or microbit)
 endif
 
+APPLICATION_SIZE = $(shell echo $$(($(SLOT_END) - $(APPLICATION_START))))
 COMPILE = $(TOOLS)gcc $(CPU) -Os -Wall -Wextra -ffunction-sections -fdata-sections -Wl,--gc-sections \
     -DAPPLICATION_START=$(APPLICATION_START)UL -DAPPLICATION_SIZE=$(APPLICATION_SIZE)UL
 SECRET = -s "$(KEY)" $(if $(PASSPHRASE_FILE),--passphrase-file "$(PASSPHRASE_FILE)")

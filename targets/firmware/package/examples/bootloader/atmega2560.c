@@ -26,6 +26,23 @@ __attribute__((naked, used, section(".boot"))) void boot_section(void)
     __asm__ volatile("jmp __vectors");
 }
 
+/* A glitch that upsets the stack most often makes the CPU return to address 0, which therefore must
+ * not be the application's. This table starts the check again, and passes the interrupts on. */
+#if APPLICATION_START != 0
+__attribute__((naked, used, section(".first_page"))) void first_page(void)
+{
+    __asm__ volatile("jmp __vectors\n\t"
+                     ".set .Lvector, %0\n\t"
+                     ".rept %1\n\t"
+                     ".set .Lvector, .Lvector + 4\n\t"
+                     "jmp .Lvector\n\t"
+                     ".endr\n\t"
+                     ".balignw 256, 0xcfff" /* endless loops, as erased words would lead on */
+                     :
+                     : "n"(APPLICATION_START), "n"(_VECTORS_SIZE / 4 - 1));
+}
+#endif
+
 /* After a watchdog reset the watchdog stays on, and would fire again within 16 ms. Its longest
  * period is chosen too, since the WDTON fuse may forbid turning it off. */
 void chip_init(void)

@@ -18,18 +18,23 @@
 /* The hash is fastest on whole blocks. */
 #define PIECE_SIZE (4 * MK_IMAGE_BLOCK_BYTES)
 
+/* These are not on the stack. An AVR reaches into a large frame by moving its frame pointer, and one
+ * skip would then send both tests of the verdict to the wrong place. */
+static uint8_t manifest[MK_MANIFEST_BYTES] __attribute__((aligned(4)));
+static uint32_t piece[PIECE_SIZE / 4];
+static mk_image image;
+static volatile int verdict = MK_REFUSED;
 volatile uint8_t approval;
 
 /* Hashes the image where it lies, and returns the address up to which a second reading agreed. */
-static uint32_t hash_application(mk_image *image, uint32_t length)
+static uint32_t hash_application(uint32_t length)
 {
-    uint32_t piece[PIECE_SIZE / 4];
     volatile uint32_t confirmed = APPLICATION_START;
 
     for (uint32_t done = 0; done < length; done += PIECE_SIZE) {
         size_t size = length - done < PIECE_SIZE ? (size_t)(length - done) : PIECE_SIZE;
         chip_read_flash(piece, APPLICATION_START + done, size);
-        if (mk_image_update(image, (const uint8_t *)piece, size) != MK_OK ||
+        if (mk_image_update(&image, (const uint8_t *)piece, size) != MK_OK ||
             chip_compare_flash(piece, confirmed, size) != 0)
             break;
         confirmed += size;
@@ -46,14 +51,11 @@ __attribute__((noinline)) void boot(void)
         .product = PRODUCT,
         .min_version = least_version(),
     };
-    uint8_t manifest[MK_MANIFEST_BYTES] __attribute__((aligned(4)));
-    mk_image image = {0};
-    volatile int verdict = MK_REFUSED;
 
     chip_read_flash(manifest, MANIFEST_ADDRESS, sizeof manifest);
     if (mk_image_init(&image, mk_signing_public_key, &policy, manifest) != MK_OK)
         return;
-    uint32_t end = hash_application(&image, mk_image_length(manifest));
+    uint32_t end = hash_application(mk_image_length(manifest));
     verdict = mk_image_final(&image);
 
     /* A glitch can defeat one of these tests, but then the others still have a sound image. */
