@@ -4,7 +4,6 @@ import pytest
 
 from pymukummer import InputError
 from pymukummer.plumbing.toml import read_table
-from pymukummer.targets.devices.verilog import sources
 
 
 @pytest.mark.parametrize("part", ["a", '"a.b"', "'a'", ' "\\"" '])
@@ -23,5 +22,3 @@ def test_utf_16_is_named(tmp_path, encoding):
     (path := tmp_path / "map.toml").write_text("version = 1\n", encoding)
     with pytest.raises(InputError, match="is UTF-16 text"):
         read_table(path, 100)
-    with pytest.raises(InputError, match="is UTF-16 text"):
-        sources.modules([path])

@@ -25,7 +25,9 @@ def with_module(folder, name, source, *arguments):
 @pytest.mark.parametrize("name", ["gmpy2", "click", "rich", "sympy"])
 @pytest.mark.parametrize("source", ["import a_missing_library", "raise RuntimeError('bad')", "def"])
 def test_a_broken_dependency(tmp_path, name, source):
-    done = with_module(tmp_path, name, source, "prove", "--list")
+    done = with_module(
+        tmp_path, name, source, *(["prove", "--list"] if name == "sympy" else ["costs"])
+    )
     assert done.returncode == 2 and len(done.stderr.splitlines()) == 1
     assert "does not load" in done.stderr and "Reinstall" in done.stderr
 

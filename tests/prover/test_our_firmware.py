@@ -113,7 +113,7 @@ def test_the_proof_alone_notices_a_carry_dropped_in_the_ladder(rng):
     ("name", "edit"),
     [
         # The second round runs half as often, which only a rare spare bit shows.
-        ("scalar_reduce", ("extra % (32 / DIGIT_BITS) == 0", "extra % (128 / DIGIT_BITS) == 0")),
+        ("scalar_reduce", ("? 32 / DIGIT_BITS : 1)", "? 128 / DIGIT_BITS : 4)")),
         ("scalar_reduce_short", ("add_scaled(x, N, subtract_multiple(x, N, 1));", "")),
     ],
 )

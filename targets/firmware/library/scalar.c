@@ -10,6 +10,9 @@ typedef uint16_t two_digits;
 #elif MK_LIMB_BITS == 32 && (MK_MULTIPLIER_BITS < 32 || defined(MK_CARRIES_BY_LOGIC))
 typedef uint16_t digit;
 typedef uint32_t two_digits;
+#elif MK_LIMB_BITS == 64 && !defined(MK_COUNTERMEASURES) /* A blind is not whole 64-bit digits. */
+typedef uint64_t digit;
+__extension__ typedef unsigned __int128 two_digits;
 #else
 typedef uint32_t digit;
 typedef uint64_t two_digits;
@@ -102,7 +105,8 @@ static MK_NOINLINE void reduce(digit x[DIGITS])
  *
  * M = 64 N is within 2^192 of 2^256. So taking t M from a number with the leading digit t leaves
  * little more than 2^256 at worst: a spare 1 above a digit 0, for which the next t is all ones.
- * The excess grows by a digit each time, so a second round clears it after every 32 bits. */
+ * The excess grows by a digit each time, so a second round clears it after every 32 bits. A
+ * digit of 64 bits leaves less than 2^257, which one more M brings below 2^256. */
 static MK_NOINLINE void reduce_long(digit *x, uint8_t extra)
 {
     digit M[DIGITS], spare = 0;
@@ -111,7 +115,7 @@ static MK_NOINLINE void reduce_long(digit *x, uint8_t extra)
     while (extra--) {
         digit leading = x[extra + DIGITS];
         spare = (digit)(leading - subtract_multiple(x + extra, M, (digit)(leading - spare)));
-        if (extra % (32 / DIGIT_BITS) == 0) {
+        if (extra % (DIGIT_BITS < 32 ? 32 / DIGIT_BITS : 1) == 0) {
             subtract_multiple(x + extra, M, spare);
             spare = 0;
         }

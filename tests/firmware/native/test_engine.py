@@ -130,6 +130,15 @@ def test_a_prepared_key_gives_the_models_verdicts():
     assert verdicts[True, False] == 0 and min(verdicts[True, True], verdicts[False, True]) > 5
 
 
+def test_the_wide_reduction_carries_between_64_bit_digits(rng):
+    near_the_order = [N * 64 >> shift & 2**64 - 1 for shift in (0, 64, 128, 192)]
+    digits = [0, 1, 2**63, 2**64 - 2, 2**64 - 1, *near_the_order]
+    for _ in range(20_000):
+        wide = b"".join(le(digit, 8) for digit in rng.choices(digits, k=8))
+        even = int.from_bytes(wide, "little") % N & ~1
+        assert _native.dh_secret(wide) == (le(even, 32) if even else None)
+
+
 def test_an_uncovered_nonce_is_an_error():
     with pytest.raises(pymukummer.RefusedError, match="scalar 0, 1 or N - 1"):
         NATIVE.commit(bytes(64))
