@@ -47,7 +47,9 @@ def built(name):
             tools.run([compiler, *_COMMON, *arguments], 300, cwd=work)
 
         run(*flags, "-pedantic", "-c", EXTENSION / "engine.c")
-        run(*sanitizers, "-shared", "engine.o", EXTENSION / "module.c", GLUE, "-o", "_native.so")
+        # The harness also verifies images, which the extension leaves to Python.
+        others = EXTENSION / "module.c", GLUE, LIBRARY / "image.c"
+        run(*sanitizers, "-shared", "engine.o", *others, "-o", "_native.so")
         if not sanitizers:
             run("-O1", "engine.o", HERE / "secrets.c", "-o", "secrets")
 
