@@ -115,9 +115,8 @@ native = Extension(
         path.as_posix() for top in (LIBRARY, Path("extension")) for path in top.rglob("*.[ch]")
     ],
     include_dirs=[str(LIBRARY)],
-    extra_compile_args=["-O3", "-fvisibility=hidden"],
-    define_macros=[("MK_LIMB64", "1"), ("MK_FAST", "1")]
-    + ([("Py_LIMITED_API", "0x030B0000")] if STABLE else []),
+    extra_compile_args=["-O3", "-fvisibility=hidden", "-include", "extension/switches.h"],
+    define_macros=[("Py_LIMITED_API", "0x030B0000")] if STABLE else [],
     py_limited_api=STABLE,
     # If it cannot be built, everything that needs no secret key still works.
     optional=BACKEND != "native",

@@ -2,13 +2,7 @@
 #ifndef ENGINE_H
 #define ENGINE_H
 
-#define MK_LIMB64 1
-#define MK_FAST 1
-
-/* Nobody glitches a computer that runs Python, but its memory can still fail. So the extension keeps
- * the checks of the key and of the point, and computes nothing twice. */
-#define MK_UNCHECKED 1
-#define MK_CHECKS_POINTS 1
+#include "switches.h"
 
 /* A 32-bit CPU has no such type, and gets the library's portable back end. */
 #ifdef __SIZEOF_INT128__

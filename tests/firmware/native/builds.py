@@ -27,7 +27,7 @@ BUILDS = {
 }
 _COMMON = [
     *("-std=c99", "-Wall", "-Wextra", "-Werror", "-fPIC", "-fno-semantic-interposition"),
-    *("-DMK_LIMB64", "-DMK_FAST", f"-I{LIBRARY}", f"-I{GLUE.parent}", f"-I{EXTENSION}"),
+    *(f"-include{EXTENSION / 'switches.h'}", f"-I{LIBRARY}", f"-I{GLUE.parent}", f"-I{EXTENSION}"),
     "-DPy_LIMITED_API=0x030B0000",
     f"-I{sysconfig.get_path('include')}",
 ]

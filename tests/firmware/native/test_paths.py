@@ -23,7 +23,8 @@ from tools.builds.host_library import mistakes
 
 import support
 
-OPTIMISED = ("gcc", "clang", "plain", "emulated")
+_OTHERS = [pytest.param(name, marks=pytest.mark.slow) for name in ("clang", "plain", "emulated")]
+OPTIMISED = ["gcc", *_OTHERS]
 LIMITS = [0, 1, 2, 2**64 - 1, 2**64, Q - 1, Q, Q + 1, Q + 2, 2**128 - 2**64, 2 * Q, 2 * Q + 1]
 
 
@@ -86,6 +87,7 @@ def in_a_new_process(script, *arguments, **environment):
     return tools.run([sys.executable, "-c", script, *arguments], 500, env=os.environ | environment)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("build", "paths"), [("sanitized", "scalar avx2 ifma"), ("sanitized plain", "scalar")]
 )
@@ -118,6 +120,7 @@ def test_the_best_path_of_this_cpu_is_chosen():
     assert builds.module("gcc").paths()[-1] == builds.module("clang").paths()[-1] == best
 
 
+@pytest.mark.slow
 def test_ifma_is_chosen_only_if_it_agrees_with_the_scalar_ladder():
     assert builds.module("emulated").paths()[-1] == "ifma"
     script = "from firmware.native import builds; print(*builds.module('emulated').paths())"
@@ -132,7 +135,7 @@ def test_no_branch_or_address_depends_on_a_secret(build):
     assert int(tools.run(command, 300)) == len(paths if build == "emulated" else paths - {"ifma"})
 
 
-@pytest.mark.parametrize("build", ["gcc", "clang", "plain"])
+@pytest.mark.parametrize("build", OPTIMISED[:-1])
 def test_no_secret_stays_on_the_stack(build):
     assert int(tools.run([builds.built(build) / "secrets"], 60)) == len(
         builds.module(build).paths()
