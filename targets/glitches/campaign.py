@@ -22,7 +22,7 @@ DEFAULT_SKIPS = 2000
 FEW = 4  # an instruction that runs at most this often in a call is skipped every time
 
 _PATIENCE = 2  # a try that takes this many times as long as an honest request is a hang
-_SPARSEST = 20  # the sample takes at most one in this many of a call's instructions
+_SPARSEST = 8  # the sample takes at most one in this many of a call's instructions
 
 
 class Outcome(StrEnum):

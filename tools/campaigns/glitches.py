@@ -1,8 +1,9 @@
-"""The tables in docs/evidence/side-channels.md: campaigns of skipped instructions on our firmware.
+"""The tables of docs/evidence/side-channels.md: campaigns of skipped instructions on our firmware.
 
-    python -m tools.campaigns.glitches [CPU PROFILE BUILD OPERATION SAMPLE]
+    python -m tools.campaigns.glitches [CPU PROFILE OPERATION SAMPLE [SWITCH...]]
 
-With no arguments it runs every row, which takes about half an hour.
+With no arguments it runs every row, which takes about a quarter of an hour. A switch is a field of
+`Build`, such as `unchecked`. It exits 1 if anything gets out of a checked build.
 """
 
 import sys
@@ -11,55 +12,46 @@ from pymukummer.targets.bench.library import libraries
 from pymukummer.targets.glitches import Campaign, Outcome, subjects
 from pymukummer.targets.toolchain.build import build
 
-# The last figure is the sample from loops. The rare instructions are always skipped too.
+CPUS = "avr", "m0", "m4"
+
+# The number is the sample from loops. The rare instructions are always skipped too, and verifying
+# skips them for each of its many bad signatures.
 ROWS = [
-    ("avr", "fast", "plain", "sign", 19500),
-    ("avr", "small", "plain", "sign", 2000),
-    ("m0", "fast", "plain", "sign", 19500),
-    ("m0", "small", "plain", "sign", 2000),
-    ("m0", "fast", "plain", "verify", 2000),
-    ("m0", "fast", "plain", "qdsa_sign", 2000),
-    ("avr", "fast", "hardened", "sign", 17500),
-    ("avr", "small", "hardened", "sign", 17800),
-    ("m0", "fast", "hardened", "sign", 19000),
-    ("m0", "small", "hardened", "sign", 19000),
-    ("m4", "fast", "hardened", "sign", 2000),
-    ("m4", "small", "hardened", "sign", 2000),
-    ("avr", "fast", "hardened", "verify", 8000),
-    ("avr", "small", "hardened", "verify", 11000),
-    ("m0", "fast", "hardened", "verify", 13000),
-    ("m0", "small", "hardened", "verify", 14200),
-    ("m4", "fast", "hardened", "verify", 2000),
-    ("m4", "small", "hardened", "verify", 2000),
-    ("avr", "fast", "hardened", "verify_in_pieces", 2000),
-    ("m0", "fast", "hardened", "verify_in_pieces", 10000),
-    ("avr", "fast", "hardened", "verify_prepared", 8500),
-    ("m0", "fast", "hardened", "verify_prepared", 14500),
-    ("avr", "fast", "hardened", "keygen", 18000),
-    ("m0", "fast", "hardened", "keygen", 19000),
-    ("avr", "fast", "hardened", "qdsa_sign", 18000),
-    ("m0", "fast", "hardened", "qdsa_sign", 19000),
-    ("avr", "fast", "hardened", "qdsa_verify", 11500),
-    ("m0", "fast", "hardened", "qdsa_verify", 15500),
+    *((cpu, "fast", name, 19_000) for cpu in CPUS for name in ("keygen", "sign")),
+    *((cpu, "fast", "verify", 3000) for cpu in CPUS),
+    *((cpu, "small", "sign", 1000) for cpu in CPUS),
+    ("m4", "small", "verify", 1000),
+    ("m4", "fast", "sign_in_pieces", 2000),
+    ("m4", "fast", "verify_in_pieces", 1000),
+    ("m4", "fast", "verify_prepared", 1000),
+    ("m4", "fast", "qdsa_sign", 2000),
+    ("m4", "fast", "qdsa_verify", 1000),
+    ("m4", "small", "sign", 2000, "countermeasures"),
+    ("rv32", "fast", "sign", 2000),
+    ("m0", "fast", "sign", 2000, "unchecked"),
+    ("m4", "fast", "verify", 1000, "unchecked"),
 ]
 
 
-def measure(cpu: str, profile: str, kind: str, name: str, sample: str) -> None:
-    switches = {switch: switch in kind for switch in ("hardened", "countermeasures")}
-    image = build(cpu, profile=profile, **switches)
-    ((library, _),) = libraries(image, [name])
-    (subject,) = subjects(library, [name], image)
+def holds(cpu: str, profile: str, name: str, sample: str, *switches: str) -> bool:
+    """Prints one row. It returns False if a checked build let something out."""
+    image = build(cpu, profile=profile, **dict.fromkeys(switches, True))
+    ((device, _),) = libraries(image, [name])
+    (subject,) = subjects(device, [name], image)
     campaign = Campaign(subject, int(sample)).run()
     counts = campaign.skips, *(campaign.outcomes[outcome] for outcome in Outcome)
-    keys = f"{campaign.keys_revealed:,}" if campaign.is_of_signing else ""
-    cells = cpu, profile, kind, f"`{name}`", *(f"{n:,}" for n in counts), keys
-    print("|", " | ".join(cells), "|", flush=True)
+    cells = cpu, ", ".join((profile, *switches)), f"`{name}`", *(f"{n:,}" for n in counts)
+    keys = f" ({campaign.keys_revealed:,} reveal the key)" if campaign.keys_revealed else ""
+    print(f"| {' | '.join(cells)}{keys} |", flush=True)
+    if image.build.unchecked:
+        return True
     for comment in campaign.accepted_anyway:
         print("accepted with no skip:", comment, file=sys.stderr)
-    for escape in campaign.escapes if image.build.hardened else ():
+    for escape in campaign.escapes:
         print("got out:", escape.place, escape.attempt, file=sys.stderr)
+    return not campaign.let_something_out
 
 
 if __name__ == "__main__":
-    for row in [sys.argv[1:]] if sys.argv[1:] else ROWS:
-        measure(*map(str, row))
+    results = [holds(*map(str, row)) for row in ([sys.argv[1:]] if sys.argv[1:] else ROWS)]
+    sys.exit(not all(results))

@@ -89,8 +89,8 @@ def _is_on_curve(F: Field, P: Vector) -> tuple[Vector, Bit]:
 
 
 def _is_on_surface(F: Field, P: Vector) -> tuple[Vector, Bit]:
-    """A point of zeros fits the surface's equation, so no coordinate may be zero."""
-    return P, kummer.is_on_surface(F, P) & kummer.is_wrappable(F, P)
+    """A point of zeros fits the surface's equation, so the first coordinate may not be zero."""
+    return P, kummer.is_on_surface(F, P) & field.all_nonzero(F, P[0])
 
 
 def _comb_shift(F: Field, P: Vector) -> Vector:

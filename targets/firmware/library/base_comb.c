@@ -134,7 +134,7 @@ uint8_t mk_kummer_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], mk_witness
 }
 
 /* The echoed word of the v0 of entry `index` of a table. It reads that word of every entry. */
-static uint32_t scan_traces(uint8_t table, uint8_t index)
+static MK_NOINLINE uint32_t scan_traces(uint8_t table, uint8_t index)
 {
     mk_flash_address at = MK_FLASH_ADDRESS(mk_comb_tables) + 3 * sizeof(mk_fe) + 4 * ECHOED_WORD +
                           table * (MK_COMB_ENTRIES * MK_ENTRY_BYTES);
@@ -162,7 +162,8 @@ static uint32_t scan_traces(uint8_t table, uint8_t index)
         MK_UNROLLED
         for (uint8_t i = 0; i < 4; i++, turn <<= 1) {
             uint32_t mask = 0 - (turn >> 31);
-            __asm__("" : "+r"(mask)); /* or a compiler might branch on it */
+            /* Otherwise a compiler might branch on the mask, or keep four of them and spill. */
+            __asm__("" : "+r"(mask), "+r"(turn), "+r"(found));
             found |= *(const mk_word *)(const void *)(at + i * MK_ENTRY_BYTES) & mask;
         }
     }

@@ -42,7 +42,8 @@ typedef struct {
 #define MK_CHUNK_BYTES (16 * sizeof(mk_limb))
 
 /* The stack that the arrays of the steps take. */
-#define MK_SPONGES_STACK(count) ((count) * sizeof(mk_shake) + MK_KECCAK_STACK)
+#define MK_SPONGES_STACK(count) \
+    ((count) * sizeof(mk_shake) + MK_MAX(MK_KECCAK_STACK, MK_CHUNK_BYTES))
 #define MK_COMMIT_STACK (MK_MULTIPLY_BASE_SLOTS * sizeof(mk_fe) + MK_BASE_STACK)
 #define MK_RESPOND_STACK (sizeof(mk_shake) + MK_SHARES_STACK)
 #define MK_SIGN_STACK(sponges) \

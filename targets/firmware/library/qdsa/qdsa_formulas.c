@@ -651,14 +651,8 @@ const uint8_t mk_formula_qdsa_is_on_surface[] MK_FLASH = {
     MK_STEP(MK_SUB, 4, 4, 5),                   /* t26 = left - right; in is_on_surface */
     MK_STEP(MK_IS_ZERO, 0, 4, 0),               /* t27 = (t26 == 0) */
     MK_STEP(MK_IS_ZERO, 1, 0, 0),               /* t28 = (xP[0] == 0) */
-    MK_STEP(MK_IS_ZERO, 2, 1, 0),               /* t29 = (xP[1] == 0) */
-    MK_STEP(MK_OR, 1, 1, 2),                    /* t30 = t28 or t29 */
-    MK_STEP(MK_IS_ZERO, 2, 2, 0),               /* t31 = (xP[2] == 0) */
-    MK_STEP(MK_OR, 1, 1, 2),                    /* t32 = t30 or t31 */
-    MK_STEP(MK_IS_ZERO, 2, 3, 0),               /* t33 = (xP[3] == 0) */
-    MK_STEP(MK_OR, 1, 1, 2),                    /* t34 = t32 or t33 */
     MK_STEP(MK_SET, 2, 1, 0),                   /* 1 */
-    MK_STEP(MK_XOR, 1, 1, 2),                   /* t35 = t34 xor 1 */
-    MK_STEP(MK_AND, 0, 0, 1),                   /* t36 = t27 and t35 */
-    MK_STEP(MK_END, 0, 1, 0),                   /* return xP[0], xP[1], xP[2], xP[3], t36 */
+    MK_STEP(MK_XOR, 1, 1, 2),                   /* t29 = t28 xor 1 */
+    MK_STEP(MK_AND, 0, 0, 1),                   /* t30 = t27 and t29 */
+    MK_STEP(MK_END, 0, 1, 0),                   /* return xP[0], xP[1], xP[2], xP[3], t30 */
 };

@@ -21,11 +21,13 @@ static MK_NOINLINE void mk_qdsa_commit(mk_signing *job)
                       MK_MAX(4 + MK_QDSA_COMPRESS_SLOTS, MK_QDSA_IS_ON_SURFACE_SLOTS))];
     uint8_t ok = mk_kummer_base(slot, job->view[MK_FIRST].scalar, &job->witness);
     compress_copy(job->view[MK_FIRST].point, slot);
-    if (MK_CHECKS_POINTS) {
+    if (MK_CHECKS_POINTS)
         ok &= mk_run(slot, mk_formula_qdsa_is_on_surface, 0);
-        /* A ladder whose result is lost leaves the identity, with which it began. */
+#ifndef MK_SECRETS_BY_COMB
+    /* A ladder whose result is lost leaves the identity, with which it began. */
+    if (MK_CHECKS_POINTS)
         ok &= mk_run(slot, mk_formula_qdsa_has_large_order, 0);
-    }
+#endif
     if (MK_CHECKED)
         compress_copy(job->view[MK_SECOND].point, slot);
     job->view[MK_FIRST].ok &= ok;

@@ -55,7 +55,7 @@ static MK_NOINLINE uint8_t multiply_key_var(mk_fe *slot, const mk_claim *claim)
 }
 
 /* A point of zeros would pass any check, and an [h]Q of small order would leave the key out. No
- * signature that anyone can find has either, or any zero coordinate. */
+ * signature that anyone can find has either, or a first coordinate of zero. */
 static MK_NOINLINE uint8_t are_sound(mk_fe *slot, const uint8_t *signature)
 {
     mk_fe *copy = slot + COPIES;
