@@ -122,7 +122,7 @@ class Campaign:
             sequels: dict[Values, tuple[Call, Values | None]] = {}
             for done, (step, ending, call) in enumerate(skipper.tries(steps, self._limit)):
                 self.progress(task, done, len(steps))
-                overwrote_key = ending is Ending.RETURNED and staged.key() != key
+                overwrote_key = ending is Ending.RETURNED and not place and staged.key() != key
                 if ending is Ending.RETURNED and staged.calls[place + 1 :]:
                     call, outputs = self._finish(staged, place + 1, sequels)
                 else:
@@ -143,6 +143,7 @@ class Campaign:
     ) -> tuple[Call, Values | None]:
         """The last of the calls that remain, and its outputs. They depend only on the variables and
         buffers, which most tries leave in one of a few ways."""
+        staged.fetch_pieces()
         memory = tuple(content for _, content in staged.machine.snapshot(stack=0))
         if memory not in known:
             last = self._call_each(staged, first)[-1]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from pymukummer.analysis.published import PREPARED
 from pymukummer.comb import prepared
@@ -32,7 +32,9 @@ class Staged(NamedTuple):
     machine: Machine
     calls: _Calls
     outputs: Callable[[Call], Values | None]  # after the last call; None for a refusal
-    key_places: Sequence[range] = ()  # where the caller keeps its key, which no call may change
+    key_places: Sequence[range] = ()  # The first call is given a key here, and may not change it.
+    # A caller fetches each piece of a message anew, so no earlier call can have changed it.
+    fetch_pieces: Callable[[], object] = lambda: None
 
     def key(self) -> list[bytes]:
         return [self.machine.read(place.start, len(place)) for place in self.key_places]
@@ -121,9 +123,13 @@ def _prepared(key: PreparedKey, inputs: Values) -> Staged:
     return Staged(key.machine, [("mk_verify_prepared", arguments)], _verdict)
 
 
+def _halves(message: bytes) -> Values:
+    return message[: len(message) // 2], message[len(message) // 2 :]
+
+
 def _reading(machine: Machine, symbol: str, state: int, message: bytes) -> _Calls:
     """The calls that give a message in two halves."""
-    halves = message[: len(message) // 2], message[len(message) // 2 :]
+    halves = _halves(message)
     return [(f"{symbol}_update", (state, machine.allocate(half), len(half))) for half in halves]
 
 
@@ -160,4 +166,8 @@ def _sign_in_pieces(machine: Machine, symbol: str, inputs: Values) -> Staged:
     def outputs(call: Call) -> Values | None:
         return None if call.value else (machine.read(signature, MUKUMMER.signature_size),)
 
-    return Staged(machine, calls, outputs, [range(key, key + len(stored))])
+    def fetch_pieces() -> None:
+        for (_, (_, address, _)), half in zip(reading, _halves(message), strict=True):
+            machine.write(cast(int, address), half)
+
+    return Staged(machine, calls, outputs, [range(key, key + len(stored))], fetch_pieces)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 from pymukummer.analysis.published import (
-    PAPER_STACK,
     PREPARED,
     QDSA_PUBLISHED,
     Cost,
@@ -24,14 +23,20 @@ class Limit:
 _MOST_STACK = 1500
 _ANY = (_MOST_STACK,) * 4
 
-# Cycles and bytes of stack in the order of SCHEME, then bytes of flash.
+# The paper's stack, except that the checks take more to make a key, and on AVR to sign.
+_AVR_STACK = 429, 1136, 984, 992
+_M0_STACK = 584, 1360, 1360, 1432
+
+# Cycles and bytes of stack in the order of SCHEME, then bytes of flash. The checks against glitches
+# may add 20% to making a key and signing, 6% to verifying and 2,560 bytes to what the release 0.1.0
+# took; on the M4, 30% and 10%.
 _MOST = {
-    ("avr", "small"): ((7_600_000, 8_400_000, 8_400_000, 13_000_000), PAPER_STACK["avr"], 20_242),
-    ("avr", "fast"): ((7_600_000, 4_500_000, 4_500_000, 9_500_000), _ANY, 65_536),
-    ("m0", "small"): ((2_150_000, 2_350_000, 2_350_000, 3_700_000), PAPER_STACK["m0"], 19_606),
-    ("m0", "fast"): ((2_150_000, 1_350_000, 1_350_000, 2_700_000), _ANY, 53_248),
-    ("m4", "small"): ((360_000, 490_000, 490_000, 680_000), _ANY, 14_000),
-    ("m4", "fast"): ((360_000, 255_000, 255_000, 340_000), _ANY, 65_536),
+    ("avr", "small"): ((6_260_000, 7_816_000, 8_034_000, 11_242_000), _AVR_STACK, 20_724),
+    ("avr", "fast"): ((6_260_000, 3_242_000, 3_443_000, 6_470_000), _ANY, 61_604),
+    ("m0", "small"): ((1_490_000, 1_857_000, 1_909_000, 2_677_000), _M0_STACK, 16_744),
+    ("m0", "fast"): ((1_490_000, 794_000, 846_000, 1_590_000), _ANY, 51_000),
+    ("m4", "small"): ((360_000, 497_000, 525_000, 684_000), _ANY, 14_064),
+    ("m4", "fast"): ((302_000, 231_000, 257_000, 343_000), _ANY, 53_968),
     ("rv32", "small"): ((1_100_000, 1_400_000, 1_400_000, 2_000_000), _ANY, 24_576),
     ("rv32", "fast"): ((1_100_000, 520_000, 520_000, 1_000_000), _ANY, 65_536),
 }

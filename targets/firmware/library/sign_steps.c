@@ -28,8 +28,9 @@ void mk_check_input(mk_view *view)
 }
 
 /* The views' points differ until they are computed, so that they never agree on what the stack held. */
-MK_NOINLINE void mk_begin(mk_signing *job, uint8_t scheme)
+void MK_FENCED(mk_begin)(mk_signing *job, uint8_t scheme)
 {
+    MK_FENCE();
     for (uint8_t i = 0; i < MK_VIEWS; i++) {
         mk_view *view = job->view + i;
         view->scheme = scheme;
@@ -60,6 +61,8 @@ static MK_NOINLINE void mk_read_key(mk_view *view, void *part, uint8_t first)
 {
     uint32_t difference = mk_key_sum(part, view->key, first, view->scheme);
     view->ok &= (uint8_t)((~difference & (difference - 1)) >> 31);
+    if (MK_CHECKED)
+        MK_PUSH_ZEROS(8); /* which clears the registers, where the key's address may still lie */
     mk_scrub();
 }
 
@@ -153,7 +156,7 @@ void mk_load_scalar(mk_view *view, mk_shares *shares)
 static MK_NOINLINE uint8_t agree_on_output(const mk_signing *job)
 {
     const mk_view *first = job->view + MK_FIRST, *second = job->view + MK_SECOND;
-    return !MK_CHECKED || (first->out == second->out && first->size + second->size == 0xff);
+    return first->out == second->out && first->size + second->size == 0xff;
 }
 
 int MK_FENCED(mk_release)(mk_signing *job, const void *first, const void *second)
@@ -164,8 +167,15 @@ int MK_FENCED(mk_release)(mk_signing *job, const void *first, const void *second
     uint8_t ok = view->ok & job->view[MK_SECOND].ok;
     if (MK_CHECKED)
         ok &= mk_equal(first, second, view->size);
-    if (agree_on_output(job))
+    if (!MK_CHECKED) {
         mk_copy_or_clear(view->out, first, view->size, ok);
+    } else if (agree_on_output(job)) {
+        /* Both views bound the loop, since secrets lie beyond the result. */
+        uint8_t mask = (uint8_t)mk_mask(ok), *out = view->out;
+        const uint8_t *in = first;
+        for (uint8_t i = 0; i < view->size && i + job->view[MK_SECOND].size < 0xff; i++)
+            *out++ = *in++ & mask;
+    }
     return MK_FIRST_MARK | (ok ^ MK_REFUSED);
 }
 

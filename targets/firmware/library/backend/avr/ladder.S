@@ -412,6 +412,7 @@ EXPORT mk_ladder_steps
     movw Z_PAIR, r16
     clr ZERO
     rjmp mk_ladder_step_begin
+    rjmp mk_ladder_step_begin   /* A skip of the first must not lead to a last swap. */
 3:
 #endif
 

@@ -378,6 +378,7 @@ public_function mk_ladder_steps
     movs r0, r1
     bl mk_next_swap
     b mk_ladder_step_begin
+    b mk_ladder_step_begin /* A skip of the first must not lead to a last swap. */
 1:
 #endif
     lsrs r2, r0, #3

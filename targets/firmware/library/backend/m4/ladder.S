@@ -384,6 +384,7 @@ function mk_ladder_steps
     bl mk_next_swap
     pop {X0-X3, r12}
     b mk_ladder_step_begin
+    b mk_ladder_step_begin /* A skip of the first must not lead to a last swap. */
 1:
 #endif
     lsr Z2, Z1, #3
