@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from pymukummer.targets import tools
+from pymukummer.targets.devices.elf.emulated import OUR_MAP
 
 from support import ROOT, need
 
@@ -66,3 +67,13 @@ def test_the_last_commit_works_once_installed(tmp_path, source):
         )
         assert given | {"set": "sign"} == committed | {"set": "sign"}
     assert "PASSED in simulation" in run(program, "validate", "m0", "--ops", "field_mul,sign")
+
+
+def test_no_symbolic_link_is_committed():
+    """In a checkout on Windows, a link is a small text file."""
+    entries = tools.run(["git", "ls-files", "--stage"], 60, cwd=ROOT).splitlines()
+    assert entries and [entry for entry in entries if entry.startswith("120000")] == []
+
+
+def test_the_examples_map_is_the_one_that_we_use():
+    assert (ROOT / "examples" / "mukummer.toml").read_text() == OUR_MAP.read_text()

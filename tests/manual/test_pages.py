@@ -1,8 +1,8 @@
-"""The manual's examples and links. Pages on one component have their examples run beside it."""
+"""What holds for every page of the manual. A page's examples are run beside what they describe."""
 
+import configparser
 import re
 import shlex
-import sys
 
 import click
 import pytest
@@ -10,64 +10,63 @@ from manual import walking
 
 from pymukummer import _native, dh
 from pymukummer.cli import main
-from pymukummer.errors import InputError
-from pymukummer.targets import remote, tools
+from pymukummer.targets import tools
 from tools.generate import reference
 
-from support import ROOT
+from support import ROOT, manual
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-
-
-def blocks(page, language):
-    return walking.blocks(page.read_text(), language)
-
-
-@pytest.mark.parametrize("name", ["README.md"])
-def test_python_examples_run(name, tmp_path):
-    examples = blocks(ROOT / name, "python")
-    assert examples
-    for example in examples:
-        tools.run([sys.executable, "-c", example], 120, cwd=tmp_path)
+README = (ROOT / "README.md").read_text()
+MANUAL = sorted((ROOT / "docs").rglob("*.md"))
+each_page = pytest.mark.parametrize(
+    "page", [*ROOT.glob("*.md"), *MANUAL], ids=lambda page: str(page.relative_to(ROOT))
+)
 
 
-@pytest.mark.parametrize("name", ["docs/reference/formats.md"])
-def test_shell_examples_run(name, tmp_path):
-    done = walking.shell("".join(blocks(ROOT / name, "sh")), tmp_path)
+def prose(page):
+    return walking.BLOCK.sub("", page.read_text())
+
+
+def test_the_readme_can_be_followed(tmp_path):
+    walking.walk(README.partition("```sh\nmake demo")[0], tmp_path)
+    assert (tmp_path / "my-vectors" / "sign.json").exists()
+
+
+@pytest.mark.slow
+def test_the_examples_of_the_file_formats_run(tmp_path):
+    done = walking.shell("".join(walking.blocks(manual("reference/formats.md"), "sh")), tmp_path)
     assert done.returncode == 0, done.stdout
     assert list(tmp_path.iterdir())
 
 
-@pytest.mark.parametrize("name", ["README.md"])
-def test_transcripts_show_what_is_printed(name):
-    (transcript,) = blocks(ROOT / name, "console")
-    walking.follow_transcript(transcript, ROOT)
+def command_for(words):
+    """The command that these words begin with, and the words that are left for it."""
+    command, context = main, click.Context(main)
+    while isinstance(command, click.Group) and words and not words[0].startswith("-"):
+        command, words = command.get_command(context, words[0]), words[1:]
+        assert command
+    return command, words
 
 
 def parse(words):
-    command, context = main, click.Context(main)
-    while isinstance(command, click.Group):
-        command, words = command.get_command(context, words[0]), words[1:]
-        assert command
-    command.make_parser(context).parse_args(words)
+    command, words = command_for(words)
+    command.make_parser(click.Context(main)).parse_args(words)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_commands_and_links_exist(page):
-    script = "".join(blocks(page, "sh") + blocks(page, "console")).replace("\\\n", "")
-    for line in re.findall(r"^(?:\$ )?pymukummer ([^#<>|&\n]*)", script, re.M):
+@each_page
+def test_every_command_in_a_block_parses(page):
+    text = page.read_text()
+    script = "".join(walking.blocks(text, "sh") + walking.blocks(text, "console"))
+    for line in re.findall(r"^(?:\$ )?pymukummer ([^#<>|&\n]*)", script.replace("\\\n", ""), re.M):
         parse(shlex.split(line))
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text()):
-        linked = page.parent / target if target else page
-        assert linked.exists(), target
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", linked.read_text().lower(), re.M)
-            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
-def test_the_generated_references_are_current():
-    stale = [path.name for path, text in reference.files().items() if path.read_text() != text]
-    assert stale == [], "run make generate-reference"
+@each_page
+def test_every_command_in_a_sentence_has_its_options(page):
+    names = "|".join(main.list_commands(click.Context(main)))
+    for quoted in re.findall(rf"`(?:pymukummer )?((?:{names}) [^`]*--[^`]*)`", prose(page)):
+        command, words = command_for(quoted.split())
+        known = {flag for p in command.params for flag in (*p.opts, *p.secondary_opts)}
+        assert {word for word in words if word.startswith("--")} <= known | {"--help"}, quoted
 
 
 def test_a_wrong_option_in_a_page_is_seen():
@@ -75,26 +74,60 @@ def test_a_wrong_option_in_a_page_is_seen():
         parse(["vectors", "generate", "--outt", "x"])
 
 
-def test_the_readme_lists_every_page_and_repeats_only_current_figures():
-    readme = PAGES[0].read_text()
-    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT)}" not in readme] == []
-    manual = "".join(page.read_text() for page in PAGES[1:])
-    assert [n for n in re.findall(r"\d{1,3}(?:,\d{3})+", readme) if n not in manual] == []
+@each_page
+def test_every_link_leads_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose(page)):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", prose(linked).lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], target
 
 
+@each_page
+def test_every_file_of_ours_that_a_page_names_exists(page):
+    paths = re.findall(r"`((?:pymukummer|targets|tests|tools|docs)/[\w./-]*)`", prose(page))
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+    pages = {path.name for path in (*MANUAL, *ROOT.glob("*.md"))}
+    assert set(re.findall(r"[\w-]+\.md\b", page.read_text())) <= pages
+
+
+def test_every_page_that_the_source_names_exists():
+    named = tools.run(["git", "grep", "-ohE", r"docs/[a-z/-]+\.md", ":!tests/data"], 60, cwd=ROOT)
+    assert [path for path in set(named.split()) if not (ROOT / path).exists()] == []
+
+
+def test_the_generated_references_are_current():
+    stale = [path.name for path, text in reference.files().items() if path.read_text() != text]
+    assert stale == [], "run make generate-reference"
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in MANUAL if f"({page.relative_to(ROOT)})" not in README] == []
+
+
+def test_the_readme_has_no_figure_that_is_not_generated():
+    """tests/bench compares the generated table with a fresh benchmark."""
+    by_hand, tables = re.subn(r"<!-- make generate.*?<!-- end -->", "", README, flags=re.S)
+    assert tables == 1
+    assert re.findall(r"\d{1,3}(?:,\d{3})+|[\d.]+ (?:times|cycles|µs|MHz|KB)", by_hand) == []
+
+
+@pytest.mark.parametrize(
+    ("folder", "contract"), [("pymukummer", "package"), ("targets", "targets")]
+)
+def test_the_architecture_lists_the_modules_in_their_enforced_order(folder, contract):
+    table = manual("architecture.md").partition(f"| In `{folder}/` |")[2].partition("\n\n")[0]
+    listed = re.findall(r"`(\w+)/?`", " ".join(re.findall(r"^\| (.*?) \|", table, re.M)))
+    settings = configparser.ConfigParser()
+    settings.read(ROOT / ".importlinter")
+    layers = settings[f"importlinter:contract:{contract}"]["layers"].strip().splitlines()
+    assert listed == [name.strip() for layer in reversed(layers) for name in layer.split("|")]
+
+
+@pytest.mark.slow
 def test_the_c_library_reaches_the_models_value_for_100000_rounds():
     point = dh.BASE_POINT
     for _ in range(100_000):
         point = _native.scalarmult(point[:32], point)
-    assert blocks(ROOT / "docs/reference/formats.md", "text") == [point.hex() + "\n"]
-
-
-def test_a_remote_device_answers_by_name():
-    with remote.simulated("host") as device:
-        two, three = (n.to_bytes(16, "little") for n in (2, 3))
-        assert device.call("field_mul", b=two, a=three) == {"r": (6).to_bytes(16, "little")}
-        assert device.call("dh_exchange", secret=bytes(32), point=bytes(48)) is None
-        with pytest.raises(InputError, match="takes a, b"):
-            device.call("field_mul", a=two)
-        with pytest.raises(InputError, match="at most 65537 bytes"):
-            device.call("shake128", message=bytes(65538))
+    assert point.hex() + "\n" in walking.blocks(manual("reference/formats.md"), "text")
