@@ -3,6 +3,7 @@
 import configparser
 import re
 import shlex
+import sys
 
 import click
 import pytest
@@ -11,7 +12,6 @@ from manual import walking
 from pymukummer import _native, dh
 from pymukummer.cli import main
 from pymukummer.targets import tools
-from tools.generate import reference
 
 from support import ROOT, manual
 
@@ -56,7 +56,9 @@ def parse(words):
 def test_every_command_in_a_block_parses(page):
     text = page.read_text()
     script = "".join(walking.blocks(text, "sh") + walking.blocks(text, "console"))
-    for line in re.findall(r"^(?:\$ )?pymukummer ([^#<>|&\n]*)", script.replace("\\\n", ""), re.M):
+    for line in re.findall(
+        r"^(?:\$ )?pymukummer (\w[^#<>|&\n]*)", script.replace("\\\n", ""), re.M
+    ):
         parse(shlex.split(line))
 
 
@@ -98,8 +100,11 @@ def test_every_page_that_the_source_names_exists():
 
 
 def test_the_generated_references_are_current():
-    stale = [path.name for path, text in reference.files().items() if path.read_text() != text]
-    assert stale == [], "run make generate-reference"
+    """They are made in a new process, since click keeps the help option of the first context."""
+    program = "from tools.generate.reference import files\n"
+    program += "print([path.name for path, text in files().items() if path.read_text() != text])"
+    stale = tools.run([sys.executable, "-c", program], 120, cwd=ROOT)
+    assert stale == "[]\n", "run make generate-reference"
 
 
 def test_the_readme_lists_every_page():
