@@ -99,6 +99,10 @@ def test_stored_vectors_of_version_2_are_still_graded(name):
     assert cli("vectors", "check", SECOND / name).returncode == 0
 
 
+def test_stored_vectors_with_a_checksum_are_still_graded():
+    assert cli("vectors", "check", SECOND.with_name("version-3") / "dh_keygen.rsp").returncode == 0
+
+
 def keys(value, path=""):
     if isinstance(value, dict):
         for key, inner in value.items():

@@ -22,8 +22,9 @@ VERDICTS = {
     Exit.INCOMPLETE: "incomplete",
 }
 _COLUMNS = ("Operation", "Layer", "Passed", "Failed", "Declined", "Skipped", "Note")
-_NAMED = 8  # operations in one line of a conclusion
-_FUNCTIONS_SHOWN = 20  # of those that have a branch which no case took
+_NAMED = 8  # One line of a conclusion names this many operations.
+_FUNCTIONS_SHOWN = 20  # This many functions with a branch that no case took are named.
+_FEW_FINDINGS = 2
 
 
 def device_facts(identity: Identity) -> dict[str, str]:
@@ -142,6 +143,8 @@ def _on_gaps(validation: Validation, command: Sequence[str]) -> Iterator[str]:
 
 
 def _on_branches(validation: Validation) -> Iterator[str]:
+    if len(validation.findings) > _FEW_FINDINGS:  # The findings matter more, and fill the screen.
+        return
     places = defaultdict(list)
     for branch in validation.untaken:
         places[branch.function].append(f"{branch.place} ({branch.direction})")

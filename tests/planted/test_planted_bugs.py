@@ -1,3 +1,5 @@
+import pytest
+
 from tools.planted.catalogue import FAULTS, KINDS
 from tools.planted.matrix import LIMBS, PAGE, catches, line, sizes
 
@@ -9,12 +11,13 @@ def test_the_catalogue_is_large_and_covers_every_kind():
     assert {fault.kind for fault in FAULTS} == KINDS.keys()
 
 
+@pytest.mark.slow
 def test_the_vectors_catch_every_fault_as_published_and_nothing_in_the_sound_library(rng):
     need("gcc")
     for limb_bits in LIMBS:
         assert not any(catches(None, limb_bits).values())
     # The other two columns are only for comparison, and each of their many misses runs every case.
-    defaults, sample = ("Default vectors", "Default `validate`"), rng.sample(FAULTS, 12)
+    defaults, sample = ("Default vectors", "Without the slow ones"), rng.sample(FAULTS, 12)
     rows = {f: catches(f, columns=None if f in sample else defaults) for f in FAULTS}
     for name in defaults:
         assert [fault.name for fault, row in rows.items() if not row[name]] == []

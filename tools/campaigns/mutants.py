@@ -1,8 +1,9 @@
 """Change our unchecked library's machine code by rule, and see whether the default check notices.
 
-    python -m tools.campaigns.mutants [--sample N] [--seed S]
+    python -m tools.campaigns.mutants [--sample N] [--seed S] [--every-case]
 
 The code is the Cortex-M0's, in the small profile, and only the public operations are offered.
+A mutant gets one case with each set of flags, or with --every-case all that could catch it.
 Each mutant that survives is compared with the original, and is listed with the reason found.
 """
 
@@ -20,7 +21,7 @@ from typing import NamedTuple
 import numpy
 from capstone import CS_ARCH_ARM, CS_MODE_MCLASS, CS_MODE_THUMB, Cs
 
-from pymukummer.kat import Case, Flag, cases
+from pymukummer.kat import Case, cases
 from pymukummer.operations import OPERATIONS, Layer, Operation, Result
 from pymukummer.targets.device import ask
 from pymukummer.targets.devices.elf.emulated import OUR_MAP, ElfDevice
@@ -79,15 +80,15 @@ def changes(code: bytes) -> Iterator[tuple[str, bytes]]:
 
 
 class Survey:
-    def __init__(self) -> None:
+    def __init__(self, every_case: bool = False) -> None:
+        self._every_case = every_case
         self.elf = build("m0", profile="small", unchecked=True).elf
         self._sound = ElfDevice(self.elf, OUR_MAP, _SIMULATED_SECONDS, skip_absent=True)
+        self.lines = SourceLines(self.elf.read_bytes())
         offered = [o for o in OPERATIONS.values() if o.name in self._sound.identity.operations]
         public = [operation for operation in offered if operation.layer is Layer.PROTOCOL]
         plan = Plan([operation.name for operation in public]).suited_to(self._sound.identity)
         self._cases = [case for o in public for case in replace(plan, longest=_LONGEST).cases(o)]
-        # Of the slow cases, only those that aim at a carry are worth their time on each survivor.
-        self._cases = [c for c in self._cases if Flag.SLOW not in c.flags or Flag.CARRY in c.flags]
         self._inner = [case for o in offered if o not in public for case in cases(o, longest=0)]
         # The cases are tried in the order that ends most mutants soonest: one of each shape, then
         # one with each set of flags, and then all.
@@ -121,9 +122,12 @@ class Survey:
             chosen = (case for case in chain(*lists) if case.operation in operations)
             return (case for case in chosen if only_verifies or not case.wrong_bit)
 
-        if _fails(device, relevant(self._shapes, self._kinds, self._cases)):
+        if _fails(
+            device, relevant(self._shapes, self._kinds, self._cases if self._every_case else [])
+        ):
             return Outcome.CAUGHT
-        if _fails(device, self._inner):
+        is_assembly = ".S:" in (self.lines.at(mutant.address) or "")
+        if is_assembly and _fails(device, self._inner):
             return Outcome.INNER
         pairs = [(_left(device, c), _left(self._sound, c)) for c in relevant(self._shapes)]
         if any(ours.memory != theirs.memory for ours, theirs in pairs):
@@ -166,13 +170,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sample", type=int, default=1000, metavar="N")
     parser.add_argument("--seed", default="0")
+    parser.add_argument("--every-case", action="store_true")
     options = parser.parse_args()
-    survey, outcomes = Survey(), Counter[Outcome]()
-    every, lines = list(survey.mutants()), SourceLines(survey.elf.read_bytes())
+    survey, outcomes = Survey(options.every_case), Counter[Outcome]()
+    every = list(survey.mutants())
     for mutant in random.Random(options.seed).sample(every, options.sample):
         outcomes[outcome := survey.outcome(mutant)] += 1
         if outcome is not Outcome.CAUGHT:
-            print(f"{outcome.name}: {mutant} ({lines.at(mutant.address)})", flush=True)
+            print(f"{outcome.name}: {mutant} ({survey.lines.at(mutant.address)})", flush=True)
     print(f"{options.sample:,} of {len(every):,} mutants, in {time.process_time():.0f} s of CPU:")
     for outcome in Outcome:
         print(f"{outcomes[outcome]:5}  {outcome}")

@@ -1,4 +1,4 @@
-"""Which sets of vectors catch which faults.
+"""Which sets of vectors catch which planted bugs.
 
 `make generate-faults` rewrites the table in docs/evidence/faults.md.
 """
@@ -24,7 +24,7 @@ from tools.checkout import ROOT
 from tools.planted.catalogue import FAULTS, KINDS
 
 PAGE = ROOT / "docs/evidence/faults.md"
-TABLE_START = "| Fault |"
+TABLE_START = "| Planted bug |"
 LIMBS = {8: ["-DMK_LIMB8"], 32: [], 64: ["-DMK_LIMB64", "-DMK_PORTABLE"]}
 
 
@@ -32,11 +32,12 @@ LIMBS = {8: ["-DMK_LIMB8"], 32: [], 64: ["-DMK_LIMB64", "-DMK_PORTABLE"]}
 def vector_sets():
     operations = kat.select(None)
     default = [case for operation in operations for case in kat.cases(operation)]
-    uniform = [(replace(o, takes_any_bytes=False), len(suite(o))) for o in operations]
+    plain = {"takes_any_bytes": False, "has_status": False}  # No extreme limbs, and no twins.
+    uniform = [(replace(o, **plain), len(suite(o))) for o in operations]
     random = [case for o, count in uniform for case in Suite(o, (), "0", count, longest=0).cases()]
     return {
         "Default vectors": default,
-        "Default `validate`": [case for o in operations for case in Plan().cases(o)],
+        "Without the slow ones": [case for o in operations for case in Plan(hurried=True).cases(o)],
         "Random vectors": random,
         "Protocol level": [case for case in default if case.operation.layer is Layer.PROTOCOL],
     }
