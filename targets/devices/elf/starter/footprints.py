@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
-from pymukummer.encoding import integer
+from pymukummer.encoding import integer, le
 from pymukummer.operations import OPERATIONS, Draw, Operation, Role, operation_of
 from pymukummer.params import N
 from pymukummer.schemes import MUKUMMER, SCHEMES
@@ -26,6 +26,7 @@ NUMBER = 251
 LONGEST_FIELD = 160
 LIMIT = 40_000_000  # cycles; a slower function is found only by its name
 
+_SMALL_KEYS = 167, 4  # Few secrets have a public key below N, so these known ones go first.
 _ARGUMENTS = 6
 _BUFFER, _GUARD = 384, 32
 _GLANCE = 50_000  # cycles within which a function must touch an argument, or return
@@ -155,7 +156,7 @@ def _valid_starts() -> list[bytes]:
     _, point = operation_of(MUKUMMER, Role.DH_EXCHANGE).typical_inputs(draw)
     starts = [point]
     for scheme in SCHEMES:
-        signed = (operation_of(scheme, Role.VERIFY).typical_inputs(draw) for _ in count())
+        signed = (scheme.signed(le(n, 32), b"") for n in chain(_SMALL_KEYS, count()))
         # The key's bytes may also be read as s, which must be below N.
         public, signature, _ = next(inputs for inputs in signed if integer(inputs[0]) < N)
         starts.append(public + signature[len(public) : -1] + b"\0")

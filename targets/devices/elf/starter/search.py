@@ -15,7 +15,8 @@ from ....sim.machine import Machine
 from ....toolchain.executable import Symbol
 from ....toolchain.prototypes import read_prototypes
 from ...maps.representation import Representation, read_representation
-from ...maps.tables import Table
+from ...maps.tables import Table, read_map_table
+from ..emulated import OUR_MAP
 from ..sealed import as_built
 from .arrangements import arrangements, likely_arguments, usual_arguments
 from .choosing import Choice, choose
@@ -53,11 +54,15 @@ def search(
     untried = 0
     for done, candidate in enumerate(candidates):
         progress(done, len(candidates))
-        found[candidate.symbol] = searcher.by_trial(candidate, searcher.plain_ways)
+        ours = searcher.by_our_map(candidate)
+        found[candidate.symbol] = ours or searcher.by_trial(candidate, searcher.plain_ways)
         untried += searcher.is_late
 
     unknown = [candidate for candidate in candidates if not found[candidate.symbol]]
-    if ways := searcher.ways_with_limbs(unknown):
+    # The search for limbs is slow, and a program seldom has two fields.
+    has_field = any(g and g.operation.layer is Layer.FIELD and g.naming for g in found.values())
+    ways = searcher.ways_with_limbs([c for c in unknown if not has_field or _is_of_the_field(c)])
+    if ways:
         found |= {candidate.symbol: searcher.by_trial(candidate, ways) for candidate in unknown}
 
     # The field is common to all schemes, so only the layers above it say which scheme is here.
@@ -80,11 +85,21 @@ class _Searcher:
         self._operations = sorted(built, key=lambda operation: -operation.output_size)
         self._fillings = fillings(self._operations)
         self._footprints: dict[Symbol, list[Footprint]] = {}
+        self._our_map = read_map_table(OUR_MAP)
         self.plain_ways = self._ways({})
 
     @property
     def is_late(self) -> bool:
         return time.process_time() > self._deadline
+
+    def by_our_map(self, candidate: Candidate) -> Guess | None:
+        """A function of our own library is tried first in the way that our map calls it."""
+        for operation in self._operations:
+            table = self._our_map.get(operation.name, {})
+            if table.get("symbol") == candidate.symbol.name and not self.is_late:
+                keys = {key: table[key] for key in ("arguments", "misaligned") if key in table}
+                return confirm(candidate, operation, keys)
+        return None
 
     def by_trial(self, candidate: Candidate, ways: Sequence[_Way]) -> Guess | None:
         """The first guess that the model bears out, trying what the name suggests first."""
@@ -201,6 +216,11 @@ class _Searcher:
             yield footprint
             if self.is_late:
                 return
+
+
+def _is_of_the_field(candidate: Candidate) -> bool:
+    named = naming(candidate.symbol.name)
+    return bool(named and named.operation.layer is Layer.FIELD and candidate.symbol.is_global)
 
 
 def _confirmed(candidate: Candidate, way: _Way, found: Table) -> Guess | None:
