@@ -36,6 +36,7 @@ FAR = "-Wl,--section-start=.text="
 # Right answers, one trace for every secret, and nothing left on the stack or in registers.
 WORK_SAMPLE = [
     f"{M0} -Os -flto",
+    f"{M4} -Os",
     f"{M0} -O3 -flto -DMK_FAST",
     f"{M0} -O2 -DMK_PORTABLE -DMK_FAST",
     f"{M0} -Os -DMK_FAST -fno-omit-frame-pointer -DMK_PORTABLE",

@@ -20,6 +20,11 @@
 #include "backend/select.h"
 #include "mk_flash.h"
 
+/* GCC would park secrets in the FPU's registers, which no wipe reaches. */
+#if defined(MK_CORTEX_M) && defined(__ARM_FP) && !defined(__clang__) && __GNUC__ >= 9
+#pragma GCC target("general-regs-only")
+#endif
+
 /* MK_FE writes a constant element from its 32-bit words, highest first. */
 #if defined(__AVR__) || defined(MK_LIMB8)
 typedef uint8_t mk_limb;

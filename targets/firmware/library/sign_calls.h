@@ -11,7 +11,7 @@ int MK_FENCED(SCHEME(keygen))(SCHEME(key) *key, const uint8_t secret[MK_SECRET_B
     struct {
         mk_signing job;
         mk_new_key made[MK_VIEWS];
-    } own;
+    } MK_ALIGNED_AS(mk_signing) own;
     mk_view *first = own.job.view + MK_FIRST, *second = own.job.view + MK_SECOND;
     MK_KEEP(own.job.view, input, secret);
     MK_KEEP_OUTPUT(own.job, key, sizeof *key);
@@ -65,8 +65,8 @@ int SCHEME(key_upgrade)(SCHEME(key) *key, const uint8_t old[MK_OLD_KEY_BYTES])
         union {
             mk_new_key made;
             SCHEME(key) key;
-        } found;
-    } own;
+        } MK_ALIGNED_AS(mk_new_key) found;
+    } MK_ALIGNED_AS(mk_new_key) own;
     const uint8_t *public_key = old + sizeof key->expanded;
 
     mk_copy(&own.found, old, sizeof key->expanded);

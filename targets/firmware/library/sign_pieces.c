@@ -17,6 +17,8 @@ typedef char signer_fits[sizeof(signer) <= sizeof(mk_signer) ? 1 : -1];
 enum { FIRST_READING = 0x5a, SECOND_READING = 0xc3 };
 
 #define PIECES_STACK MK_SIGN_STACK(0)
+/* The permutation's frame lies under several calls, and no wipe of the ladder's reaches it here. */
+#define HASHING_STACK (MK_CHUNK_BYTES + MK_KECCAK_STACK + MK_STACK_MARGIN / 3)
 
 /* The caller may move a state between calls, so each call finds the key afresh. */
 static MK_NOINLINE signer *open_signer(mk_signer *state)
@@ -43,7 +45,7 @@ int MK_FENCED(mk_sign_init)(mk_signer *state, const mk_key *key)
     mk_draw_noise(&own->job);
     mk_start_nonce(own->job.view, &own->nonce);
     own->reading = FIRST_READING;
-    mk_wipe_stack(MK_KECCAK_STACK);
+    mk_wipe_stack(HASHING_STACK);
     return own->job.view->ok ^ MK_REFUSED;
 }
 
@@ -62,7 +64,7 @@ int MK_FENCED(mk_sign_update)(mk_signer *state, const uint8_t *piece, size_t len
     mk_read_message(view, own->reading == SECOND_READING ? own->challenge + MK_FIRST : NULL, &own->nonce,
                     MK_CHECKED && own->reading == SECOND_READING ? own->challenge + MK_SECOND : NULL);
     mk_check_input(view);
-    mk_wipe_stack(MK_CHUNK_BYTES + MK_KECCAK_STACK);
+    mk_wipe_stack(HASHING_STACK);
     return view->ok ^ MK_REFUSED;
 }
 

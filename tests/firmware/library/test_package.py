@@ -160,6 +160,7 @@ def runs_on_assembly(example, most_cycles):
     return call.value == 0 and call.cycles < most_cycles
 
 
+@pytest.mark.slow
 def test_cmake_for_the_m0(package, tmp_path):
     no_libc = (
         f"CMAKE_EXE_LINKER_FLAGS=-nostdlib -ffreestanding -emain {FIRMWARE}/boards/m0/runtime.c"
@@ -197,6 +198,7 @@ target_link_libraries(example mukummer)
 """
 
 
+@pytest.mark.slow
 def test_the_zephyr_module_under_a_stand_in_for_zephyr(package, tmp_path):
     (tmp_path / "CMakeLists.txt").write_text(ZEPHYR_STAND_IN)
     switches = "CONFIG_MUKUMMER=y", "CONFIG_MUKUMMER_FAST=y", f"PACKAGE={package}"

@@ -10,9 +10,13 @@ from tools.builds.simulated import Chip
 from tools.builds.user_builds import AVR, M0, built
 
 SECRET = bytes(range(32))
+slow = pytest.mark.slow
 
 
-@pytest.mark.parametrize("command", settings.WORK_SAMPLE)
+@pytest.mark.parametrize(
+    "command",
+    [settings.WORK_SAMPLE[0], *(pytest.param(x, marks=slow) for x in settings.WORK_SAMPLE[1:])],
+)
 def test_it_works_and_leaves_no_secret(command):
     settings.check_works(command, ["sign", "dh_exchange", "qdsa_sign", "verify"])
 
@@ -30,6 +34,7 @@ def with_progmem(kilobytes, flags):
     return Chip(built(f"{AVR} -Os -mrelax {flags}", extra=[arrays], keep=keep)), names
 
 
+@slow
 @pytest.mark.parametrize(
     ("kilobytes", "flags"), [(72, ""), (40, "-DMK_FAST"), (0, f"{settings.FAR}0x38000")]
 )
@@ -52,6 +57,7 @@ def disassembly(command):
     return tools.run(["arm-none-eabi-objdump", "-d", firmware.library], 60)
 
 
+@slow
 def test_a_reserved_r9_is_never_written_and_no_data_lies_among_the_code():
     writes_r9, data = r"\t(mov|add)\s+(r9|sb),", r"\t\.(word|short|byte)"
     careful = disassembly(f"{M0} -Os -DMK_FAST -ffixed-r9 -DMK_RESERVE_R9 -mpure-code")
