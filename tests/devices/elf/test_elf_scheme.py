@@ -49,7 +49,10 @@ UNTAKEN = {
         [
             "absorb_or_close",
             "absorb_with_twin",
+            "absorb_whole_blocks",
             "agree_on_output",
+            "begin_piece",
+            "mk_shake_permute_views",
             "check_var",
             "find_h",
             "mk_checked_ladder_var",

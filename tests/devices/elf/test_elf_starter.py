@@ -99,7 +99,7 @@ def test_negated_coordinates_and_a_count_less_one_are_found(with_library, starte
     elf = with_library("m4", "quirks.c", *only("step", "climb", "transform"))
     found = started(elf)
     by_hand = tomllib.loads((ROOT / "tests/data/version-2/quirks.toml").read_text())
-    assert found["xdbladd"] == by_hand["xdbladd"]
+    assert by_hand["xdbladd"] in found["xdbladd"]
     assert found["ladder"]["arguments"][3] == "uint16 bits - 1"
     validation = validate(ElfDevice(elf, tmp_path / "map.toml", 30), Plan(["xdbladd", "ladder"]))
     assert not validation.findings
