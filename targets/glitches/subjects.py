@@ -13,7 +13,8 @@ from pymukummer.schemes import MUKUMMER
 
 from ..bench.prepared import PreparedKey
 from ..device import ORDINARY, Identity
-from ..devices.elf.emulated import ElfDevice, outputs_of
+from ..devices.elf.calling import outputs_of
+from ..devices.elf.emulated import ElfDevice
 from ..devices.elf.frame import Frame
 from ..sim.machine import Call, Machine, Sized
 from ..toolchain.build import PROFILES, Image

@@ -127,9 +127,8 @@ class Unicorn:
     end = 0x3FFF_0000  # where a call returns to
 
     _PAGE = 4096
-    _WATCHED = (
-        32 << 10
-    )  # The start of `scratch`, like all of `spare`, is where buffers are watched.
+    # Buffers are watched in all of `spare`, and in this many bytes at the start of `scratch`.
+    _WATCHED = 32 << 10
     _READ, _WRITE, _EXECUTE = 1, 2, 4
 
     def __init__(self, executable: Executable) -> None:

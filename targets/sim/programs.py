@@ -21,7 +21,8 @@ def compiled(cpu: Cpu, role: str, *flags: str) -> Path:
     find_libraries, advice = _EMULATORS[cpu.emulator.name]
     libraries = find_libraries()
 
-    output = f"{name}.dll" if sys.platform == "win32" else name  # which only calls functions
+    # Windows has only the role "call", whose output is a library.
+    output = f"{name}.dll" if sys.platform == "win32" else name
 
     def make(work: Path) -> None:
         try:
@@ -42,7 +43,7 @@ def _unicorn() -> list[str]:
     return [f"-I{package / 'include'}", str(library), f"-Wl,-rpath,{library.parent}"]
 
 
-# How to link with each, and what to say if that fails.
+# For each emulator: how to link with it, and what to say if that fails.
 _EMULATORS: dict[str, tuple[Callable[[], list[str]], str]] = {
     "simavr": (
         lambda: ["-lsimavr"],

@@ -66,7 +66,7 @@ def serve(image: Image, simulator: str | None = None) -> AbstractContextManager[
 def serve_flash(
     board: Board, flash: bytes, reset_address: int = 0, *, mailbox: bool = False
 ) -> Iterator[Served]:
-    """A board with this in its flash. An AVR's fuses can move its reset address to a bootloader."""
+    """Serve a board with this flash. An AVR's fuses can move its reset address to a bootloader."""
     cpu = cpu_named(board.target)
     numbers = [*astuple(board.flash), *astuple(board.ram), board.clock_hz, reset_address]
     with tempfile.NamedTemporaryFile(prefix="pymukummer-", suffix=".bin", buffering=0) as file:
@@ -96,7 +96,7 @@ def on_jtag_port(
     ):
         config.write(_OPENOCD_ADAPTER.format(*listener.getsockname()) + chain)
         config.flush()
-        listener.close()  # or a simulator that has died would seem to be listening
+        listener.close()  # Otherwise a simulator that has died would seem to be listening.
         yield Served(config.name, simulator, process)
 
 
@@ -128,7 +128,8 @@ def on_pty(command: Sequence[str | Path], simulator: str) -> Iterator[Served]:
         ) from None
     with ExitStack() as stack:
         far, near = os.openpty()
-        stack.callback(os.close, near)  # held open, or the far end would fail between clients
+        # The near end stays open, or the far end would fail between clients.
+        stack.callback(os.close, near)
         with os.fdopen(far, "rb", buffering=0) as uart:
             port = os.ttyname(near)
             tty.setraw(near)

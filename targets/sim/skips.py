@@ -15,7 +15,7 @@ from pymukummer.errors import ToolError
 from .cores import Account
 from .machine import Call, Machine, Sized
 
-UNSKIPPABLE = 1  # added to an address in a trace, for an instruction inside an IT block
+UNSKIPPABLE = 1  # A trace adds this to the address of an instruction inside an IT block.
 
 _STACK_MARGIN = 1024  # bytes that are restored below the clean run's stack
 
@@ -31,7 +31,7 @@ class Ending(IntEnum):
 
 
 class Skipper:
-    """It starts from the machine's memory as it is now, and leaves it as the clean call does."""
+    """A skipper starts from the machine's present memory, and leaves it as the clean call does."""
 
     def __init__(
         self, machine: Machine, function: str | int, arguments: Sequence[int | Sized]
@@ -54,7 +54,8 @@ class Skipper:
     def tries(self, steps: Iterable[int], limit: int) -> Iterator[tuple[int, Ending, Call]]:
         """Skip each of these steps of the trace in turn, and run on for at most `limit` more.
 
-        At each yield the memory is as that try left it. Of the Call, only the result is its own.
+        At each yield the memory is as that try left it. The Call has that try's return value,
+        and its other fields are the clean call's.
         """
         self._begin()
         position, convention = 0, self._machine.cpu.convention
@@ -73,7 +74,7 @@ class Skipper:
     def _begin(self) -> None:
         _restore(self._start)
         function, arguments = self._target
-        self._machine.call(function, *arguments, limit=0)  # which only sets the registers
+        self._machine.call(function, *arguments, limit=0)  # This only sets the registers.
         self._library.skip_begin(self._handle, self._machine.core.end)
 
     def _advance(self, count: int, trace: "array[int] | None" = None) -> int:

@@ -14,14 +14,12 @@ from ...sim.machine import Call, MisbehavedError
 from ...toolchain.executable import Executable
 from ..maps.bounds import are_below
 from . import conclusion
-from .calling import CYCLES_PER_SECOND, Invocation, answer, cycle_limit, outputs_of, stop_problems
+from .calling import CYCLES_PER_SECOND, Invocation, answer, cycle_limit, stop_problems
 from .idle_keys import idle_keys
 from .inner_calls import inner_calls
 from .mapfile import Function, read_map
 from .running import RunningMachine
 from .surroundings import Surroundings
-
-__all__ = ["OUR_MAP", "ElfDevice", "answer", "outputs_of"]
 
 OUR_MAP = Path(__file__).with_name("mukummer.toml")
 

@@ -100,7 +100,7 @@ class Frame:
         return tuple(map(bytes, parts.values()))
 
     def wrong_extras(self) -> Iterator[str]:
-        """What is wrong in the results that are no outputs, such as a length or a copy."""
+        """What is wrong in the results other than the outputs, such as a length or a copy."""
         for buffer, piece, data in self._results():
             expected = piece.content(self._values)
             if buffer.overwritten and not is_written(piece) and data != expected:

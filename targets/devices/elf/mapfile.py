@@ -59,7 +59,7 @@ class Function:
     arguments: tuple[Argument, ...]  # made of the fields as they are stored
     returns: IntegerType | None  # the type of a status in the return register
     is_ok: Callable[[int], bool]  # whether a status means success; with none, it never refuses
-    aliased: frozenset[str]  # the inputs that the output is tried on top of
+    aliased: frozenset[str]  # the inputs that are also tried in the output's buffer
     promises_aliasing: bool  # False if aliasing is tried only because callers tend to expect it
     misaligned: frozenset[Buffer]  # those that may lie at any address
     elements_below: int
@@ -187,7 +187,7 @@ def _map(table: Table, program: Linked, machine: Machine, needed: Collection[str
 
 
 def _longest_message(function: Function, machine: Machine) -> int:
-    """The longest that its lengths can hold, and that leaves the stack half of the usual memory."""
+    """The longest message that its lengths can hold, and that leaves room for the stack."""
     copies = sum(isinstance(a, Buffer) and a.grows for a in function.arguments)
     room = (machine.spare or machine.scratch.size // 2) // max(copies, 1)
     return min(room, function.longest_length)
@@ -347,7 +347,7 @@ def _misaligned(
 
 
 def _is_byte_string(buffer: Buffer, operation: Operation) -> bool:
-    """Field elements, inner scalars and structures are not, since they may be arrays of words."""
+    """Whether any address will do. Elements, inner scalars and structures may be word arrays."""
     if not all(isinstance(piece, Slice) for piece in buffer.pieces):
         return False
     if "message" in buffer.fields:

@@ -32,7 +32,7 @@ class Limbs:
     """One element as an array of integers, the lowest first. The last takes all that remains."""
 
     widths: tuple[int, ...] = (128,)  # in bits
-    size: int = ELEMENT_SIZE  # of each, in bytes
+    size: int = ELEMENT_SIZE  # the bytes in each limb
     signed: bool = False
 
     @property
@@ -45,7 +45,7 @@ class Limbs:
         return self.size * len(self.widths)
 
     def encode(self, value: int) -> bytes:
-        """Raises OverflowError if the last limb cannot hold its share."""
+        """The limbs of this value. This raises OverflowError if the last limb cannot hold its share."""
         *lower, top = (value >> shift for shift in self.shifts)
         limbs = [*(limb % 2**width for limb, width in zip(lower, self.widths, strict=False)), top]
         return b"".join(limb.to_bytes(self.size, "little", signed=self.signed) for limb in limbs)
@@ -237,7 +237,8 @@ def _degree(operation: Operation) -> int | None:
 
     inputs = operation.typical_inputs(Draw("degree", operation.name))
     before = operation.expect(*inputs).outputs
-    after = operation.expect(*scaled(operation.inputs, inputs, 9)).outputs  # 9 keeps a square one
+    # The factor is 9 because a square must stay a square.
+    after = operation.expect(*scaled(operation.inputs, inputs, 9)).outputs
     return next(
         (d for d in _DEGREES if scaled(operation.outputs, before, pow(9, d, Q)) == after), None
     )

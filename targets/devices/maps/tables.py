@@ -44,7 +44,10 @@ def require(condition: object, key: str, remedy: str) -> None:
 def refuse_unknown(
     table: Table, known: Collection[str], elsewhere: Collection[str], heading: str = ""
 ) -> None:
-    """`elsewhere` has the keys of the map's other level. At its top there is no `heading`."""
+    """Refuse a key that is not `known`. The keys in `elsewhere` belong at the map's other level.
+
+    `heading` is the table's name, and is empty for the top of the map.
+    """
     for key in table:
         if key in known:
             continue

@@ -35,7 +35,7 @@ class Subject:
 
 def subject_of(elf: Path, map_file: Path, names: Sequence[str] | None = None) -> Subject:
     """The named operations of a map, or all those that something can be proved of."""
-    device = ElfDevice(elf, map_file, SECONDS)
+    device = ElfDevice(elf, map_file, SECONDS, skip_absent=bool(names), needed=names or ())
     routines = mapped_routines(device)
     if not routines:
         raise InputError(

@@ -80,7 +80,7 @@ def likely_arguments(representation: Representation, footprint: Footprint) -> li
 
 
 def arrangements(representation: Representation, footprint: Footprint) -> Iterator[Arrangement]:
-    """Each way to deal the inputs to the arguments, so that every buffer is as long as was read."""
+    """Each way to share the inputs among the arguments that accounts for the bytes read."""
     operation = representation.stored
     if sum(use.written for use in footprint.uses) < operation.output_size:
         return
@@ -132,9 +132,8 @@ def _numbers(operation: Operation, short: list[str], buffers: list[list[str]]) -
         sizes = field_sizes(operation)
         prefix = sum(sizes[name] or 0 for name in next(b for b in buffers if "message" in b))
         numbers += dict.fromkeys([Number(LENGTH), Number(LENGTH, prefix)])
-        if (
-            operation.outputs
-        ):  # This comes first, since a longer output would also hold the right one.
+        # The output's size comes first, since a longer output would also hold the right one.
+        if operation.outputs:
             numbers.insert(0, Number("", operation.output_size))
     return numbers
 
