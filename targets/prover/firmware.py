@@ -30,6 +30,7 @@ from .whole import keccak
 from .whole.equivalence import prove_whole
 
 _LOOP_LABEL = "mk_ladder_step_begin"
+_RAW_LADDER = "mk_scalarmult"
 _OWN_ARITHMETIC = "mk_arithmetic_steps"
 
 
@@ -84,7 +85,7 @@ def firmware_routines(device: ElfDevice, build: Build) -> dict[str, Routine]:
             routines[operation.name] = Routine(device, function, **options)
 
     if WIDE_STEP in symbols and "xdbladd" in routines:
-        routines["xdbladd"] = replace(routines["xdbladd"], method=prove_wide_ladder)
+        routines["xdbladd"] = replace(routines["xdbladd"], method=_prove_wide_ladder)
     slots = "weighted || p || scratch[32] -> r || scratch[96]"
     add(_COMB_ADD, "mk_comb_add", slots, vectors=partial(vector_inputs, OPERATIONS["comb_add"]))
     # The M4's interpreter has its own copies of four operations. Each runs as a one-step program.
@@ -155,7 +156,7 @@ def _whole_functions(
         uses_generator = operation.role not in (None, Role.DH_EXCHANGE)
         is_signature = operation.role in (Role.SIGN, Role.VERIFY)
         if (
-            operation.layer is Layer.PROTOCOL
+            (operation.role or operation.symbol == _RAW_LADDER)
             and not (uses_generator and TABLES in symbols)
             and not (is_signature and operation.scheme is not MUKUMMER)
         ):
@@ -166,6 +167,10 @@ def _whole_functions(
                 device, function, partial(prove_whole, key_maker=key_maker), scope, callees
             )
     return whole
+
+
+def _prove_wide_ladder(routine: Routine) -> Theorem:
+    return Theorem(prove_wide_ladder(routine.machine))
 
 
 def _prove_squares(backend: str, routine: Routine) -> Theorem:

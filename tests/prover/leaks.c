@@ -37,6 +37,12 @@ ADDITION(multiplies, x = (uint32_t)((uint64_t)x * x >> 32))
 ADDITION(divides, x = 1000003 / (x + 1))
 ADDITION(branches_on_a_result, if (is_odd(a)) PAUSE)
 
+#ifdef __thumb2__
+/* An IT block mixes a secret into a public value, which then steers a branch. */
+ADDITION(launders, uint32_t y = is_odd(a);
+         __asm__("cmp %1, #128; it hs; eorhs %0, #1" : "+r"(y) : "r"(a[1]) : "cc"); if (y) PAUSE)
+#endif
+
 void parts_late(uint8_t *r, const uint8_t *a, const uint8_t *b)
 {
     volatile uint32_t x = a[0];

@@ -76,3 +76,7 @@ def test_a_public_value_excuses_only_its_own_branch(timing, cpu, symbol, keys, p
     verdict = timing(symbol, cpu, **keys, public=[public])
     assert (verdict.outcome is Outcome.PROVED) == is_harmless
     assert not is_harmless or f"{public} can affect its time" in verdict.detail
+
+
+def test_a_selection_by_a_secret_makes_a_public_value_secret(timing):
+    assert timing("launders", public=["is_odd"]).outcome is Outcome.REFUTED

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from prover.programs import link
 
-from pymukummer.targets.prover.algebra.residues import Residue, Residues
 from pymukummer.targets.prover.algebra.words import bits, signed
+from pymukummer.targets.prover.claims.residues import Residue, Residues
 from pymukummer.targets.prover.claims.wide_ladder import prove_wide_ladder
 from pymukummer.targets.prover.verdicts import UndecidedError
 from pymukummer.targets.sim.machine import Machine

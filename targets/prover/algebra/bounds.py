@@ -10,9 +10,9 @@ from math import prod
 from .circuit import Circuit, Kind
 from .polynomials import Monomial, Polynomial, Worklist, add, scaled, substitute, variables
 
-_ONE = 2**640  # coefficients are scaled by this, since they are divided by powers of two
+_ONE = 2**640  # Coefficients are scaled by this, since they are divided by powers of two.
 _STEPS = 3000
-_MOST_TERMS = 50_000  # in all steps together, since products of products grow fast
+_MOST_TERMS = 50_000  # This limits all steps together, since products of products grow fast.
 
 
 def is_never_positive(
@@ -31,11 +31,11 @@ class _Bound(Worklist):
         circuit: Circuit,
         lemmas: Mapping[int, Polynomial],
         p: Polynomial,
-        assumed: dict[int, int],  # the values of some bits
+        assumed: dict[int, int],  # These bits are taken to have these values.
     ) -> None:
         super().__init__()
         self._circuit, self._lemmas, self._assumed = circuit, lemmas, assumed
-        self._most: dict[int, int] = {}  # of each group of terms
+        self._most: dict[int, int] = {}  # This has an upper bound for each group of terms.
         self._total = self._terms = 0
         self._include(p.items())
 

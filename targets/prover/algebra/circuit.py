@@ -17,23 +17,20 @@ from .polynomials import Key, Monomial, Polynomial, add, key, multiply, scaled, 
 from .words import Bitwise, Unknown, Word, bits, bitwise, select, split
 
 _WRAPS_UNDONE = 6
-# A variable is forgotten once so many others have been made since its last use. Otherwise two
-# multiplications by one element would share their first steps, and could not be told apart.
-_RECENT = 500
 
 
 class Kind(Enum):
     INPUT = auto()
-    SUM = auto()  # equal to its polynomial
-    HIGH = auto()  # its polynomial is 2^shift·HIGH + LOW
-    LOW = auto()  # always the variable after its HIGH
-    OPAQUE = auto()  # a function of its operands, known to a proof only by its interval
+    SUM = auto()  # The variable equals its polynomial.
+    HIGH = auto()  # The polynomial is 2^shift·HIGH + LOW.
+    LOW = auto()  # This is always the variable after its HIGH.
+    OPAQUE = auto()  # This is a function of its operands, of which a proof knows only the interval.
 
 
 @dataclass(frozen=True, slots=True)
 class Definition:
     kind: Kind
-    place: int  # the instruction that made it
+    place: int  # The instruction at this address made the variable.
     polynomial: Polynomial
     shift: int = 0
     function: Callable[..., int] | None = None
@@ -41,12 +38,16 @@ class Definition:
 
 
 class Circuit:
+    # A variable is forgotten once so many others have been made since its last use. Otherwise two
+    # multiplications by one element would share their first steps, and could not be told apart.
+    RECENT = 500
+
     def __init__(self) -> None:
         self.place = 0
-        # By variable. They count from 1, so that a variable can be marked by its sign.
+        # These lists are indexed by variable, from 1, so that a sign can mark a variable.
         self.definitions = [Definition(Kind.INPUT, 0, {})]
         self.low, self.high = [0], [0]
-        self.bits: set[int] = set()  # the variables that are 0 or 1, with either sign
+        self.bits: set[int] = set()  # These variables are 0 or 1. Each is listed with both signs.
         # For two bits that never have some pair of values, their product as a linear form.
         self.bit_products: dict[Monomial, Polynomial] = {}
         self._last_use: dict[int, int] = {}
@@ -133,7 +134,7 @@ class Circuit:
         return self._sums[key(p)]
 
     def _divided(self, x: Word, factor: int) -> Word:
-        """By a factor of all its coefficients."""
+        """x divided by a factor of all its coefficients."""
         low, high = span_of(x)
         form = {m: c // factor for m, c in form_of(x).items()}
         return self.word(form, (-(-low // factor), high // factor))
@@ -198,7 +199,7 @@ class Circuit:
         if x.form == form_of(y):
             return 0 if operator is xor else x
         for a, b in ((x, y), (y, x)):
-            if span_of(a)[1] < _lowest_bit(gcd(*form_of(b).values())):  # they share no bit
+            if span_of(a)[1] < _lowest_bit(gcd(*form_of(b).values())):  # They share no bit.
                 return 0 if operator is and_ else a + b
         for a, b in ((y, x), (x, y)):
             if operator is xor and (other := self._undone_xor(a, b)) is not None:
@@ -356,7 +357,7 @@ class Circuit:
 
     def _is_recent(self, v: int | None) -> bool:
         """Whether v may be reused. If so, that counts as a use."""
-        if v is None or len(self.definitions) - self._last_use.get(v, v) > _RECENT:
+        if v is None or len(self.definitions) - self._last_use.get(v, v) > self.RECENT:
             return False
         self._last_use[v] = len(self.definitions)
         return True
@@ -408,7 +409,7 @@ class Linear(Unknown):
 
     def is_zero(self) -> Word:
         width = max(-self.low, self.high).bit_length()
-        signs = split(self, width)[0] + split(self * -1, width)[0]  # -1 for either sign
+        signs = split(self, width)[0] + split(self * -1, width)[0]  # This is -1 unless it is 0.
         return self.circuit.narrowed(1 + signs, 0, 1)
 
     def opaque(self, function: Callable[..., int], width: int, *operands: Word) -> Word:

@@ -6,7 +6,7 @@ The rewriter subtracts whatever is proposed here, so a bad proposal cannot make 
 from .circuit import Circuit
 from .polynomials import Polynomial, Worklist, add, collect, scaled
 
-_ELEMENT_BITS = 126  # a factor this wide is taken for a whole element
+_ELEMENT_BITS = 126  # A factor this wide is taken for a whole element.
 
 
 def product_with(
@@ -32,13 +32,13 @@ def product_with(
 
 
 def _derivative(p: Polynomial, v: int) -> Polynomial:
-    """Of the terms up to degree 2."""
+    """The derivative in v of the terms of p whose degree is at most 2."""
     terms = ((m, c) for m, c in p.items() if v in m and len(m) < 3)
     return {m[1:] if m[0] == v else m[:1]: c * m.count(v) for m, c in terms}
 
 
 def _is_whole(circuit: Circuit, p: Polynomial, q: int) -> bool:
-    widths: dict[int, int] = {}  # words with one coefficient are added, and not side by side
+    widths: dict[int, int] = {}  # Words that share a coefficient do not add to the width.
     for m, c in p.items():
         if m and m[0] > 0 and m[0] not in circuit.bits:
             size, width = min(c % q, -c % q), (circuit.high[m[0]] - circuit.low[m[0]]).bit_length()

@@ -13,21 +13,21 @@ from .samples import Samples
 from .solver import EFFORT, Slice
 from .words import Word
 
-DEPTHS = (2, 5, 10, 20, 40)  # of the slices that Z3 is asked about, in turn
+DEPTHS = (2, 5, 10, 20, 40)  # Z3 is asked about slices of these depths, in turn.
 
-# Of CPU, for one run of the code. All other limits count steps, so this is a last resort.
+# One proof may take this much CPU time. All other limits count steps, so this is a last resort.
 MOST_SECONDS = 300
 
 _NEIGHBOURS = 12
-_DIVISION_BYTES = 11  # so many borrows in a row suggest a division
-_DIVISION_VARIABLES = 77  # 16 borrows, 16 carries of a sum, their low parts, and a few between
+_DIVISION_BYTES = 11  # So many borrows in a row suggest a division.
+_DIVISION_VARIABLES = 77  # It spans 16 borrows, 16 carries, their low parts and a few more.
 
 
 class Facts:
     def __init__(self, circuit: Circuit) -> None:
         self.circuit, self.samples = circuit, Samples(circuit)
-        self.lemmas: dict[int, Polynomial] = {}  # a variable equals a linear form in older ones
-        self.read: set[int] = set()  # the variables that some definition or result uses
+        self.lemmas: dict[int, Polynomial] = {}  # Each equals a linear form in older variables.
+        self.read: set[int] = set()  # Some definition or result uses each of these variables.
         self._settled = 0
         self._failures: set[tuple[int, ...]] = set()
         self._start = time.process_time()
@@ -88,7 +88,7 @@ class Facts:
     def explain(self, v: int, older: Sequence[int], depths: Sequence[int]) -> bool:
         """Try to prove that v is a linear form in the last few of these older variables."""
         definition = self.circuit.definitions[v]
-        if definition.kind is Kind.SUM:  # a product of bits may well equal one of them
+        if definition.kind is Kind.SUM:  # A product of bits may well equal one of them.
             older = [*older, *sorted(variables(definition.polynomial) - set(older))]
         older = older[-_NEIGHBOURS:]
         attempt = (v, len(depths), *older)

@@ -4,8 +4,8 @@ from collections.abc import Container, Iterable, Iterator
 from heapq import heappop, heappush
 from typing import TypeAlias
 
-Monomial: TypeAlias = tuple[int, ...]  # its variables, the newest first; () is the constant 1
-Polynomial: TypeAlias = dict[Monomial, int]  # no coefficient is zero
+Monomial: TypeAlias = tuple[int, ...]  # Its variables come newest first, and () is the number 1.
+Polynomial: TypeAlias = dict[Monomial, int]  # No coefficient is zero.
 Key: TypeAlias = frozenset[tuple[Monomial, int]]
 
 
@@ -66,7 +66,7 @@ class Worklist:
 
     def __init__(self, modulus: int = 0) -> None:
         self._modulus = modulus
-        self.groups: dict[int, Polynomial] = {}  # by their newest variable; 0 has the constant
+        self.groups: dict[int, Polynomial] = {}  # Terms are grouped by their newest variable, or 0.
         self._heap: list[int] = []
 
     def add(self, terms: Iterable[tuple[Monomial, int]]) -> None:

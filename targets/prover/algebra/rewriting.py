@@ -40,7 +40,7 @@ class Rewriter:
         self._gives_up_early = gives_up_early
         self._facts, self._circuit, self._q = facts, facts.circuit, q
         self.field = Expressions(q)
-        self._congruences: dict[int, Polynomial] = {}  # like lemmas, but true only modulo q
+        self._congruences: dict[int, Polynomial] = {}  # These are lemmas that hold only modulo q.
         self._done: dict[Key, Expression] = {}
 
     def assume_zero(self, p: Polynomial) -> None:

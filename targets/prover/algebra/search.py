@@ -19,7 +19,7 @@ from .words import Word
 
 _EFFORT = 20_000_000
 _MOST_VARIABLES = 2500
-_RARE_CARRIES = 2  # so many of those that no sample has changed are asked about alone
+_RARE_CARRIES = 2  # So many carries that no sample has changed are asked about alone.
 
 
 def search(

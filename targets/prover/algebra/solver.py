@@ -103,7 +103,7 @@ def _number(n: int) -> str:
 
 @lru_cache(maxsize=4096)
 def _check(text: str, watched: tuple[str, ...], effort: int) -> Answer:
-    context = z3.Context()  # a fresh one, or the answer could depend on earlier questions
+    context = z3.Context()  # In a shared one, the answer could depend on earlier questions.
     solver = z3.SolverFor("QF_LIA", ctx=context)
     solver.set(rlimit=effort, timeout=MILLISECONDS)
     solver.from_string(text)

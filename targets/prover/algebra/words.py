@@ -2,7 +2,7 @@
 
 The meaning of each instruction is written once, with the arithmetic operators and the functions
 here. On numbers it can be compared with an emulator. On `circuit.Linear` it builds the equations
-of a proof, and on `secrecy.Secret` it follows where secrets go.
+of a proof, and on `marks.Mark` it follows where secrets go.
 
 The arithmetic is that of the integers, and never wraps. Only `split` cuts a value to size.
 """
@@ -13,7 +13,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import TypeAlias
 
-Bitwise: TypeAlias = Callable[[int, int], int]  # and_, or_ or xor, from `operator`
+Bitwise: TypeAlias = Callable[[int, int], int]  # This is and_, or_ or xor, from `operator`.
 
 
 class Unknown(ABC):

@@ -188,7 +188,7 @@ class ConstantTime(Claim):
         return None
 
     def replay(self, inputs: Sequence[Inputs]) -> Verdict | None:
-        pairs = list(combinations(inputs, 2))
+        pairs = list(combinations(inputs, 2)) if secret_inputs(self.routine.function) else []
         arrangements = self._leaky_arrangements() if pairs else []
         found = (self._compare(*pair, each) for each in arrangements for pair in pairs)
         return next(filter(None, found), None)

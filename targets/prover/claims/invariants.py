@@ -29,7 +29,7 @@ class Place:
 
 @dataclass(frozen=True)
 class Ladder:
-    """At mk_ladder_step_begin and mk_ladder_step_end. The first point is the one last doubled."""
+    """The state at the two labels around a step. The first point is the one last doubled."""
 
     points: tuple[Place, ...]  # These are the eight coordinates.
     decode: Callable[[Sequence[Word]], Sequence[Word]]  # Four of those give a point, up to scale.
@@ -44,7 +44,7 @@ class Ladder:
 
 @dataclass(frozen=True)
 class Squares:
-    """At mk_square_again: `x`, up to its sign, is still to be squared `left` times."""
+    """At mk_square_again, `x` is still to be squared `left` times, and may have either sign."""
 
     x: Place
     left: Place

@@ -108,7 +108,7 @@ class _Loop:
         elements = [self._read(proof.core, place) for place in places]
         for place, x in zip(places, elements, strict=True):
             if (place.least, place.below) != (0, 2**128):
-                proof.in_field(x)  # for the lemmas that this finds
+                proof.in_field(x)  # The bound needs the lemmas that this finds.
                 proof.require_between("an element in the loop", x, place.least, place.below)
         return elements
 

@@ -22,7 +22,7 @@ from ..algebra.polynomials import Polynomial
 from ..algebra.words import Bitwise, Unknown, Word, bits
 from ..isa import World
 
-Form: TypeAlias = dict[int, Fraction]  # a coefficient for each atom; the atom 0 is the constant 1
+Form: TypeAlias = dict[int, Fraction]  # Each atom has a coefficient. The atom 0 is the number 1.
 _Key: TypeAlias = frozenset[tuple[int, Fraction]]
 _Span: TypeAlias = tuple[Fraction, Fraction]
 
@@ -58,9 +58,9 @@ class Residues(World):
     def __init__(self) -> None:
         self.field = Expressions(Q)
         self._spans: list[_Span] = [(Fraction(1), Fraction(1))]
-        self._integers: set[int] = set()  # the atoms that are known to be whole numbers
-        self._known: dict[object, int] = {}  # each derived atom, by its definition
-        self._factors: dict[int, tuple[_Key, _Key]] = {}  # of each product
+        self._integers: set[int] = set()  # These atoms are known to be whole numbers.
+        self._known: dict[object, int] = {}  # This finds a derived atom by its definition.
+        self._factors: dict[int, tuple[_Key, _Key]] = {}  # Each product has two factors.
 
     def unknown(self, width: int) -> "Residue":
         return self.number(0, 2**width - 1)
@@ -103,7 +103,7 @@ class Residues(World):
         return _sum({}, form, x[max(x)] * y[max(y)])
 
     def remainder(self, form: Form, k: int) -> Form:
-        """Of a whole number, modulo 2^k."""
+        """The remainder of a whole number modulo 2^k."""
         form = {a: c for a, c in form.items() if a not in self._integers or c % 2**k}
         low, high = self.span(form)
         least, most = ceil(low) >> k, floor(high) >> k
@@ -152,7 +152,7 @@ def _largest_product(
     def partners(f: _Key) -> dict[_Key, int]:
         return {min(pair - {f}, default=f): c for pair, c in products.items() if f in pair}
 
-    pivot = min(products, key=len)  # a square, if there is one
+    pivot = min(products, key=len)  # This is a square, if there is one.
     first, second = (*pivot, *pivot)[:2]
     inverse = pow(products[pivot], -1, Q)
     if first == second:
@@ -168,10 +168,10 @@ class Residue(Unknown):
     form: Form
     low: int
     high: int
-    unwrapped: Form  # a whole number that is congruent to this one modulo 2^agreed
+    unwrapped: Form  # This whole number is congruent to the word modulo 2^agreed.
     agreed: int = _WIDTH
-    zeros: int = 0  # so many of its lowest bits are zero
-    xored: tuple[Word, ...] = ()  # the two words whose exclusive or it is
+    zeros: int = 0  # So many of the word's lowest bits are zero.
+    xored: tuple[Word, ...] = ()  # The word is the exclusive or of these two.
 
     def _congruent(self, k: int = _WIDTH) -> Form:
         return self.unwrapped if self.agreed >= k else self.form
@@ -230,7 +230,7 @@ class Residue(Unknown):
                 return _ONES - self
         elif isinstance(other, Residue):
             for x, y in ((self, other), (other, self)):
-                if x.high < 2**y.zeros:  # they share no bit
+                if x.high < 2**y.zeros:  # They share no bit.
                     return 0 if operator is and_ else x + y
                 for n, operand in enumerate(y.xored):
                     if operator is xor and isinstance(operand, Residue) and operand.form == x.form:

@@ -73,6 +73,8 @@ class _DigitLoop:
 class _ScalarProof(Proof):
     """A run of one function, for one arrangement of its buffers."""
 
+    RECENT = 100_000  # A product's lowest digits are cut off long before they are used.
+
     def __init__(self, machine: Machine, loops: Sequence[_DigitLoop]) -> None:
         super().__init__(machine, N)
         self.contracts = {loop.address: partial(self._apply, loop) for loop in loops}

@@ -47,7 +47,7 @@ def secret_inputs(function: Function) -> list[str]:
 
 
 def survey(machine: Machine, function: Function, *, may_fix: bool = True) -> Survey:
-    """With the public inputs unknown too or, if the run then cannot go on, with one value each."""
+    """The public inputs are unknown too or, if the run then cannot go on, have one value each."""
     found = _survey(machine, function, [])
     public = [p.name for p in function.operation.inputs if p.name not in secret_inputs(function)]
     is_stuck = found.stop and not found.leaks

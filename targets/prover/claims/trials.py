@@ -66,7 +66,7 @@ class Trials:
 
     @cached_property
     def _arrangements(self) -> list[Arrangement]:
-        """Those that the map promises, and that the function or the chip may tell apart."""
+        """The arrangements that the map promises, and that the code or the chip tells apart."""
         found = sharings(self._machine, self._function)
         if not self._routine.scope and len(self._routine.survey.arrangements) < 200:
             found += [each for each in self._routine.survey.arrangements if each.offsets]

@@ -16,21 +16,20 @@ from ..algebra.words import Word, bits, signed
 from ..isa import cells_of, core_for
 from ..verdicts import UndecidedError
 from .residues import Residue, Residues
-from .routine import Routine, Theorem
 from .specification import specify
 
-WIDE_STEP = "wide_step"  # the function that does one step
+WIDE_STEP = "wide_step"  # This function does one step.
 
 _PLACES = 0, 26, 51, 77, 102, 127
 _TIGHT = [(-(2**18), 2 ** (stop - start) + 2**18) for start, stop in pairwise(_PLACES)]
-_POINTS, _ELEMENTS = 8, 11  # the elements of the two points, and those with `wrapped` after them
+_POINTS, _ELEMENTS = 8, 11  # The two points have 8 elements, and `wrapped` follows them.
 _MOST_INSTRUCTIONS = 100_000
 
 
-def prove_wide_ladder(routine: Routine) -> Theorem:
+def prove_wide_ladder(machine: Machine) -> str:
     for bit in (0, 1):
-        _OneStep(routine.machine, bit).prove()
-    return Theorem("for all inputs below 2^128, and for all limbs that an earlier step can leave")
+        _OneStep(machine, bit).prove()
+    return "for all inputs below 2^128, and for all limbs that an earlier step can leave"
 
 
 class _OneStep:

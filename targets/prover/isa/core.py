@@ -247,6 +247,8 @@ class Core(ABC):
     def _lose_what_is_below_sp(self) -> None:
         """An interrupt may overwrite whatever lies below the stack pointer."""
         sp = self.known(self.r[self.SP])
+        if not self._scratch.start <= sp <= self._scratch.stop:
+            raise self.stop("the stack pointer leaves the stack")
         for address in (*range(self.known(self.r[-1]), sp), *self._written_below_sp):
             if address < sp:
                 self.memory[address] = None

@@ -24,7 +24,6 @@ from ..algebra.words import (
     bitwise,
     is_zero,
     opaque,
-    select,
     sign_extended,
     signed,
     split,
@@ -106,6 +105,7 @@ class Thumb(Core):
     WIDTH, REGISTERS, SP = 32, 49, 13
     FLAGS = "NZCV"
     CONTROL = (_IT,)
+    _target: int | None = None  # This is the index of the register that was written last.
 
     def link(self, address: int) -> None:
         self.r[LR], self.r[_IT] = address | 1, 0
@@ -191,12 +191,13 @@ class Thumb(Core):
             if self.holds(holds):
                 meaning()
         else:
-            registers, flags = list(self.r), dict(self.flags)
+            registers, flags, self._target = list(self.r), dict(self.flags), None
             meaning()
-            self.r[:] = map(partial(select, holds), registers, self.r)
-            for name, old in flags.items():
-                if self.flags[name] is not old:
-                    self.flags[name] = select(holds, force(old), self.flag(name))
+            # Two marks can look alike though the value has changed, so nothing is compared here.
+            if (n := self._target) is not None:
+                self.r[n] = holds.select(registers[n], self.r[n])
+            if self.flags["Z"] is not flags["Z"]:  # An instruction that sets any flag renews Z.
+                self.flags = {f: holds.select(force(old), self.flag(f)) for f, old in flags.items()}
         self.r[_IT] = next_it_state(state)
 
     # --- Operands ---
@@ -214,7 +215,8 @@ class Thumb(Core):
         if register == "pc":
             self.pc = self.known(x) & ~1
         else:
-            self.r[NUMBERS[register]] = x
+            self._target = NUMBERS[register]
+            self.r[self._target] = x
 
     def _shifted(self, operands: list[str]) -> tuple[list[Word], Flag]:
         """The operands' values, with the last shifted if a shift follows it, and the carry."""

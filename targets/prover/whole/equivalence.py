@@ -116,10 +116,12 @@ class _WholeProof:
             self._outcomes[length] = outcomes(self._meanings, operation, list(inputs.values()))
         model, where = self._outcomes[length], str(arrangement)
         where += f", with a message of {length} bytes" if operation.takes_message else ""
+        ever_succeeds = 0
         needless = 0  # This is 1 where the code refuses and the model answers.
         for path in self._paths(self._routine, arrangement, inputs | self._key):
             succeeds = logic.both(path.condition, path.succeeds)
             refuses = logic.both(path.condition, path.succeeds ^ 1)
+            ever_succeeds = logic.either(ever_succeeds, succeeds)
             outputs = [path.results[part.name] for part in operation.outputs]
             self._require_never(
                 f"it may succeed where the model refuses{where}", succeeds, model.refuses
@@ -135,6 +137,8 @@ class _WholeProof:
                 f"its output may not be zeros after a refusal{where}", refuses, is_left
             )
         self._meanings.field.explain_tested_bits()
+        if not logic.is_possible(ever_succeeds):  # Facts that contradict each other prove anything.
+            raise UndecidedError(f"it never succeeds{where}")
         self._require_excuse(needless, {**model.excuses, _LABELLED: self._is_labelled()}, where)
 
     def _require_never(self, what: str, *bits: int) -> None:
