@@ -154,6 +154,10 @@ def operands(draw, machine, buffer):
         return draw.choice(edges) if draw.random() < 0.5 else draw.getrandbits(width)
 
     registers = {n: value() for n, name in enumerate(names) if name not in ("zero", "ra", "sp")}
+    # The emulator keeps to the convention for these, whatever it is given.
+    convention, symbols = machine.cpu.convention, machine.executable.symbols
+    registers |= convention.pass_arguments([])[0]
+    registers |= {n: symbols[name].address for n, name in convention.preset if name in symbols}
     if width == 8 and draw.random() < 0.6:
         for pointer in (26, 28, 30):
             registers[pointer + 1], registers[pointer] = divmod(
@@ -172,6 +176,7 @@ def disagreements(cpu, folder, draw):
     (folder / "random.s").write_text("\n".join([preamble, *bodies, ""]))
     machine = Machine(link(folder / "random.elf", cpu, folder / "random.s"))
     wrong, compared, core = [], set(), core_for(machine, Numbers())
+    machine.write(machine.scratch.start - machine.spare, bytes([PAINT]) * machine.spare)
     buffer, paint = machine.allocate(BUFFER), bytes([PAINT]) * machine.scratch.size
     for n, (name, body) in enumerate(cases):
         for _ in range(TRIALS):

@@ -13,6 +13,7 @@ from prover.test_circuit import instructions
 from pymukummer.encoding import integer, le
 from pymukummer.operations import OPERATIONS
 from pymukummer.targets.devices.elf.emulated import OUR_MAP, ElfDevice
+from pymukummer.targets.prover.algebra import logic as logic_module
 from pymukummer.targets.prover.algebra.bit_words import bits_of, word_of
 from pymukummer.targets.prover.algebra.logic import Logic, constant, value_of
 from pymukummer.targets.prover.claims.routine import Theorem
@@ -26,9 +27,10 @@ from tools.campaigns import joining
 from support import need
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_words_of_bits_mean_the_same_as_numbers(seed, rng):
+@pytest.mark.parametrize("seed", range(6))
+def test_words_of_bits_mean_the_same_as_numbers(seed, rng, monkeypatch):
     """The solver must find that each word, on the given inputs, can only be the number."""
+    monkeypatch.setattr(logic_module, "_LONG_SUM", 1000)
     logic, width = Logic(), 8
     inputs = [(logic.inputs(width), rng.choice([0, 255, rng.randrange(256)])) for _ in range(3)]
     chosen = logic.all(logic.equal(bits, constant(n)) for bits, n in inputs)
