@@ -103,6 +103,11 @@ def _remarks(title: str, found: Findings) -> Iterator[str]:
     if found.templates and found.templates.leaks:
         where = f", most clearly at {found.telltale}" if found.telltale else ""
         yield one_line(f"{title}: a single trace shows the ladder's bits{where}.")
+    if found.varies_public_key and not found.branch:
+        yield (
+            f"{title} refuses a public key that is not its own, so each secret came with its own."
+            " Whatever handles that public key shows as a leak too."
+        )
     if found.failures and not found.is_randomised:
         yield f"{title} drew no random bytes, so nothing in it is masked."
 

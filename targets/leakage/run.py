@@ -46,6 +46,7 @@ class Findings:
     traces: int
     samples: int  # in each trace
     is_randomised: bool
+    varies_public_key: bool
     threshold: float
     control: float
     leaks: Sequence[Leak]
@@ -114,6 +115,7 @@ def examine(
         test.traces,
         len(path),
         subject.is_randomised,
+        subject.varies_public_key,
         test.threshold,
         test.control,
         leaks_in(path, test, reasons),

@@ -1,6 +1,7 @@
 """One operation of an ELF, set up to be traced with a fixed secret or with random ones."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pymukummer import kat
 from pymukummer.encoding import ELEMENT_SIZE, integer, le
 from pymukummer.errors import InputError
-from pymukummer.kat import matches
-from pymukummer.operations import OPERATIONS, Draw, Operation, Result, Role, operation_of
+from pymukummer.operations import OPERATIONS, Draw, Operation
 
 from ..device import ORDINARY
 from ..devices.elf import ElfDevice
@@ -44,7 +45,12 @@ class Subject:
         self._frame = Frame(self.machine, function, self._stored(self.fixed), ORDINARY)
         self.program = Program(self.machine, function.entry.address, self._frame.arguments, random)
         self._fields = self._with_one_public_key()
-        self.is_randomised = False  # `path` finds out.
+        self.is_randomised = False
+        self.path = self._pilot()
+        # A signer may check that its public key is its own. It then gets the true one.
+        self.varies_public_key = self._takes_public_key() and not self._runs_random_secrets()
+        if self.varies_public_key:
+            self._fields = function.representation.stored
 
     def traces(self, label: str, is_fixed: bool) -> Traces:
         """A batch whose secrets and randomness follow from the seed and the label."""
@@ -63,8 +69,7 @@ class Subject:
                 batch.write(place.start, np.frombuffer(rows, np.uint8).reshape(lanes, -1))
         return Traces(batch, inputs)
 
-    @cached_property
-    def path(self) -> Path:
+    def _pilot(self) -> Path:
         """The instructions that the fixed secret runs, in a batch whose answers are checked."""
         batch, windows = self.traces("pilot", is_fixed=True).batch, []
         while not batch.has_returned:
@@ -82,6 +87,18 @@ class Subject:
             self._check(self.outputs(batch, lane))
         addresses = np.concatenate(windows)[: batch.count]
         return Path(addresses, self.machine.executable)
+
+    def _takes_public_key(self) -> bool:
+        pieces = (piece for _, piece, _ in self._frame.layout(at_return=False))
+        return any(isinstance(x, Slice) and x.name == "public" and not x.is_output for x in pieces)
+
+    def _runs_random_secrets(self) -> bool:
+        """Whether they take the fixed secret's path, and are not refused."""
+        batch = self.traces("trial", is_fixed=False).batch
+        with suppress(DivergedError):
+            self.advance(batch, len(self.path))
+            return self.outputs(batch, 0) is not None
+        return False
 
     def advance(self, batch: Batch, index: int) -> None:
         """Run a batch up to this instruction of the path."""
@@ -115,15 +132,11 @@ class Subject:
         return outputs_of(self._function, self._frame, replace(start, values=values))
 
     def _check(self, outputs: Inputs | None) -> None:
+        """A signature may be hedged, whatever the map says."""
         operation = self.operation
-        if outputs is not None:
-            parts = zip(
-                operation.outputs, operation.expect(*self.fixed).outputs, outputs, strict=False
-            )
-            if all(matches(*each, self._device.identity.lazy) for each in parts):
-                return
-            if operation.role is Role.SIGN and _verifies(operation, self.fixed, outputs):
-                return
+        case = kat.Case(operation, 0, "", (), self.fixed, operation.expect(*self.fixed))
+        if outputs is not None and not kat.grade(case, outputs, self._device.identity.lazy, True):
+            return
         raise MisbehavedError(
             f"{operation.name} {'refused' if outputs is None else 'gave a wrong answer'} in the"
             " simulation of its power. Check it with `validate` first"
@@ -181,11 +194,3 @@ def _fixed_inputs(operation: Operation, draw: Draw) -> Inputs:
         bytes(map(lightened, value)) if part.name in operation.secrets else value
         for part, value in zip(operation.inputs, operation.typical_inputs(draw), strict=True)
     )
-
-
-def _verifies(signing: Operation, inputs: Inputs, outputs: Inputs) -> bool:
-    """Whether a signature that is not the model's is valid, as a hedged one is."""
-    secret, message = inputs
-    (public,) = operation_of(signing.scheme, Role.KEYGEN).expect(secret).outputs
-    verdict = operation_of(signing.scheme, Role.VERIFY).expect(public, *outputs, message)
-    return verdict.result is Result.VALID

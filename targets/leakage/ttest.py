@@ -71,8 +71,7 @@ def t_test(subject: Subject, traces: int, progress: Callable[[int, int], object]
     else:
         if subject.outputs(groups[1][0], 0) is None:
             raise UntraceableError(
-                f"{subject.operation.name} refuses a random secret that comes with the fixed"
-                " secret's public key, so the two cannot be compared"
+                f"{subject.operation.name} refuses random secrets, so nothing can be compared"
             )
     threshold = max(4.5, -NormalDist().inv_cdf(_FALSE_ALARMS / (2 * len(path) * len(MODELS))))
     return TTest(sum(sizes), threshold, t, control, branch)

@@ -8,11 +8,13 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 from prover.programs import link
+from test_released import keys
 
 from pymukummer.cli import main
+from pymukummer.targets.toolchain.build import build
 from tools.builds.simulated import COMPILERS
 
-from support import need
+from support import ROOT, need
 
 SOURCE = Path(__file__).with_name("masked.c")
 MAP = """version = 1
@@ -61,6 +63,40 @@ def test_a_masked_function_passes_and_a_planted_leak_is_named(cpu, masked, tmp_p
     assert re.search(
         r'var\(--bad\)"><title>t = [\d.]+ in negate &gt; work', page.read_text("utf-8")
     )
+
+
+def test_the_report_keeps_the_keys_of_the_stored_one(masked, tmp_path):
+    leakage(*masked(), "--traces", 1, "--json", tmp_path / "now.json")
+    then = ROOT / "tests" / "data" / "version-3" / "leakage-report.json"
+    old, new = (set(keys(json.loads(path.read_text()))) for path in (then, tmp_path / "now.json"))
+    assert "/leakage/field_neg/leaks/places/source" in old and old <= new
+
+
+CHECKS_ITS_KEY = """
+#include "mukummer.h"
+int sign(uint8_t *out, const uint8_t *secret, const uint8_t *public, const uint8_t *m, size_t n)
+{
+    mk_key key;
+    int refused = mk_keygen(&key, secret);
+    for (int i = 0; i < 32; i++)
+        refused |= key.public_key[i] ^ public[i];
+    return refused ? 1 : mk_sign(out, &key, m, n);
+}
+"""
+
+
+@pytest.mark.slow
+def test_a_signer_that_checks_its_public_key_is_given_the_true_one(tmp_path):
+    library = build("m4", profile="fast").elf.parent / "library"
+    (source := tmp_path / "sign.c").write_text(CHECKS_ITS_KEY)
+    elf = link(tmp_path / "sign.elf", "m4", source, f"-I{library}", *library.glob("*.o"))
+    (tmp_path / "map.toml").write_text(
+        'version = 1\n[sign]\nsymbol = "sign"\nreturns = "int"\nok = 0\n'
+        'arguments = ["signature", "secret", "public", "message", "size_t length"]\n'
+    )
+    done = leakage("--elf", elf, "--map", tmp_path / "map.toml", "--traces", 1)
+    assert done.exit_code == 1 and "each secret came with its own" in done.output, done.output
+    assert "chooses which instructions" not in done.output
 
 
 def test_nothing_is_accepted_unasked(masked):
