@@ -21,7 +21,7 @@ from pymukummer.targets.devices.harness import commands, uart
 from pymukummer.targets.devices.harness.probe import probe
 from pymukummer.targets.judge import Plan, validate
 
-from support import cli
+from support import ROOT, cli
 
 SHORT = Plan(["field_mul", "shake128"])
 
@@ -55,6 +55,7 @@ class WrongBaud(Cable):
         return data if self.baud_is(termios.B38400) else bytes(b & 0x78 | 0x80 for b in data)
 
 
+@pytest.mark.slow
 def test_a_good_device_passes_with_one_byte_in_2000_damaged(good):
     cable = Noisy(2000)
     result = through(cable, good, Plan(["field_mul", "shake128", "xadd"], count=150))
@@ -215,7 +216,9 @@ def test_ctrl_c_leaves_a_partial_report(good, tmp_path):
 
 
 def test_a_silent_port_exits_3_within_15_seconds(good, tmp_path):
-    (tmp_path / "r.json").write_text('{"passed": 99}')
+    (tmp_path / "r.json").write_bytes(
+        (ROOT / "tests/data/version-2/validate-report.json").read_bytes()
+    )
     with Dead().plugged(good) as port:
         done = cli("validate", "--port", port, "--json", tmp_path / "r.json", seconds=15)
     assert done.returncode == 3 and "silence" in done.stdout

@@ -54,13 +54,13 @@ def test_the_firmware_answers_literal_frames(good):
             return frames.parse(port.read_until(b"\0")[:-1]).error
 
         assert answer(TWO_TIMES_THREE) == b"\x13"  # no hello yet
-        assert answer(b"\0\0" + HELLO)[:5] == bytes.fromhex("00 01 0f 0002")
+        assert answer(b"\0\0" + HELLO)[:5] == bytes.fromhex("00 01 1f 0100")
         assert answer(TWO_TIMES_THREE) == bytes(7) + b"\6" + bytes(15)
         assert answer(frames.request(8, 0x7F, 0, b"")) == b"\x11"
         assert answer(frames.request(9, 0x14, 0, bytes(31))) == b"\x12"
         assert answer(frames.request(10, 0x14, 0x12, bytes(32))) == b"\x12"  # output past the end
-        appends = [answer(frames.request(11 + i, 0x02, 0, bytes(128))) for i in range(5)]
-        assert appends == [b"\0"] * 4 + [b"\x12"]
+        appends = [answer(frames.request((11 + i) % 256, 0x02, 0, bytes(128))) for i in range(514)]
+        assert appends == [b"\0"] * 513 + [b"\x12"]  # The buffer holds 65,537 bytes and 160 more.
         assert error(HELLO[:-2] + b"\x36\0") == 2
         assert error(HELLO[1:]) == error(frames.request(20, 0x20, 0, bytes(129))) == 4
         wrong_check = bytes.fromhex("01 00 05 01 aa 7c 88 94")

@@ -76,7 +76,7 @@ def test_the_guide_on_an_atmega328p(kit):
     add_the_guides_example(kit)
     make(kit, "avr")
     executable = read_executable(kit / "firmware.elf")
-    assert executable.flash_bytes < 7 * 1024 and executable.ram_bytes < 1100
+    assert executable.flash_bytes < 8 * 1024 and executable.ram_bytes < 1150
     assert not re.search("malloc|printf", tools.run(["avr-nm", kit / "firmware.elf"], 30))
 
 

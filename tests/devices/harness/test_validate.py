@@ -32,7 +32,7 @@ def test_a_planted_fault_is_named_and_can_be_replayed(faulty):
     evidence = re.search(r"  input a .*\n  input b .*\n  expected r .*\n  actual r .*", done.stdout)
     command = shlex.split(re.search(r"replay +pymukummer (.*)", done.stdout)[1])
     again = cli(*command)
-    assert "s33d" in command and again.returncode == 1
+    assert "--seed=s33d" in command and again.returncode == 1
     assert evidence[0] in again.stdout and "0 passed, 1 failed" in again.stdout
 
 
