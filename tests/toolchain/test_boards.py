@@ -73,6 +73,7 @@ def test_a_board_starts_echoes_every_byte_and_rests(bare_firmware, board, simula
         assert cpu_ticks(client.process) - before < 5  # of 30, if it were spinning
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("board", "simulator"), EVERY_WAY)
 def test_a_board_resets_after_a_fault(bare_firmware, board, simulator):
     with running(bare_firmware(), board, simulator) as client:
@@ -110,6 +111,7 @@ def test_qemu_does_not_pass_its_timer_off_as_cycles(bare_firmware, board):
         assert client.ask("c", 100_000) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("board", "line", "wrong", "complaint"),
     [

@@ -39,7 +39,7 @@ def check(port, cases):
     ("target", "simulator", "tool"),
     [
         ("host", "host", "cc"),
-        ("avr", "simavr", "avr-gcc"),
+        pytest.param("avr", "simavr", "avr-gcc", marks=pytest.mark.slow),
         ("m0", "unicorn", ARM),
         pytest.param("m0", "qemu", "qemu-system-arm", marks=pytest.mark.slow),
         ("rv32", "unicorn", "riscv64-unknown-elf-gcc"),

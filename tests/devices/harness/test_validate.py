@@ -5,7 +5,9 @@ import re
 import shlex
 
 import pytest
+from click.testing import CliRunner
 
+from pymukummer.cli import main
 from pymukummer.operations import OPERATIONS
 from pymukummer.targets.devices.harness import uart
 
@@ -65,6 +67,7 @@ def test_a_hang_on_a_board_that_cannot_be_reset_names_the_case(faulty):
         ("host --json no/such/folder.json", "folder is missing"),
     ],
 )
-def test_mistakes_of_usage(arguments, error, tmp_path):
-    done = cli("validate", *arguments.split(), cwd=tmp_path)
-    assert done.returncode == 2 and error in done.stderr
+def test_mistakes_of_usage(arguments, error, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    done = CliRunner().invoke(main, ["validate", *arguments.split()], catch_exceptions=False)
+    assert done.exit_code == 2 and error in done.stderr

@@ -40,6 +40,7 @@ def run_pytest(folder, *options):
     return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=300)
 
 
+@pytest.mark.slow
 def test_the_manuals_tests_pass_under_xdist_and_fail_with_a_diagnosis(tmp_path):
     need("cc")
     source = re.search(r"```c\n(.*?)```", (FIRMWARE / "harness/kit/README.md").read_text(), re.S)[1]

@@ -5,8 +5,10 @@ import tomllib
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from pymukummer import testing
+from pymukummer.cli import main
 from pymukummer.cli._reports import is_report
 from pymukummer.errors import InputError
 
@@ -118,6 +120,7 @@ def test_a_right_module_writes_no_waveform(tmp_path):
     assert not (tmp_path / "none.vcd").exists()
 
 
+@pytest.mark.slow
 def test_ports_may_be_listed_shared_lazy_and_negated(tmp_path):
     table = 'module = "transform"\nports = { v = ["x", "y", "z", "t"], r = "out" }\n'
     signs = "coordinates = { r = [1, 2, 3, -4] }"
@@ -130,6 +133,7 @@ def test_ports_may_be_listed_shared_lazy_and_negated(tmp_path):
         assert testing.validate(testing.verilog(MODULES, path)).ok == is_ok
 
 
+@pytest.mark.slow
 def test_a_port_may_hold_its_first_byte_highest(tmp_path):
     swap = ", ".join(f"{{0}}[{8 * i} +: 8]" for i in range(16))
     (source := tmp_path / "swapped.v").write_text(
@@ -200,6 +204,7 @@ def test_the_starter_guesses_each_handshake(tmp_path, simulator):
         assert guess["ports"] == {"a": "a", "b": "b", "r": "r"}
 
 
+@pytest.mark.slow
 def test_the_manuals_example_as_people_save_it(tmp_path):
     (folder := tmp_path / "my designs").mkdir()
     text = (ROOT / "examples/mul.v").read_text()
@@ -223,4 +228,5 @@ def test_a_map_of_the_first_version_opens():
     ["avr --verilog FILE", "fpga --verilog FILE", "avr --simulator icarus", "avr --waveform w.vcd"],
 )
 def test_options_that_do_not_go_together(options):
-    assert cli("validate", *options.replace("FILE", str(MODULES)).split()).returncode == 2
+    words = [str(MODULES) if word == "FILE" else word for word in options.split()]
+    assert CliRunner().invoke(main, ["validate", *words], catch_exceptions=False).exit_code == 2
