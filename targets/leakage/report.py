@@ -103,6 +103,11 @@ def _remarks(title: str, found: Findings) -> Iterator[str]:
     if found.templates and found.templates.leaks:
         where = f", most clearly at {found.telltale}" if found.telltale else ""
         yield one_line(f"{title}: a single trace shows the ladder's bits{where}.")
+    elif found.templates and (noise := found.templates.quadratic.noise):
+        yield (
+            f"{title}: a quadratic template still reads the ladder's bits from one trace, up to"
+            f" σ = {noise}. That attack is of the second order, and does not fail this test."
+        )
     if found.varies_public_key and not found.branch:
         yield (
             f"{title} refuses a public key that is not its own, so each secret came with its own."

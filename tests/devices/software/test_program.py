@@ -159,3 +159,20 @@ def test_nothing_that_it_started_outlives_the_run(ending):
 def test_an_error_after_the_last_answer_is_no_pass(ending, complaint):
     report = check(setup=f"import atexit; atexit.register(lambda: {ending})")
     assert report.exit_code == Exit.INCOMPLETE and complaint in str(report) and report.passed
+
+
+HEDGED_SIGNER = """
+import os, sys
+from pymukummer import sig
+for line in sys.stdin:
+    secret, message = (bytes.fromhex(word.strip("-")) for word in line.split()[1:])
+    key = sig.keygen(secret)
+    print("ok", sig.sign(sig.ExpandedKey(os.urandom(32) + key[32:]), message).hex(), flush=True)
+"""
+
+
+@pytest.mark.parametrize(("options", "exit_code"), [([], Exit.WRONG), (["--hedged"], Exit.PASSED)])
+def test_a_hedged_signer_passes_only_if_it_is_declared(options, exit_code):
+    signer = shlex.join([sys.executable, "-c", HEDGED_SIGNER])
+    done = cli("validate", "--exec", signer, "--case", "sign:1", *options, cwd=ROOT)
+    assert done.returncode == exit_code, done.stdout + done.stderr
