@@ -45,7 +45,7 @@ class Limbs:
         return self.size * len(self.widths)
 
     def encode(self, value: int) -> bytes:
-        """The limbs of this value. This raises OverflowError if the last limb cannot hold its share."""
+        """The value as limbs. This raises OverflowError if the last cannot hold its share."""
         *lower, top = (value >> shift for shift in self.shifts)
         limbs = [*(limb % 2**width for limb, width in zip(lower, self.widths, strict=False)), top]
         return b"".join(limb.to_bytes(self.size, "little", signed=self.signed) for limb in limbs)
