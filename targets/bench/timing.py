@@ -96,7 +96,7 @@ def _cases(operation: Operation, seed: str) -> Iterator[Case]:
     elif operation.inputs[0].holds_elements:
         secrets = _elements(operation, typical.inputs, draw)
     else:
-        secrets = _scalars(typical.inputs[1:], draw)
+        secrets = _scalars(typical.inputs, draw)
     for comment, inputs in secrets:
         expected = operation.expect(*inputs)
         if expected.result is Result.VALID:
@@ -122,9 +122,10 @@ def _elements(operation: Operation, typical: tuple[bytes, ...], draw: Draw) -> _
     yield "0 and then q - 1", filled(0, Q - 1)
 
 
-def _scalars(public: tuple[bytes, ...], draw: Draw) -> _Secrets:
+def _scalars(typical: tuple[bytes, ...], draw: Draw) -> _Secrets:
+    first, *public = typical
     for name, scalar in ({name: draw.below(N) for name in _RANDOM} | _SCALARS).items():
-        yield name, (le(scalar, 32), *public)
+        yield name, (le(scalar, len(first)), *public)
 
 
 def _hashed(scalar: Callable[..., int], message: tuple[bytes, ...], draw: Draw) -> _Secrets:
