@@ -267,3 +267,14 @@ def test_a_hedged_signature_must_verify():
     (case, *_) = testing.cases("sign", hedged=True)
     with pytest.raises(AssertionError):
         case.check(bytes(48))
+
+
+@pytest.mark.parametrize("name", ["field_mul", "field_sqr", "bigint_red"])
+def test_a_lazy_product_that_drops_the_carry_of_its_last_fold_is_caught(name):
+    def product(*inputs):
+        factors = [integer(x) for x in inputs]
+        wide = factors[0] if name == "bigint_red" else factors[0] * factors[-1]
+        high, low = divmod(wide % 2**128 + 2 * (wide >> 128), 2**128)
+        return le((low + 2 * high) % 2**128)
+
+    assert not testing.validate(testing.functions(lazy=True, **{name: product})).ok

@@ -18,6 +18,7 @@ from . import (
     field,
     images,
     jacobian,
+    last_fold,
     qdsa_points,
     qdsa_scheme,
     scalars,
@@ -28,7 +29,7 @@ from . import (
 )
 from .additions import Maker, additions
 
-_ARITHMETIC = bigint, field, sums, scalars, surface, step, jacobian, comb, qdsa_points
+_ARITHMETIC = bigint, field, sums, scalars, surface, step, jacobian, comb, qdsa_points, last_fold
 _FIRMWARE = derived_keys, images
 _MAKERS: dict[str, Maker] = {
     name: function

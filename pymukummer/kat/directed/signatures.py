@@ -337,7 +337,7 @@ def _after_a_failed_step(draw: Draw) -> Questions:
         comment = f"a key that does not decode ({comment}), signed as if it were the identity"
         yield _verify(comment, flags, public, 5, _challenge(sP, public))
     good = ask("a good signature", (), _KEY.public, _signature(_MESSAGE), _MESSAGE)
-    T, other = sig.commitment(*good.inputs[:2]), b"abd"
+    T, other = sig.commitment(_KEY.public, good.inputs[1]), b"abd"
     failing = {"s = 0": (_KEY.public, 0), "s = N": (_KEY.public, N)}
     for name, (public, s) in (
         failing | {"a bad key": (bad_keys["no point has this u"], 5)}
