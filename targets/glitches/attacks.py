@@ -1,5 +1,6 @@
 """What an attacker with a glitch would send, and what they could learn from the answer."""
 
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from pymukummer import sig
 from pymukummer.encoding import integer
 from pymukummer.kat import Flag
 from pymukummer.kat.directed import directed
+from pymukummer.manifest import Manifest, Policy, digest
 from pymukummer.operations import Draw, Operation
 from pymukummer.params import N
 
@@ -37,6 +39,8 @@ def attempts(operation: Operation, seed: str, any_key: bool, longest: int) -> li
     """One honest input for a signer. For a verifier, bad signatures that one skip might pass."""
     if operation.outputs:
         return [Attempt("an honest request", honest(operation, seed))]
+    if operation.role is None:
+        return _bad_images(operation, seed)
     message = _message(seed)
     found = [
         Attempt(comment, (*honest(operation, seed, signed)[:-1], sent))
@@ -49,6 +53,23 @@ def attempts(operation: Operation, seed: str, any_key: bool, longest: int) -> li
     keyless = (q.inputs for q in directed(operation) if Flag.NO_SECRET in q.flags and any_key)
     # Those that are refused early come first, and leave their part of a sample to the others.
     return [*(Attempt("a degenerate key", inputs) for inputs in islice(keyless, 1)), *found]
+
+
+def _bad_images(operation: Operation, seed: str) -> list[Attempt]:
+    """Old and changed images. A block and the last byte were zeros, as a skip might leave them."""
+    start = _message(seed).ljust(RATE, b"\xff")
+    public, policy, signed, image = honest(operation, seed, start + bytes(RATE + 1))
+    manifest, changed = Manifest.from_bytes(signed), image[:-1] + b"\1"
+    newer = bytes(replace(Policy.from_bytes(policy), min_version=manifest.version + 1))
+    renumbered = bytes(replace(manifest, version=manifest.version + 1))
+    rehashed = bytes(replace(manifest, digest=digest(changed)))
+    return [
+        Attempt("an old version", (public, newer, signed, image)),
+        Attempt("an old version, renumbered", (public, newer, renumbered, image)),
+        Attempt("a changed image and digest", (public, policy, rehashed, changed)),
+        Attempt("an image with its last byte changed", (public, policy, signed, changed)),
+        Attempt("an image with a block changed", (public, policy, signed, start * 2 + b"\0")),
+    ]
 
 
 def _confusable_messages(seed: str) -> dict[str, tuple[bytes, bytes]]:

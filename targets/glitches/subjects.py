@@ -60,7 +60,7 @@ def subjects(device: ElfDevice, names: Sequence[str] | None, image: Image | None
     found = {
         name: Subject(name, function.operation, partial(_mapped, device, name), device.identity)
         for name, function in device.map.functions.items()
-        if function.operation.role in (Role.KEYGEN, *USUAL)
+        if function.operation.role in (Role.KEYGEN, *USUAL) or function.operation.is_verifier
     }
     usual = [name for name, subject in found.items() if subject.operation.role in USUAL]
     if image:

@@ -17,6 +17,8 @@ from tools.builds.images import image_costs
 from tools.builds.simulated import image as firmware
 from tools.builds.user_builds import M0
 
+from support import cli
+
 DRAW = Draw("0", "images")
 PUBLIC, POLICY, MANIFEST, IMAGE = signed_image(DRAW, DRAW.bytes(700))
 OK, REFUSED = 0, 1
@@ -134,6 +136,13 @@ def test_the_cycles_that_bench_gives_for_100_kilobytes(target, most):
     (run,) = bench_library(firmware(target, profile="small").build, Plan(["verify_image"]))
     costs = run.benchmark.figures.operations
     assert 3 * costs["verify"].cycles < costs["verify_image"].cycles <= most
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("switches", "code"), [((), 0), (("--unchecked",), 1)])
+def test_bench_tries_glitches_on_the_check_in_one_call(switches, code):
+    options = "--profile small --faults --ops verify_image --skips 500"
+    assert cli("bench", "m4", *options.split(), *switches).returncode == code
 
 
 @pytest.mark.slow
