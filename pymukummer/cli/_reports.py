@@ -17,9 +17,11 @@ ARGUMENTS = "pymukummer.arguments"  # The context's `meta` has the command line 
 # These are known before any command loads, so not even a mistyped option leaves their reports.
 VERDICT_OPTIONS = "--json", "--junit", "--html"
 
+# Many JSON files begin with a version, so the key after it must also be that of one of our reports.
+_SECOND_KEYS = "pymukummer|verdicts?|passed|claims|operation|unit|field_mul|mhz"
 # Each kind of report has begun like this in every release.
 _BEGINNINGS = (
-    r'\{\n "version": \d+,\n',
+    rf'\{{\n "version": \d+,\n "({_SECOND_KEYS})":',
     r'<\?xml [^>]*>\s*<testsuites[^>]*>\s*<testsuite name="pymukummer ',
     r'<!DOCTYPE html>\n.*"Content-Security-Policy".*<title>[^<]*(μKummer|pymukummer)',
     r"<svg [^>]*>\n<title>One scalar multiplication in ",

@@ -38,7 +38,7 @@ def list_written(paths: list[Path]) -> None:
 
 
 def write_json(path: Path | None, content: Mapping[str, object]) -> None:
-    """Write a report. Its version comes first, which is how a later run recognises the file."""
+    """Write a report. A later run recognises it by its first two keys, which `_reports` lists."""
     if path is not None:
         write(path, json.dumps({"version": content["version"], **content}, indent=1) + "\n")
 

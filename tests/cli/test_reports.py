@@ -26,6 +26,7 @@ def test_each_kind_of_report_replaces_itself():
     for _ in range(2):
         run(f"vectors check answers.json {REPORTS}")
         run("compare --plot r.svg --json c.json")
+        run("costs --bits 1 --json c.json")
     assert json.loads(Path("r.json").read_text())["verdict"] == "passed"
 
 
@@ -40,11 +41,12 @@ def test_the_released_reports_are_known():
     [
         "int main(void) {}",
         json.dumps({"version": 1, "verdict": "passed"}, indent=2),
+        json.dumps({"version": 3, "devices": ["mine"]}, indent=1),
         "<?xml version='1.0'?>\n<testsuites><testsuite name=\"pytest\">",
         "<!DOCTYPE html>\n<title>My notes on μKummer</title>",
         (ROOT / "vectors/field_add.json").read_text("utf-8"),
     ],
-    ids=["c", "json", "junit", "html", "vectors"],
+    ids=["c", "json", "json-like-ours", "junit", "html", "vectors"],
 )
 def test_no_other_file_is_replaced(option, content):
     Path("mine").write_text(content, "utf-8")
