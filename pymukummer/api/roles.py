@@ -18,13 +18,11 @@ MAX_FILE_SIZE = 2**16
 
 _LABEL_SIZE = 8
 _LABELS = [scheme.secret_label for scheme in SCHEMES]
-_SECRET_IN_TEXT = "|".join(
-    [
-        rf"(?i:(0x)?[0-9a-f]{{2}}([\s:,-]*(0x)?[0-9a-f]{{2}}){{{SECRET_SIZE - 1},}})",
-        r"[\w+/-]{43}=",  # This is base64.
-        *(rf"(?s:{label.decode()}.+)" for label in _LABELS),
-    ]
+_SPELLED_SECRET = (
+    rf"(?i:(0x)?[0-9a-f]{{2}}([\s:,-]*(0x)?[0-9a-f]{{2}}){{{SECRET_SIZE - 1},}})"
+    r"|[\w+/-]{43}="  # This is base64.
 )
+_SECRET_IN_TEXT = "|".join([_SPELLED_SECRET, *(rf"(?s:{label.decode()}.+)" for label in _LABELS)])
 
 
 def refuse_label(
@@ -68,6 +66,11 @@ def holds_secret_key(path: Path) -> bool:
     return len(value) == SECRET_SIZE and (
         value[:_LABEL_SIZE] in _LABELS or path.suffix == ".key" or is_named_secret(path)
     )
+
+
+def spells_secret(name: str) -> bool:
+    """Whether a file's name is nothing but a key in hex or base64."""
+    return bool(re.fullmatch(_SPELLED_SECRET, name))
 
 
 def without_secrets(name: str) -> str:

@@ -18,7 +18,7 @@ from ..api.mukummer import (
     load_public,
     load_secret,
 )
-from ..api.roles import is_named_secret
+from ..api.roles import is_named_secret, spells_secret
 from ..comb import prepared
 from ..errors import InputError, RefusedError
 from ..plumbing.files import OWNER_ONLY, atomic
@@ -120,6 +120,11 @@ def keygen_command(
         refuse_options("does not go with --no-encrypt", "passphrase_file")
     if format != "text" and (encrypt or passphrase_file):
         raise click.UsageError("an encrypted key needs --format text")
+    if spells_secret(str(secret_key)):  # It would be printed, and stored as the file's name.
+        raise InputError(
+            "-s takes the name of the file to write, and this may be a secret key. To import a"
+            " secret, put it in a file and give that to --from. If it is a name, add .key to it"
+        )
     public_key = public_key or secret_key.with_suffix(".pub")
     if os.path.realpath(secret_key) == os.path.realpath(public_key):
         raise InputError("the secret key and the public key need different files")

@@ -206,6 +206,15 @@ def test_a_secret_in_place_of_a_name_is_not_echoed(typed):
     assert piece not in f"{raised.value} {raised.value!r}"
 
 
+@pytest.mark.parametrize("typed", [SECRET.hex(), base64.urlsafe_b64encode(SECRET).decode()])
+def test_keygen_does_not_name_a_file_after_a_secret(typed):
+    before = set(Path().iterdir())
+    output = run(["keygen", "-s", typed], code=2).output
+    assert typed not in output and "--from" in output
+    assert set(Path().iterdir()) == before
+    run(["keygen", "-s", f"{typed}.key"])
+
+
 def test_a_passphrase_in_place_of_a_name_is_not_echoed():
     error = run("pubkey -s encrypted.key --passphrase-file hunter2", code=2).stderr
     assert "hunter2" not in error and "passphrase file cannot be read" in error
