@@ -60,13 +60,12 @@ def _ignores_reset(driver: Driver, job: Job) -> str | None:
 
 
 def _outlives_reset(driver: Driver, job: Job, other: Job, random: Random) -> str | None:
-    def aftermath() -> tuple[int, str] | None:
+    def aftermath() -> int | None:
         """When the module next says that it has begun or finished something, with no new input."""
         if not (end := driver.end):
             return None
         change = Control(end.port, int(driver.step().outputs[end.port] == "0"))
-        sample = driver.wait([change], other.cycles + _SLACK)
-        return sample.cycles, sample.outputs[end.port]
+        return driver.wait([change], other.cycles + _SLACK).cycles
 
     driver.reset()
     when_idle = aftermath()

@@ -83,6 +83,18 @@ module patient #(parameter FAULT = 0) (
     end
 endmodule
 
+// With FAULT 14, a reset only pauses its operation. Its `done` stays high until the next start.
+module sticky #(parameter FAULT = 0) (
+    input clk, rst, start, input [127:0] a, b, output [126:0] r, output reg done = 0
+);
+    reg [3:0] left = 0;
+    product inner (a, b, r);
+    always @(posedge clk)
+        if (rst) left <= FAULT == 14 ? left : 0;
+        else if (start) {done, left} <= 9;
+        else if (left) {done, left} <= {left == 1, left - 4'd1};
+endmodule
+
 // It queues four results. With FAULT 13, it takes one input too many.
 module queue #(parameter FAULT = 0) (
     input clk, rst, in_valid, out_ready, input [127:0] a, b, output in_ready, out_valid, output [126:0] r

@@ -24,7 +24,7 @@ TABLES = {
     'out_valid = "out_valid"\nout_ready = "out_ready"',
     "patient": 'clock = "clk"\nreset = "rst"\nstart = "start"\ndone = "done"',
 }
-TABLES["queue"] = TABLES["stream"]
+TABLES |= {"queue": TABLES["stream"], "sticky": TABLES["patient"]}
 
 
 @pytest.fixture(autouse=True)
@@ -78,6 +78,7 @@ def test_a_right_module_passes_and_one_rare_lost_carry_fails(tmp_path, module, s
         ("sequential", 10, "icarus", "it ignores its reset"),
         ("stream", 11, "icarus", "when inputs came while a result waited"),
         ("patient", 12, "icarus", "cycles into an operation, its answer was wrong"),
+        ("sticky", 14, "icarus", "it carried on with that operation"),
         ("queue", 13, "icarus", "in_ready must be inactive if it has no room"),
         ("sequential", 4, "icarus", "field_mul-undefined"),
         ("sequential", 7, "icarus", "busy is X: is it reset?"),
@@ -91,7 +92,7 @@ def test_each_way_to_fail_is_named(tmp_path, module, fault, simulator, complaint
     assert found.exit_code == 1 and complaint in words(found), found
 
 
-@pytest.mark.parametrize("module", ["patient", "queue"])
+@pytest.mark.parametrize("module", ["patient", "queue", "sticky"])
 def test_a_right_module_survives_resets_and_a_full_queue(tmp_path, module):
     assert (found := report(tmp_path, module)).ok, found
 
