@@ -17,7 +17,7 @@ from pymukummer.targets.diagnosis.catalogue import Circumstance, Symptom, wordin
 
 from support import ROOT, cli
 
-FIRST, SECOND = (ROOT / "tests" / "data" / f"version-{n}" for n in (1, 2))
+FIRST, SECOND, THIRD = (ROOT / "tests" / "data" / f"version-{n}" for n in (1, 2, 3))
 MODULES = "", ".generic", ".targets.remote", ".formulas", ".points", ".qdsa", ".testing", ".image"
 HEADERS = "mukummer.h", "mukummer_image.h", "qdsa/mukummer_qdsa.h"
 
@@ -81,7 +81,7 @@ def interface():
         yield f"finding {wording(*shown).id.format('OP')}"
 
 
-@pytest.mark.parametrize("release", [FIRST, SECOND], ids=lambda folder: folder.name)
+@pytest.mark.parametrize("release", [FIRST, SECOND, THIRD], ids=lambda folder: folder.name)
 def test_no_public_name_or_option_has_gone(release):
     """But for --hardened, whose upgrade step is in the changelog."""
     gone = set((release / "interface.txt").read_text().splitlines()) - set(interface())
@@ -100,7 +100,7 @@ def test_stored_vectors_of_version_2_are_still_graded(name):
 
 
 def test_stored_vectors_with_a_checksum_are_still_graded():
-    assert cli("vectors", "check", SECOND.with_name("version-3") / "dh_keygen.rsp").returncode == 0
+    assert cli("vectors", "check", THIRD / "dh_keygen.rsp").returncode == 0
 
 
 def keys(value, path=""):

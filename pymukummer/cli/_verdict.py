@@ -97,7 +97,7 @@ class Request:
 
 
 def verdict_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Pass the command `request`."""
+    """Add the shared options to a command, and pass it their values as `request`."""
 
     @functools.wraps(command)
     def with_request(**options: Any) -> Any:

@@ -77,7 +77,7 @@ def prove_command(
         return
     if (target and elf) or words or only_list:
         raise click.UsageError("Give only one of --target, --elf, and WORDs or --list.")
-    # These need the solvers, which are an extra.
+    # The prover is imported only here, since its solvers come with an extra.
     from ..targets.prover.claims.subjects import subject_of
     from ..targets.prover.firmware import firmware_subjects
     from ._prove_code import prove_code, replay

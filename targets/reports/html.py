@@ -6,6 +6,7 @@ from html import escape
 from statistics import median_low
 
 from pymukummer.analysis.published import PUBLISHED, Cost, Figures
+from pymukummer.operations import Role
 
 from ..device import Identity
 from ..diagnosis.findings import Finding
@@ -59,7 +60,7 @@ def _medians(identity: Identity, tallies: Sequence[Tally]) -> str:
         if identity.cpu == cpu or identity.cpu not in _CPUS
     ]
     remark = "The median over the valid cases of each operation that passed."
-    if "sign" in costs:
+    if any(tally.operation.role is Role.SIGN for tally in tallies):
         remark += " Over a link, sign includes making the key, which the paper leaves out."
     return page.section("Cycles against the paper", remark, charts.cycles_chart([ours, *paper]))
 

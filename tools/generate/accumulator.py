@@ -16,7 +16,7 @@ _Code = list[tuple[str, tuple[int, ...]]]  # macros, each with its slots
 class Instruction(NamedTuple):
     name: str
     slots: tuple[int, ...]
-    step: Step  # that it is a part of
+    step: Step  # The instruction is a part of this step.
 
 
 def _translated(step: Step, held: int | None) -> _Code:

@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 from .slots import Node, Program, needed
 
-_MOVE, _COPY, _REDUCE = 6, 4, 8  # cycles to or from memory, between registers, and for a sum
-_BEAM = 100  # how many partial orders are kept
-_MOST_SLOTS = 16  # that the Cortex-M0 can reach from one address
+# These are the cycles to move an element to or from memory, to copy it between registers, and to
+# reduce a sum.
+_MOVE, _COPY, _REDUCE = 6, 4, 8
+_BEAM = 100  # The search keeps this many partial orders.
+_MOST_SLOTS = 16  # The Cortex-M0 can reach this many slots from one address.
 
 
 class _Partial(NamedTuple):
-    saved: int  # cycles, against loading every operand and storing every result
+    saved: int  # The cycles saved, beside loading every operand and storing every result.
     steps: tuple[tuple[Node, tuple[Node, ...]], ...]  # each with its operands in the order chosen
     factor: Node | None
 
@@ -25,7 +27,7 @@ def _is_sum(node: Node) -> bool:
 
 
 class ChainedProgram(Program):
-    """For `accumulate`. Its outputs are computed in their own slots wherever they can be."""
+    """A program ordered for `accumulate`, whose outputs go straight to their slots where they can."""
 
     def _ordered(self, outputs: Sequence[Node]) -> list[Node]:
         nodes = needed(outputs)
@@ -34,7 +36,7 @@ class ChainedProgram(Program):
         beam = [_Partial(0, (), None)]
         for _ in nodes:
             longer = [new for partial in beam for new in self._extensions(partial, nodes)]
-            # Of those that leave the same to do and the same in registers, the best one stays.
+            # Of the orders that leave the same work and the same registers, only the best is kept.
             distinct = {
                 (frozenset(dict(new.steps)), new.steps[-1][0], new.factor): new
                 for new in sorted(longer, key=lambda new: new.saved)
@@ -69,14 +71,17 @@ class ChainedProgram(Program):
         saved = _MOVE - _COPY if node.kind == "sqr" else _MOVE
         if factor in operands and factor is not last:
             saved += _MOVE
-        if self._users[last] == {node} and last not in self._outputs:  # it need not be stored
+        # The last value need not be stored.
+        if self._users[last] == {node} and last not in self._outputs:
             saved += _MOVE
             if _is_sum(node) and _is_sum(last):
                 saved += _REDUCE
         return saved
 
     def _preferred(self, node: Node) -> list[int]:
-        """Its own slot if it is an output. If not, one that no output needs before it is spent."""
+        """The slot for a value: its own if it is an output, or else one that no output needs before
+        the value's last use.
+        """
         spent = max((self._time[user] for user in self._users.get(node, ())), default=0)
         clear = range(_MOST_SLOTS - 1, len(self.targets) - 1, -1)
         in_time = [r for x, r in self.targets if self._time.get(x, len(self._time)) >= spent]

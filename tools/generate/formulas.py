@@ -14,7 +14,7 @@ from pymukummer.schemes.qdsa import formulas as qdsa_formulas
 from .chaining import ChainedProgram
 from .slots import Program
 
-BIT = 0  # in place of an argument's number of elements
+BIT = 0  # This stands in place of a number of elements for an argument that is a bit.
 
 
 def flatten(values: Any) -> Iterator[Any]:

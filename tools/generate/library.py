@@ -50,9 +50,9 @@ class _Item(NamedTuple):
     """An array in flash."""
 
     comment: str
-    name: str  # with its type
+    name: str  # The name includes the array's type.
     lines: Sequence[str]
-    macros: str = ""  # that go with its declaration
+    macros: str = ""  # These macros go with the array's declaration.
 
     def declared(self) -> str:
         return f"/* {self.comment} */\n{self.macros}extern {self.name};"
@@ -85,7 +85,7 @@ def _slots(formula: Formula, slots: int) -> str:
 
 
 def _comb_add() -> str:
-    """It runs too often to be interpreted, so its steps become the macros of backend.h."""
+    """The comb's addition as the macros of backend.h, since it runs too often to be interpreted."""
     *steps, end = COMB_ADD.program().steps
     lines = [
         _explained(" ".join(f"{x.name}({', '.join(map(str, x.slots))})" for x in parts), step)

@@ -34,17 +34,17 @@ class Step(NamedTuple):
     r: int
     a: int = 0
     b: int = 0
-    formula: str = ""  # for the reader: what it computes, or the name of the value that it moves
+    formula: str = ""  # This tells the reader what the step computes, or which value it moves.
 
 
 @dataclass(eq=False)
 class Node:
     kind: str
     operands: tuple["Node", ...]
-    number: int  # a constant, a factor, or how often to square
-    rank: int  # its place in the formula
+    number: int  # This is a constant, a factor, or the number of squarings.
+    rank: int  # The rank is the node's place in the formula.
     name: str
-    function: str = ""  # of the model, which computes it
+    function: str = ""  # This names the model's function that computes the node.
 
     @property
     def is_bit(self) -> bool:
@@ -65,7 +65,7 @@ class Node:
 
 
 def _graph(inputs: Sequence[Value], outputs: Sequence[Value]) -> tuple[list[Node], list[Node]]:
-    """The same inputs and outputs, with common subexpressions shared."""
+    """The formula as a graph with the same inputs and outputs, and common subexpressions shared."""
     nodes: dict[int, Node] = {}
     shared: dict[object, Node] = {}
     variables = outputs[0].tape.names()
@@ -189,7 +189,8 @@ class Program:
         self.readers.subtract(node.stored)
         dead = [*constants, *(x for x in node.stored if not self.readers[x])]
         if node.kind == "select":
-            # It is a copy and then a conditional copy, which the first must not spoil.
+            # A selection is a copy and then a conditional copy, whose source the first must not
+            # overwrite.
             bit, if_zero, if_one = places
             self._release([x for x in dead if x is not node.operands[2]])
             r = self._take(node, [if_zero])
