@@ -36,6 +36,11 @@ def overlap(a: range, b: range) -> range:
     return range(max(a.start, b.start), min(a.stop, b.stop))
 
 
+def size(span: range) -> int:
+    """On a 32-bit Python, `len` fails for half of the address space or more."""
+    return span.stop - span.start
+
+
 def spelled(span: range) -> str:
     """A range of addresses as the command line takes it, with the end excluded."""
     return f"{span.start:#x}:{span.stop:#x}"
@@ -92,8 +97,8 @@ class Contents:
 
     def read(self, span: range) -> bytes:
         """What this range of flash holds once it has been erased and programmed."""
-        if len(span) > MAX_SIZE:
-            raise InputError(f"an image may have at most {MAX_SIZE:,} bytes, not {len(span):,}")
+        if size(span) > MAX_SIZE:
+            raise InputError(f"an image may have at most {MAX_SIZE:,} bytes, not {size(span):,}")
         for doubtful, explanation in self.doubts:
             if overlap(span, doubtful):
                 raise InputError(explanation)
@@ -108,10 +113,10 @@ class Contents:
                 groups.append(region.span)
             groups[-1] = range(groups[-1].start, region.span.stop)
         if len(groups) > 1:
-            names = [f"{spelled(group)} ({len(group):,} bytes)" for group in groups]
+            names = [f"{spelled(group)} ({size(group):,} bytes)" for group in groups]
             raise InputError(
                 f"the file holds regions that lie far apart, as flash and EEPROM or fuses do:"
-                f" {listed(names, 6)}. {advice.format(spelled(max(groups, key=len)))}"
+                f" {listed(names, 6)}. {advice.format(spelled(max(groups, key=size)))}"
             )
 
 

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -41,6 +41,7 @@ class ElfFile:
             self._elf = ELFFile(io.BytesIO(content))
             if self._elf["e_type"] not in ("ET_EXEC", "ET_DYN"):
                 raise InputError("the ELF is not a linked program: link it first")
+            self._segments = [segment.header for segment in self._elf.iter_segments("PT_LOAD")]
             self._sections = sorted(self._stored_sections(), key=lambda section: section.offset)
         if not self._sections:
             raise InputError("the ELF has no section with bytes to load")
@@ -51,7 +52,7 @@ class ElfFile:
 
     def _stored_sections(self) -> Iterator[_Stored]:
         """The sections that objcopy would copy. A segment may also hold the ELF's own headers."""
-        segments, total = [s.header for s in self._elf.iter_segments("PT_LOAD")], 0
+        segments, total = self._segments, 0
         for section in self._elf.iter_sections():
             offset, size = section["sh_offset"], section["sh_size"]
             is_loaded = section["sh_flags"] & SH_FLAGS.SHF_ALLOC
@@ -72,12 +73,34 @@ class ElfFile:
                 span = range(before.span.stop, after.span.start)
                 yield _Stored(span, before.offset + len(before.span), before.segment)
 
+    def has_in_segments(self, region: Region) -> bool:
+        """Whether a programmer that writes the segments to erased flash gives it these bytes."""
+        pieces, total = [], 0
+        for segment in self._segments:
+            shared = overlap(
+                region.span, range(segment.p_paddr, segment.p_paddr + segment.p_filesz)
+            )
+            if shared:
+                offset = segment.p_offset + shared.start - segment.p_paddr
+                pieces.append((shared.start, self._content[offset : offset + len(shared)]))
+                total += len(shared)
+            if total > len(region.data):  # some overlap
+                return False
+        with suppress(InputError):
+            return Contents.of(pieces).read(region.span) == region.data
+        return False
+
     def with_regions(self, regions: dict[str, Region]) -> bytes:
         """A copy that also puts these bytes in memory. Whatever no section holds yet gets a new
         one, with the region's name."""
         out, paddings = bytearray(self._content), list(self._paddings())
         sections: list[tuple[str, int, int, int]] = []
-        segments = []
+        # objcopy can add a section that no segment holds, and programmers would leave it out.
+        segments = [
+            self._segment(span.start, offset, len(span))
+            for span, offset, segment in self._sections
+            if segment is None
+        ]
         for name, region in regions.items():
             for stored in (*self._sections, *paddings):
                 address, data = region.within(stored.span)

@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 
 from ..errors import InputError
 from ..plumbing.files import chunks, refuse_utf16
-from .contents import MAX_SIZE, Contents, Region
+from .contents import MAX_SIZE, Contents, Region, size
 
 MAX_TEXT_SIZE = 4 * MAX_SIZE
 MAX_RUNS = 2**18  # of records at consecutive addresses
@@ -44,7 +44,7 @@ def read_intel_hex(file: IO[bytes]) -> Region:
     The data run from the lowest address to the highest. Gaps are 0xFF, as in erased flash.
     """
     contents = parse(chunks(file, 2**20)).contents
-    if len(contents.span) > _ANY_GAP_WITHIN:
+    if size(contents.span) > _ANY_GAP_WITHIN:
         contents.require_one_memory("`pymukummer image sign --range {}` signs one of them")
     return Region(contents.span.start, contents.read(contents.span))
 
@@ -65,13 +65,13 @@ def parse(text: Iterable[bytes], board: int | None = None) -> HexFile:
 
 def _lines(text: Iterable[bytes]) -> Iterator[tuple[int, bytes]]:
     """Each line with its number."""
-    size, count, rest = 0, 0, b""
+    total, count, rest = 0, 0, b""
     for chunk in text:
-        if not size:
+        if not total:
             refuse_utf16(chunk, "the Intel HEX")
             chunk = chunk.removeprefix(BOM_UTF8)
-        size += len(chunk)
-        if size > MAX_TEXT_SIZE:
+        total += len(chunk)
+        if total > MAX_TEXT_SIZE:
             raise InputError(f"an Intel HEX file may have at most {MAX_TEXT_SIZE:,} bytes")
         *lines, rest = (rest + chunk).splitlines(keepends=True) or [b""]
         yield from enumerate(lines, count + 1)
@@ -124,7 +124,7 @@ class _Reader:
             raise InputError("this is not Intel HEX: it holds no record")
         raise InputError("the Intel HEX has no end record, so it may be cut short")
 
-    def _start_run(self, offset: int, size: int, number: int) -> bytearray:
+    def _start_run(self, offset: int, length: int, number: int) -> bytearray:
         if self._is_other_board:
             return bytearray()
         if self._segment and self._linear:
@@ -134,7 +134,7 @@ class _Reader:
                 f" tools put it at {self._base + offset:#x}, and objcopy at"
                 f" {self._segment + self._linear + offset:#x}. Use only linear addresses",
             )
-        if self._is_segmented and offset + size > _WINDOW:
+        if self._is_segmented and offset + length > _WINDOW:
             self._doubt(
                 (self._base, self._base + _WINDOW),
                 f"line {number} of the Intel HEX runs past the end of its segment, and tools differ"

@@ -8,7 +8,7 @@ from itertools import islice
 
 from .. import manifest as manifests
 from ..errors import InputError, RefusedError
-from ..flash.contents import ADDRESS_SPACE, ERASED, MAX_SIZE, Contents
+from ..flash.contents import ADDRESS_SPACE, ERASED, MAX_SIZE, Contents, Region
 from ..flash.formats import Firmware
 from ..manifest import Manifest
 from .signed import SignedImage, manifest_span
@@ -42,21 +42,24 @@ def find(firmware: Firmware, manifest_address: int | None) -> SignedImage:
     places = [manifest_address] if manifest_address is not None else _marks(firmware.contents)
     if len(places) > _MOST_MANIFESTS:
         raise InputError("it seems to hold many manifests: give the address of one")
-    first, intact = None, []
-    for image in _images_at(firmware, places):
-        first = first or image
-        intact += [(image.manifest_address, image.manifest.span)] if _is_intact(image) else []
-    if first is None:
+    found = [(i.manifest_address, i.manifest, _is_intact(i)) for i in _images_at(firmware, places)]
+    if not found:
         where = "" if manifest_address is None else f" at {manifest_address:#x}"
         raise RefusedError(f"the file has no manifest{where} that describes an image in it")
+    # A damaged image counts too, if its key shows that it is no stray mark.
+    keys = {manifest.key_id for _, manifest, is_intact in found if is_intact}
+    spans = {place: manifest.span for place, manifest, _ in found if manifest.key_id in keys}
     # An image may carry another, signed for a second chip.
-    outermost = [place for place, _ in intact if not any(place in span for _, span in intact)]
-    if len(outermost) > 1:
-        addresses = ", ".join(f"{place:#x}" for place in outermost)
+    outermost = [place for place in spans if not any(place in span for span in spans.values())]
+    if spans and len(outermost) != 1:
+        addresses = ", ".join(f"{place:#x}" for place in outermost or spans)
         raise InputError(f"it holds several images: choose the manifest's address from {addresses}")
-    if outermost and outermost != [first.manifest_address]:
-        return next(_images_at(firmware, outermost))
-    return first
+    image = next(_images_at(firmware, outermost or [found[0][0]]))
+    manifest = Region(image.manifest_address, bytes(image.manifest))
+    regions = Region(image.manifest.address, image.data), manifest
+    if firmware.elf and not all(map(firmware.elf.has_in_segments, regions)):
+        raise RefusedError("the ELF's segments, which programmers write, differ from its sections")
+    return image
 
 
 def _marks(contents: Contents) -> list[int]:
@@ -76,7 +79,11 @@ def _images_at(firmware: Firmware, places: Iterable[int]) -> Iterator[SignedImag
         with suppress(RefusedError):
             manifest = Manifest.from_bytes(contents.read(manifest_span(place)))
             span = manifest.span
-            if len(span) <= MAX_SIZE and place not in span and contents.within(span[:1]).regions:
+            if (
+                manifest.length <= MAX_SIZE
+                and place not in span
+                and contents.within(span[:1]).regions
+            ):
                 yield SignedImage(manifest, place, contents.read(span), firmware)
 
 

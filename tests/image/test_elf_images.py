@@ -81,6 +81,26 @@ def test_one_manifest_for_all_three(tmp_path, flags):
     assert symbols[0] == symbols[1]
 
 
+def test_segments_that_differ_from_the_sections_are_refused(tmp_path):
+    content = image.sign(arm_program(tmp_path), KEY, version=1).export()
+    elf = ELFFile(io.BytesIO(content))
+    first = elf.get_segment(0)
+    moved, place = bytearray(content + bytes(first["p_filesz"])), elf["e_phoff"] + 4
+    moved[place : place + 4] = len(content).to_bytes(4, "little")  # its p_offset
+    with pytest.raises(InvalidSignature, match="segments"):
+        image.verify(moved, KEY.public_key())
+
+
+def test_a_section_that_objcopy_added_gets_a_segment(tmp_path):
+    elf = arm_program(tmp_path)
+    (tmp_path / "crc").write_bytes(b"1234")
+    options = "--add-section .crc=crc --set-section-flags .crc=alloc,load"
+    options += " --change-section-address .crc=0x08004800 app.elf"
+    tools.run(["arm-none-eabi-objcopy", *options.split()], 60, cwd=tmp_path)
+    signed = image.sign(elf, KEY, version=1).export()
+    assert image.verify(signed, KEY.public_key()).data.endswith(b"1234")
+
+
 def test_a_linker_script_may_reserve_the_manifests_room(tmp_path):
     elf = arm_program(tmp_path, room=".room 0x08004000 : AT(0x08004000) { *(.room) }")
     signed = image.sign(elf, KEY, version=1, manifest_address=0x0800_4000)

@@ -198,6 +198,10 @@ def test_of_two_images_in_a_file_one_is_chosen():
     both = image.sign(first.export(), KEY, version=2, within=range(0x400, 0x800)).export()
     with pytest.raises(InputError, match=r"several images.*0x403, 0x3"):
         image.verify(both, PUBLIC)
+    # A damaged image must not pass as unsigned bytes beside the other.
+    damaged = memory(both) | {0: b"One" + memory(both)[0][3:]}
+    with pytest.raises(InputError, match="several images"):
+        image.verify(as_hex(*damaged.items()), PUBLIC)
     assert image.verify(both, PUBLIC, manifest_address=3).unsigned == (range(0x400, 0x473),)
 
 

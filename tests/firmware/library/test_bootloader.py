@@ -154,6 +154,10 @@ def test_a_named_key_is_the_one_used_and_is_never_invented(tmp_path):
     for name in "relaese.key", "":
         with pytest.raises(ToolError):
             example.make(*quick, f"KEY={name}")
+    makefile = example.folder / "Makefile"
+    makefile.write_text(makefile.read_text().replace("KEY ?= mukummer.key", "KEY = relaese.key"))
+    with pytest.raises(ToolError):
+        example.make(*quick)
     assert not (example.folder / "relaese.key").exists() and not header.exists()
 
 

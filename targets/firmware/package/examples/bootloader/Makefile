@@ -13,10 +13,10 @@
 #   APPLICATION       the application's C files
 #   SWITCHES          the library's, such as -DMK_TINY
 
-CHIP = atmega2560
-KEY = mukummer.key
-VERSION = 1
-PRODUCT = 0
+CHIP ?= atmega2560
+KEY ?= mukummer.key
+VERSION ?= 1
+PRODUCT ?= 0
 APPLICATION = application.c
 LIBRARY = ../../src
 
@@ -54,12 +54,12 @@ all: bootloader signed
 
 # A key that the user names must exist: a new one would sign images that no device accepts.
 trial-key:
-ifeq ($(origin KEY),file)
+ifeq ($(origin KEY) $(KEY)$(PUBLIC_KEY),file mukummer.key)
 	@test -e "$(KEY)" || pymukummer keygen -s "$(KEY)"
 	@echo "Using the trial key $(KEY). Name your own with KEY=."
 endif
 
-bootloader: $(if $(PUBLIC_KEY),,trial-key)
+bootloader: trial-key
 	@mkdir -p $(CHIP) && rm -f $(CHIP)/key.h $(CHIP)/bootloader.*
 	pymukummer pubkey $(if $(PUBLIC_KEY),-p "$(PUBLIC_KEY)",$(SECRET)) --format c -o $(CHIP)/key.h
 	$(COMPILE) $(BOOTLOADER_FLAGS) $(SWITCHES) -DIS_BOOTLOADER -DPRODUCT=$(PRODUCT)UL \
@@ -74,6 +74,9 @@ signed: trial-key
 	pymukummer image sign $(CHIP)/application.hex $(SECRET) --version $(VERSION) \
 	    --product $(PRODUCT) --address $(APPLICATION_START) \
 	    --manifest-address $$(($(APPLICATION_START) + $(APPLICATION_SIZE))) -o $(CHIP)/signed.hex
+ifdef PUBLIC_KEY
+	pymukummer image verify $(CHIP)/signed.hex -p "$(PUBLIC_KEY)" || { rm $(CHIP)/signed.hex; false; }
+endif
 
 run:
 	@python3 run_microbit.py microbit/bootloader.hex microbit/signed.hex microbit/least-version.bin
