@@ -27,7 +27,7 @@ def _is_sum(node: Node) -> bool:
 
 
 class ChainedProgram(Program):
-    """A program ordered for `accumulate`, whose outputs go straight to their slots where they can."""
+    """A program ordered for `accumulate`, with outputs computed in their own slots if possible."""
 
     def _ordered(self, outputs: Sequence[Node]) -> list[Node]:
         nodes = needed(outputs)
