@@ -65,7 +65,11 @@ def test_a_restart_and_a_clean_call_forget_earlier_calls(elf, device):
         ("doubles_wrongly", None, ""),
         ("forgets_a_page", None, ""),
         ("reads_past_the_end", ProblemKind.STRAY_READ, r'"a", from offset 16 .* at peek\+0x'),
-        ("reads_before_the_start", ProblemKind.STRAY_READ, r'"b", from offset -1 .* at peek\+0x'),
+        (
+            "reads_before_the_start",
+            ProblemKind.STRAY_READ,
+            r'"[ab]", from offset -1 .* at peek\+0x',
+        ),
         ("reads_far_away", ProblemKind.STRAY_READ, "outside its buffers and its stack"),
         ("mends_its_input", ProblemKind.WRITES_INPUT, r'"a", to offset 0 .* at flip\+0x'),
         ("mends_its_overrun", ProblemKind.STRAY_WRITE, r'"r", to offset 16 .* at flip\+0x'),

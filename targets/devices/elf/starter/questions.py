@@ -89,7 +89,14 @@ def _on_status(guess: Guess, others: Sequence[Guess]) -> Iterator[str]:
     if refusal is None:
         return
     says = f"It returns {ok} for success, and {refusal - 256 * (refusal > 127)} for a refusal."
-    successes = {other.table["ok"] for other in others if other.refusal is not None}
+    # Inner functions often have a convention of their own, which says nothing of the public ones.
+    is_public = guess.operation.layer is Layer.PROTOCOL
+    conventions = {
+        (other.table["ok"], other.refusal)
+        for other in others
+        if other.refusal is not None and (other.operation.layer is Layer.PROTOCOL) == is_public
+    }
+    successes = {success for success, _ in conventions}
     is_bool = bool(declared and declared.returns_bool)
     if ok == 0 and refusal == 1:  # That is a status if it is an int, and inverted if it is a bool.
         is_int = declared and str(declared.returns).startswith("int") and declared.returns != "int8"
@@ -97,7 +104,7 @@ def _on_status(guess: Guess, others: Sequence[Guess]) -> Iterator[str]:
     elif ok == 1 and refusal == 0:
         is_usual = is_bool or not (0 in successes or guess.symbol.name.startswith(_NACL))
     else:
-        is_usual = ok == 0 or (successes == {ok} and refusal != 0)
+        is_usual = ok == 0 or conventions == {(ok, refusal)}
     if not is_usual:
         yield f"{says} A caller that expects otherwise takes a refusal for success."
 
