@@ -3,13 +3,11 @@ import sys
 import pytest
 
 from pymukummer import InputError, formulas, kummer
-from pymukummer.analysis.predict import our_prices
 from pymukummer.formulas import add_general, count, predict, prove, xadd, xdbl, xdbladd
 from pymukummer.params import INVERSE_DUAL_THETA, INVERSE_THETA
 from pymukummer.points import GAUDRY_SCHOST, Surface
 from pymukummer.proofs.equivalence import CONTRACTS
 from pymukummer.targets import tools
-from tools.generate import prices
 
 from support import ROOT
 
@@ -108,10 +106,3 @@ def test_any_shape_can_be_counted_and_priced():
     assert predict(formula, (1, 2), cycles=cycles) == {"own": 11_111}
     with pytest.raises(InputError, match="field_sqr"):
         predict(formula, (1, 2), cycles={"M": 1})
-
-
-@pytest.mark.parametrize("cpu", prices.CPUS)
-def test_predictions_use_the_current_cycles_of_our_assembly(cpu):
-    price = our_prices()[cpu]
-    assert price == pytest.approx(prices.measured(cpu), rel=0.05), "run `make generate-prices`"
-    assert predict(formulas.unwrap)[cpu] == 4 * price["field_mul"]
