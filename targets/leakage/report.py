@@ -85,7 +85,7 @@ def _verdict(found: dict[str, Findings]) -> tuple[Exit, str]:
     if leaky := [title for title, each in found.items() if each.exit_code is Exit.WRONG]:
         return Exit.WRONG, f"FAILED: simulated traces show a leak in {', '.join(leaky)}."
     if any(each.exit_code is Exit.INCOMPLETE for each in found.values()):
-        return Exit.INCOMPLETE, "INCOMPLETE: the control failed, so try another --seed."
+        return Exit.INCOMPLETE, "INCOMPLETE: the simulated traces could not be tested in full."
     has_accepted = any(each.leaks for each in found.values())
     traces = min(each.traces for each in found.values())
     return Exit.PASSED, (
@@ -108,6 +108,10 @@ def _remarks(title: str, found: Findings) -> Iterator[str]:
             f"{title}: a quadratic template still reads the ladder's bits from one trace, up to"
             f" σ = {noise}. That attack is of the second order, and does not fail this test."
         )
+    if found.lacks_templates:
+        yield f"{title}: too few of the ladder's steps were found to try a template on one trace."
+    if found.control > found.threshold:
+        yield f"{title}: the control failed, so try another --seed."
     if found.varies_public_key and not found.branch:
         yield (
             f"{title} refuses a public key that is not its own, so each secret came with its own."

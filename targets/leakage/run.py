@@ -19,7 +19,7 @@ from .known import MASKED_LADDER, RANDOM_FUNCTIONS, UNAVOIDABLE
 from .leaks import Leak, leaks_in
 from .path import Chain, source_name
 from .subject import Subject
-from .templates import Templates, attack
+from .templates import Templates, attack, runs_our_ladder
 from .ttest import t_test
 
 USUAL = Role.DH_EXCHANGE, Role.SIGN
@@ -52,6 +52,7 @@ class Findings:
     leaks: Sequence[Leak]
     branch: str | None  # the place where the secret chose which instructions run
     templates: Templates | None
+    lacks_templates: bool  # Our ladder ran, and yet no template could be tried on it.
     telltale: str | None  # the place that shows the ladder's bit best
     plot: Sequence[tuple[float, Chain]]  # for each stretch of time, the largest t and its place
     reasons: dict[str, str]  # for each function that may leak
@@ -63,10 +64,12 @@ class Findings:
 
     @property
     def exit_code(self) -> Exit:
-        if self.control > self.threshold:
-            return Exit.INCOMPLETE
-        has_leak = self.failures or self.branch or (self.templates and self.templates.leaks)
-        return Exit.WRONG if has_leak else Exit.PASSED
+        is_control_sound = self.control <= self.threshold
+        if self.branch or (self.templates and self.templates.leaks):
+            return Exit.WRONG
+        if self.failures and is_control_sound:
+            return Exit.WRONG
+        return Exit.PASSED if is_control_sound and not self.lacks_templates else Exit.INCOMPLETE
 
 
 def operations(device: ElfDevice, names: Sequence[str] | None) -> list[str]:
@@ -121,6 +124,7 @@ def examine(
         leaks_in(path, test, reasons),
         place(test.branch),
         templates,
+        not templates and test.branch is None and runs_our_ladder(subject),
         place(templates.index if templates else None),
         [(float(test.t[index]), path.chain_at(index)) for index in peaks],
         reasons,

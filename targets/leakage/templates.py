@@ -58,7 +58,7 @@ class _Step(NamedTuple):
 
 
 def attack(subject: Subject, progress: Callable[[int, int], object]) -> Templates | None:
-    """None if the operation does not run our ladder."""
+    """None if the operation does not run our ladder, or too few of its steps are found."""
     share = _EXAMPLES // subject.program.lanes
     steps = _steps(subject)[: 3 * share]
     if len(steps) < 3 * share:
@@ -94,6 +94,10 @@ def attack(subject: Subject, progress: Callable[[int, int], object]) -> Template
     best = shift.max(axis=(0, 2))
     index = steps[0].span[int(best.argmax())] if best.max() > _SIGNIFICANT else None
     return Templates(_best(linear), _best(quadratic + linear), index)
+
+
+def runs_our_ladder(subject: Subject) -> bool:
+    return any(map(subject.path.calls_of, (MASKED_LADDER, LADDER)))
 
 
 def _batch(subject: Subject) -> Batch:

@@ -7,6 +7,7 @@ there, with one sign. As a control, each half's random traces are also tested ag
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 from statistics import NormalDist
 
 import numpy as np
@@ -87,4 +88,5 @@ def _welch(first: _Sums, second: _Sums, size: int) -> _Sums:
 
 def _agreed(first: _Sums, second: _Sums) -> _Sums:
     agreed = np.minimum(abs(first), abs(second)) * (first * second > 0)
-    return np.maximum(agreed[:, 0], agreed[:, 1])
+    worst: _Sums = reduce(np.maximum, agreed.T)  # This is far quicker than max(axis=1).
+    return worst

@@ -190,12 +190,17 @@ def _compiled(recipe: Build, sources: Path, flags: Sequence[str]) -> Image:
         able = " or ".join(name for name in CPUS if cpu_named(name).has_debug_port)
         raise InputError(f"the mailbox is for a debug probe: it needs {able}, not {target}")
     cc = find_compiler(cpu, recipe.compiler, chosen.chip) if cpu else host_compiler(recipe.compiler)
+    # Beside the tables, 64 KB holds the inner operations only from gcc, with no countermeasures.
+    is_bulky = recipe.countermeasures or "gcc" not in cc.name
+    is_large = is_bulky and bool(_PROFILE_FLAGS[str(recipe.profile)])
+    is_cramped = is_large and 0 < chosen.flash.size <= 64 << 10
     options = [
         *_C_FLAGS,
         *(cpu.toolchain.flags if cpu else ["-O2"]),
         *("-Ilibrary", "-Iharness"),
         *(f'-DBOARD_NAME="{chosen.title}"', f"-DBOARD_CLOCK_HZ={chosen.clock_hz}UL"),
         *([f"-DHARNESS_RAM={chosen.ram.size}UL"] if cpu else []),
+        *(["-DHARNESS_PUBLIC_ONLY=1"] if is_cramped else []),
         *_PROFILE_FLAGS[str(recipe.profile)],
         *(f"-D{switch.macro}" for switch in recipe.switches),
         *flags,

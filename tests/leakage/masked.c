@@ -2,7 +2,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define APART __attribute__((noinline, noclone))
+#define APART __attribute__((noinline, noclone, used))
 
 static volatile uint8_t share[16], mask[16], spare[16], sink;
 
@@ -24,10 +24,12 @@ APART void load_key(const uint8_t *a) { add_mask(share, a), add_mask(spare, spar
 
 APART void write_result(uint8_t *r) { add_mask(r, share), add_mask(spare, spare), sink = 0; }
 
-APART void work(void)
+/* It has the arguments of our ladder, so that a test can give it that name. */
+APART void work(void *points, void *difference, volatile uint8_t *scalar, uint16_t bits)
 {
     for (uint8_t i = 0; i < 16; i++)
         share[i] ^= i < 15 ? 0xFF : 0x7F;
+    (void)points, (void)difference, (void)scalar, (void)bits;
 #ifdef RECOMBINES
     sink = share[3] ^ mask[3]; /* planted */
 #endif
@@ -54,7 +56,7 @@ int negate(uint8_t *r, const uint8_t *a, const uint8_t *given)
         return 1;
 #endif
     load_key(a);
-    work();
+    work(0, 0, spare, 1);
     write_result(r);
     return 0;
 }

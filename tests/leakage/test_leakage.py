@@ -65,6 +65,11 @@ def test_a_masked_function_passes_and_a_planted_leak_is_named(cpu, masked, tmp_p
     )
 
 
+def test_our_ladder_cannot_pass_with_no_template_tried(masked):
+    done = leakage(*masked("m0", "-Dwork=mk_ladder_steps"), *ACCEPTED)
+    assert done.exit_code == 4 and "too few of the ladder's steps" in done.output, done.output
+
+
 def test_the_report_keeps_the_keys_of_the_stored_one(masked, tmp_path):
     leakage(*masked(), "--traces", 1, "--json", tmp_path / "now.json")
     then = ROOT / "tests" / "data" / "version-3" / "leakage-report.json"

@@ -11,6 +11,7 @@ import pytest
 
 from pymukummer.errors import InputError, ToolError
 from pymukummer.kat import grade
+from pymukummer.operations import Layer
 from pymukummer.targets.device import ask, can_answer
 from pymukummer.targets.devices.harness.uart import connect
 from pymukummer.targets.sim import serve
@@ -32,7 +33,9 @@ def check(port, cases):
             assert can_answer(device, case)
             reply = ask(device, case)
             assert not reply.problems
-            assert grade(case, reply.outputs, device.identity.lazy) is None, case
+            assert (
+                grade(case, reply.outputs, device.identity.lazy, device.identity.hedged) is None
+            ), case
 
 
 @pytest.mark.parametrize(
@@ -60,7 +63,7 @@ def test_the_largest_firmware_runs_on_the_smallest_board(compiler, tools):
     image = build("m0", board="stm32f051", profile="fast", countermeasures=True, compiler=compiler)
     assert image.warnings == ""
     with serve(image) as served:
-        check(served.port, ONE_OF_EACH)
+        check(served.port, [c for c in ONE_OF_EACH if c.operation.layer is Layer.PROTOCOL])
 
 
 @pytest.mark.slow

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
-from pymukummer.operations import OPERATIONS, Operation, Part
+from pymukummer.operations import OPERATIONS, Layer, Operation, Part
 
 from ..checkout import ROOT
 from . import NOTICE
@@ -54,6 +54,7 @@ _DISPATCH = """\
 {calls}
 #define OFFER(name, inputs, message, first, outputs) \\
     (op_##name ? describe(found, call_##name, inputs, message, first, outputs) : 0)
+#define INNER(...) (HARNESS_PUBLIC_ONLY ? 0 : OFFER(__VA_ARGS__))
 
 static int describe(harness_operation *found, harness_function *function, uint16_t input_size,
                     uint8_t takes_message, uint8_t first_size, uint8_t output_size)
@@ -125,9 +126,10 @@ def _call(operation: Operation) -> str:
 
 def _offer(operation: Operation) -> str:
     first = operation.outputs[0].size if operation.outputs else 0
+    macro = "OFFER" if operation.layer is Layer.PROTOCOL else "INNER"
     return (
-        f"    case 0x{operation.opcode:02x}: return OFFER({operation.name}, {operation.input_size},"
-        f" {_takes_message(operation):d}, {first}, {operation.output_size});"
+        f"    case 0x{operation.opcode:02x}: return {macro}({operation.name},"
+        f" {operation.input_size}, {_takes_message(operation):d}, {first}, {operation.output_size});"
     )
 
 

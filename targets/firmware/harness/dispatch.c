@@ -268,6 +268,7 @@ static int call_qdsa_verify(const harness_buffers *b)
 
 #define OFFER(name, inputs, message, first, outputs) \
     (op_##name ? describe(found, call_##name, inputs, message, first, outputs) : 0)
+#define INNER(...) (HARNESS_PUBLIC_ONLY ? 0 : OFFER(__VA_ARGS__))
 
 static int describe(harness_operation *found, harness_function *function, uint16_t input_size,
                     uint8_t takes_message, uint8_t first_size, uint8_t output_size)
@@ -283,44 +284,44 @@ static int describe(harness_operation *found, harness_function *function, uint16
 int harness_find(uint8_t opcode, harness_operation *found)
 {
     switch (opcode) {
-    case 0x1b: return OFFER(bigint_mul, 32, 0, 32, 32);
-    case 0x1c: return OFFER(bigint_sqr, 16, 0, 32, 32);
-    case 0x1d: return OFFER(bigint_red, 32, 0, 16, 16);
-    case 0x10: return OFFER(field_reduce, 16, 0, 16, 16);
-    case 0x11: return OFFER(field_add, 32, 0, 16, 16);
-    case 0x12: return OFFER(field_sub, 32, 0, 16, 16);
-    case 0x13: return OFFER(field_neg, 16, 0, 16, 16);
-    case 0x14: return OFFER(field_mul, 32, 0, 16, 16);
-    case 0x15: return OFFER(field_sqr, 16, 0, 16, 16);
-    case 0x16: return OFFER(field_mul_small, 18, 0, 16, 16);
-    case 0x17: return OFFER(hadamard, 64, 0, 64, 64);
-    case 0x1e: return OFFER(field_mul_sums, 64, 0, 64, 64);
-    case 0x1f: return OFFER(hadamard_mul, 128, 0, 64, 128);
-    case 0x18: return OFFER(field_invert, 16, 0, 16, 16);
-    case 0x19: return OFFER(field_powminhalf, 16, 0, 16, 16);
-    case 0x1a: return OFFER(field_sqrtinv, 33, 0, 16, 32);
-    case 0x20: return OFFER(shake128, 0, 1, 64, 64);
-    case 0x30: return OFFER(scalar_reduce, 64, 0, 32, 32);
-    case 0x31: return OFFER(scalar_response, 80, 0, 32, 32);
-    case 0x40: return OFFER(unwrap, 48, 0, 64, 64);
-    case 0x41: return OFFER(wrap, 64, 0, 48, 48);
-    case 0x42: return OFFER(project, 64, 0, 64, 64);
-    case 0x43: return OFFER(xadd, 192, 0, 64, 64);
-    case 0x44: return OFFER(xdbladd, 176, 0, 64, 128);
-    case 0x45: return OFFER(ladder, 81, 0, 64, 128);
-    case 0x46: return OFFER(qdsa_compress, 64, 0, 32, 32);
-    case 0x47: return OFFER(qdsa_decompress, 32, 0, 64, 64);
-    case 0x48: return OFFER(qdsa_check, 192, 0, 0, 0);
-    case 0x50: return OFFER(jacobian_add, 128, 0, 64, 64);
-    case 0x51: return OFFER(compress, 64, 0, 32, 32);
-    case 0x52: return OFFER(decompress, 32, 0, 64, 64);
-    case 0x53: return OFFER(fast2gen_partial, 64, 0, 48, 48);
-    case 0x54: return OFFER(fast2gen_full, 64, 0, 64, 64);
-    case 0x55: return OFFER(recover_general, 272, 0, 64, 64);
-    case 0x56: return OFFER(recover, 256, 0, 64, 64);
-    case 0x57: return OFFER(jacobian_scalarmult, 144, 0, 64, 64);
-    case 0x59: return OFFER(comb_add, 224, 0, 128, 128);
-    case 0x58: return OFFER(base_scalarmult, 32, 0, 64, 64);
+    case 0x1b: return INNER(bigint_mul, 32, 0, 32, 32);
+    case 0x1c: return INNER(bigint_sqr, 16, 0, 32, 32);
+    case 0x1d: return INNER(bigint_red, 32, 0, 16, 16);
+    case 0x10: return INNER(field_reduce, 16, 0, 16, 16);
+    case 0x11: return INNER(field_add, 32, 0, 16, 16);
+    case 0x12: return INNER(field_sub, 32, 0, 16, 16);
+    case 0x13: return INNER(field_neg, 16, 0, 16, 16);
+    case 0x14: return INNER(field_mul, 32, 0, 16, 16);
+    case 0x15: return INNER(field_sqr, 16, 0, 16, 16);
+    case 0x16: return INNER(field_mul_small, 18, 0, 16, 16);
+    case 0x17: return INNER(hadamard, 64, 0, 64, 64);
+    case 0x1e: return INNER(field_mul_sums, 64, 0, 64, 64);
+    case 0x1f: return INNER(hadamard_mul, 128, 0, 64, 128);
+    case 0x18: return INNER(field_invert, 16, 0, 16, 16);
+    case 0x19: return INNER(field_powminhalf, 16, 0, 16, 16);
+    case 0x1a: return INNER(field_sqrtinv, 33, 0, 16, 32);
+    case 0x20: return INNER(shake128, 0, 1, 64, 64);
+    case 0x30: return INNER(scalar_reduce, 64, 0, 32, 32);
+    case 0x31: return INNER(scalar_response, 80, 0, 32, 32);
+    case 0x40: return INNER(unwrap, 48, 0, 64, 64);
+    case 0x41: return INNER(wrap, 64, 0, 48, 48);
+    case 0x42: return INNER(project, 64, 0, 64, 64);
+    case 0x43: return INNER(xadd, 192, 0, 64, 64);
+    case 0x44: return INNER(xdbladd, 176, 0, 64, 128);
+    case 0x45: return INNER(ladder, 81, 0, 64, 128);
+    case 0x46: return INNER(qdsa_compress, 64, 0, 32, 32);
+    case 0x47: return INNER(qdsa_decompress, 32, 0, 64, 64);
+    case 0x48: return INNER(qdsa_check, 192, 0, 0, 0);
+    case 0x50: return INNER(jacobian_add, 128, 0, 64, 64);
+    case 0x51: return INNER(compress, 64, 0, 32, 32);
+    case 0x52: return INNER(decompress, 32, 0, 64, 64);
+    case 0x53: return INNER(fast2gen_partial, 64, 0, 48, 48);
+    case 0x54: return INNER(fast2gen_full, 64, 0, 64, 64);
+    case 0x55: return INNER(recover_general, 272, 0, 64, 64);
+    case 0x56: return INNER(recover, 256, 0, 64, 64);
+    case 0x57: return INNER(jacobian_scalarmult, 144, 0, 64, 64);
+    case 0x59: return INNER(comb_add, 224, 0, 128, 128);
+    case 0x58: return INNER(base_scalarmult, 32, 0, 64, 64);
     case 0x60: return OFFER(scalarmult, 80, 0, 48, 48);
     case 0x61: return OFFER(dh_exchange, 80, 0, 48, 48);
     case 0x65: return OFFER(dh_keygen, 32, 0, 48, 48);

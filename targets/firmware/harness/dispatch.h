@@ -5,6 +5,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* 1 to offer only the protocol's own operations, so that the linker can drop the others. */
+#ifndef HARNESS_PUBLIC_ONLY
+#define HARNESS_PUBLIC_ONLY 0
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
