@@ -67,6 +67,13 @@ def test_the_largest_firmware_runs_on_the_smallest_board(compiler, tools):
 
 
 @pytest.mark.slow
+def test_the_fast_profile_fits_the_smallest_board_with_every_operation():
+    need(ARM)
+    image = build("m0", board="stm32f051", profile="fast", compiler="gcc")
+    assert "op_recover" in read_executable(image.elf).symbols
+
+
+@pytest.mark.slow
 def test_the_m0_needs_no_program_but_python(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     image = build("m0")

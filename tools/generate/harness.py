@@ -129,7 +129,8 @@ def _offer(operation: Operation) -> str:
     macro = "OFFER" if operation.layer is Layer.PROTOCOL else "INNER"
     return (
         f"    case 0x{operation.opcode:02x}: return {macro}({operation.name},"
-        f" {operation.input_size}, {_takes_message(operation):d}, {first}, {operation.output_size});"
+        f" {operation.input_size}, {_takes_message(operation):d}, {first},"
+        f" {operation.output_size});"
     )
 
 
