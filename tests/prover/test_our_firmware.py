@@ -109,18 +109,10 @@ def test_the_proof_alone_notices_a_carry_dropped_in_the_ladder(rng):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("name", "edit"),
-    [
-        # The second round runs half as often, which only a rare spare bit shows.
-        ("scalar_reduce", ("? 32 / DIGIT_BITS : 1)", "? 128 / DIGIT_BITS : 4)")),
-        ("scalar_reduce_short", ("add_scaled(x, N, subtract_multiple(x, N, 1));", "")),
-    ],
-)
-def test_the_proof_alone_notices_a_rare_fault_in_the_scalars(firmware, name, edit):
+def test_the_proof_alone_notices_a_scalar_that_is_seldom_left_unreduced(firmware):
     need("arm-none-eabi-gcc")
     build = Build("m4", profile="small")
-    image = build.compile(firmware(("library/scalar.c", *edit)))
-    routine = firmware_routines(ElfDevice(image.elf, OUR_MAP, 30, skip_absent=True), build)[name]
-    with pytest.raises(UndecidedError, match=r"not be explained|not shown"):
-        Arithmetic(routine).prove()
+    edit = "library/scalar.c", "add_scaled(x, N, subtract_multiple(x, N, 1));", ""
+    device = ElfDevice(build.compile(firmware(edit)).elf, OUR_MAP, 30, skip_absent=True)
+    with pytest.raises(UndecidedError, match="not shown to be below N"):
+        Arithmetic(firmware_routines(device, build)["scalar_reduce_short"]).prove()

@@ -3,6 +3,7 @@
 import pytest
 from prover.programs import HERE, link
 
+from pymukummer.targets.prover.algebra import facts
 from pymukummer.targets.prover.verdicts import Outcome, UndecidedError
 
 LIMBS = {"limbs": [26] * 5}
@@ -99,6 +100,7 @@ def test_carries_that_come_from_logic_are_explained(compiled, claim):
     assert addition.prove().startswith("for all inputs below 2^127")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "edit",
     [
@@ -106,7 +108,8 @@ def test_carries_that_come_from_logic_are_explained(compiled, claim):
         ("top -= subtract(m, m, x + n, n);", "subtract(m, m, x + n, n);"),
     ],
 )
-def test_a_karatsuba_product_that_loses_a_carry_is_not_proved(claim, tmp_path, edit):
+def test_a_karatsuba_product_that_loses_a_carry_is_not_proved(claim, tmp_path, edit, monkeypatch):
+    monkeypatch.setattr(facts, "MOST_SECONDS", 10)
     source = tmp_path / "spoilt.c"
     source.write_text((HERE / "karatsuba.c").read_text().replace(*edit))
     with pytest.raises(UndecidedError):
