@@ -25,8 +25,8 @@ FIELD = {
     *(f"field_{x}" for x in ["reduce", "add", "sub", "neg", "mul", "sqr", "mul_small"]),
 }
 PARTS = {"sqr_times", "ladder_steps", "keccak_permute", "scalar_reduce", "scalar_response"}
-WHOLE = {"dh_exchange", "dh_keygen", "keygen", "sign", "verify", "qdsa_dh_exchange", "qdsa_keygen"}
-SECRETS = {"keygen", "sign", "dh_keygen", "dh_exchange", "qdsa_sign", "qdsa_dh_exchange"}
+WHOLE = {"dh_exchange", "keygen", "sign", "verify"}
+OTHER_WHOLE = {"scalarmult", "dh_keygen", "qdsa_dh_exchange", "qdsa_dh_keygen", "qdsa_keygen"}
 
 
 def proved(target, *options):
@@ -39,22 +39,24 @@ def proved(target, *options):
 @pytest.mark.slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_the_small_profile_is_proved_whole(target):
-    output = proved(target, "--profile", "small")
-    for name in FIELD | PARTS | WHOLE:
+    # The other public functions are the same C on every CPU, so the quickest one stands for all.
+    is_full = target == "m4"
+    chosen = [] if is_full else ["--ops", ",".join(FIELD | PARTS | WHOLE)]
+    output = proved(target, "--profile", "small", *chosen)
+    for name in FIELD | PARTS | WHOLE | (OTHER_WHOLE if is_full else set()):
         assert f"proved     {name}: the arithmetic" in output
-    for name in FIELD | SECRETS:
+    for name in FIELD | WHOLE - {"verify"} | ({"qdsa_sign", *OTHER_WHOLE} if is_full else set()):
         assert f"proved     {name}: the constant time" in output
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("target", TARGETS)
 def test_what_the_fast_profile_adds_is_proved(target):
-    # The M4 has other code for its field and its ladder in this profile, and the others do not.
-    names = ",".join(["comb_add", "comb_tables", "keygen", "sign"])
-    output = proved(target, "--profile", "fast", *([] if target == "m4" else ["--ops", names]))
-    assert "proved     comb_add: the arithmetic" in output
-    assert "proved     comb_tables: " in output
-    assert "proved     sign: the constant time" in output
+    names = ["comb_add", "comb_tables", "dh_keygen"]
+    # Only the M4 has other code for its field and its ladder in this profile.
+    names += [*FIELD, "ladder_steps", "field_mul_step", "sign"] if target == "m4" else []
+    output = proved(target, "--profile", "fast", "--ops", ",".join(names))
+    assert all(f"proved     {name}: " in output for name in names)
 
 
 @pytest.mark.parametrize("cpu", [pytest.param("m4", marks=pytest.mark.slow), "rv32"])
