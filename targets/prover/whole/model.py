@@ -238,6 +238,11 @@ class _Integer:
             raise UndecidedError("the model reduces a number by another modulus than N")
         return _Integer(self._run, self._run.meanings.scalars.canonical(self._scalar(self)))
 
+    def __divmod__(self, power_of_two: int) -> tuple["_Integer", "_Integer"]:
+        if power_of_two.bit_count() != 1:
+            raise UndecidedError("the model divides by a number that is no power of two")
+        return self >> power_of_two.bit_length() - 1, self & power_of_two - 1
+
     def __lshift__(self, k: int) -> "_Integer":
         return _Integer(self._run, (0,) * k + self.bits)
 
