@@ -98,6 +98,12 @@ AFTER_ADDING(needs_zero, r[0] ^= zero)
 AFTER_ADDING(needs_one, r[0] ^= one - 1)
 AFTER_ADDING(changes_one, one = 1 + rare)
 
+void minds_its_mask(u32 *r, const u32 *a, const u32 *b, const u32 *mask)
+{
+    add(r, a, b);
+    r[0] ^= is_rare(mask);
+}
+
 /* Its sum is right, and it uses a register without saving it. */
 AFTER_ADDING(always_clobbers, __asm__ volatile("mov r11, #0"))
 AFTER_ADDING(clobbers_and_errs, r[0] ^= a[0] & 1; __asm__ volatile("mov r11, #0"))

@@ -77,6 +77,7 @@ def test_a_rare_hang_is_undecided(addition):
     ("symbol", "keys", "reason"),
     [
         ("gives_up", {"returns": "int", "ok": 0}, "its status depends on the data"),
+        ("minds_its_mask", {"arguments": ["r", "a", "b", "random[16]"]}, "could not be explained"),
         ("spoils_a_copy", {"arguments": ["a || b -> r || b"]}, "is not shown to be left"),
     ],
 )

@@ -6,6 +6,7 @@ from ...devices.elf.arguments import (
     Buffer,
     Integer,
     Piece,
+    Random,
     Slice,
     Status,
     field_values,
@@ -40,7 +41,8 @@ class Call:
         self._frame = frame = arrangement.frame(core.machine, stored)
         self._values = field_values(function.representation.stored, stored)
         for _, piece, place in frame.layout(at_return=False):
-            if not is_written(piece):
+            # What the caller draws at random is left unknown, as scratch and outputs are.
+            if not is_written(piece) and not isinstance(piece, Random):
                 core.memory.update(zip(place, self._cells(piece), strict=True))
         pointers: dict[Buffer, Word] = {b: place.start for b, place in frame.places.items()}
         if pointer_to:

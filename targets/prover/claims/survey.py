@@ -59,7 +59,12 @@ def _survey(machine: Machine, function: Function, fixed: list[str]) -> Survey:
     stored = function.encode(typical_inputs(function))
     if stored is None:
         raise UndecidedError("the map has no way to pass ordinary inputs")
-    for sharing in (every := sharings(machine, function)):
+    every, names = sharings(machine, function), [part.name for part in function.operation.inputs]
+    for sharing in every:
+        pairs = [(name, names[source]) for name, source in zip(names, sharing.sources, strict=True)]
+        if any((a in fixed) != (b in fixed) for a, b in pairs):
+            found.arrangements.append(sharing)  # An input with one value cannot be any secret too.
+            continue
         walker = Walker(machine)
         try:
             _walk(walker, sharing, stored, found, walker.pointer_to)
@@ -113,11 +118,14 @@ def _walk(
 ) -> None:
     function, operation = sharing.function, sharing.function.operation
     names = [part.name for part in operation.inputs]
-    secret_buffers = {sharing.sources[names.index(name)] for name in secret_inputs(function)}
+    # Bytes that are also passed as a public input are no secret.
+    public = {
+        sharing.sources[n] for n, name in enumerate(names) if name not in secret_inputs(function)
+    }
     unknown = {part.name: cells_of(SECRET, part.size or 0) for part, _ in operation.derived}
     for name, value, source in zip(names, stored, sharing.sources, strict=True):
-        if source in secret_buffers or name not in found.fixed:
-            unknown[name] = cells_of(SECRET if source in secret_buffers else PUBLIC, len(value))
+        if name not in found.fixed:
+            unknown[name] = cells_of(PUBLIC if source in public else SECRET, len(value))
     call = Call(walker.core, sharing, sharing.shared(stored), unknown, pointer_to)
     walker.public_functions = {symbol.address for symbol in function.public_results}
     walker.public_status = call.status if function.public_status else None

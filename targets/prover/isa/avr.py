@@ -2,12 +2,15 @@
 
 from functools import partial
 from operator import and_, xor
+from typing import cast
 
 from ...decoders.avr import Z, decode
 from ..algebra.words import Bitwise, Word, bits, bitwise, is_zero, signed, split
 from .core import RETURNED, Core, Flag, Instruction, force
 
 _RAMPZ = 33  # The top byte of an address in flash is kept with the registers, at this index.
+# These take one cycle, and write only the register that is their field d past this one.
+_FIRST_REGISTER = {"inc_dec": 0, "com": 0, "neg": 0, "mov": 0, "ldi": 16, "andi_ori": 16}
 
 
 class Avr(Core):
@@ -233,15 +236,26 @@ class Avr(Core):
         if self.holds(self.flag(self.FLAGS[s])) != n:
             self.pc += 2 * self.known(signed(k, 7))
 
-    def _skip_if(self, condition: bool) -> None:
-        if condition:
-            self.pc += self.decode(self.pc)[0]
+    def _skip_if(self, condition: Word) -> None:
+        """Skipping an instruction of one cycle takes that cycle too, so it is only a selection."""
+        size, meaning = self.decode(self.pc)
+        skipped = decode(self.code(self.pc, 4).ljust(4, b"\0"))
+        runs = 1 - condition
+        if not isinstance(runs, int) and skipped and skipped.name in _FIRST_REGISTER:
+            self.run_if(
+                runs,
+                meaning,
+                lambda: [_FIRST_REGISTER[skipped.name] + cast(int, skipped.fields["d"])],
+            )
+            self.pc += size
+        elif self.holds(condition):
+            self.pc += size
 
     def _sbrc_sbrs(self, n: int, r: int, b: int) -> None:
-        self._skip_if(self.holds(bits(self.r[r], b)) == n)
+        self._skip_if(bits(self.r[r], b) if n else 1 - bits(self.r[r], b))
 
     def _cpse(self, d: int, r: int) -> None:
-        self._skip_if(self.holds(is_zero(self.r[d] - self.r[r])))
+        self._skip_if(is_zero(self.r[d] - self.r[r]))
 
     def _jmp_call(self, c: int, k: Word) -> None:
         if c:

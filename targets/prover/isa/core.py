@@ -284,6 +284,18 @@ class Core(ABC):
             raise BranchError(condition, self.world.place)
         return bool(value)
 
+    def run_if(
+        self, condition: Unknown, meaning: Callable[[], None], targets: Callable[[], Sequence[int]]
+    ) -> None:
+        """Run an instruction that changes only flags and these registers, if a bit is 1."""
+        registers, flags = list(self.r), dict(self.flags)
+        meaning()
+        # Two marks can look alike though the value has changed, so nothing is compared here.
+        for n in targets():
+            self.r[n] = condition.select(registers[n], self.r[n])
+        if self.flags["Z"] is not flags["Z"]:  # An instruction that sets any flag renews Z.
+            self.flags = {f: condition.select(force(old), self.flag(f)) for f, old in flags.items()}
+
     def flag(self, name: str) -> Word:
         self.flags[name] = value = force(self.flags[name])
         return value

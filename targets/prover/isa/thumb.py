@@ -4,7 +4,7 @@ The decoder gives each one's name and operands, and its meaning is given here.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from operator import and_, or_, xor
 
@@ -105,7 +105,7 @@ class Thumb(Core):
     WIDTH, REGISTERS, SP = 32, 49, 13
     FLAGS = "NZCV"
     CONTROL = (_IT,)
-    _target: int | None = None  # This is the index of the register that was written last.
+    _targets: Sequence[int] = ()  # This has the index of the register that was written last.
 
     def link(self, address: int) -> None:
         self.r[LR], self.r[_IT] = address | 1, 0
@@ -191,13 +191,8 @@ class Thumb(Core):
             if self.holds(holds):
                 meaning()
         else:
-            registers, flags, self._target = list(self.r), dict(self.flags), None
-            meaning()
-            # Two marks can look alike though the value has changed, so nothing is compared here.
-            if (n := self._target) is not None:
-                self.r[n] = holds.select(registers[n], self.r[n])
-            if self.flags["Z"] is not flags["Z"]:  # An instruction that sets any flag renews Z.
-                self.flags = {f: holds.select(force(old), self.flag(f)) for f, old in flags.items()}
+            self._targets = []
+            self.run_if(holds, meaning, lambda: self._targets)
         self.r[_IT] = next_it_state(state)
 
     # --- Operands ---
@@ -215,8 +210,7 @@ class Thumb(Core):
         if register == "pc":
             self.pc = self.known(x) & ~1
         else:
-            self._target = NUMBERS[register]
-            self.r[self._target] = x
+            self.r[NUMBERS[register]], self._targets = x, [NUMBERS[register]]
 
     def _shifted(self, operands: list[str]) -> tuple[list[Word], Flag]:
         """The operands' values, with the last shifted if a shift follows it, and the carry."""

@@ -46,7 +46,7 @@ def prove_whole(routine: Routine, key_maker: Routine | None = None) -> Theorem:
     text += ". It refuses exactly when the model or its general formulas do"
     if proof.excuses:
         text += f", but that it may also refuse if {', or if '.join(proof.excuses)}"
-    return Theorem(text)
+    return Theorem(text + "".join(f". But {limit}" for limit in proof.limits()))
 
 
 def _cases(routine: Routine) -> Iterator[tuple[Arrangement, int]]:
@@ -140,6 +140,10 @@ class _WholeProof:
         if not logic.is_possible(ever_succeeds):  # Facts that contradict each other prove anything.
             raise UndecidedError(f"it never succeeds{where}")
         self._require_excuse(needless, {**model.excuses, _LABELLED: self._is_labelled()}, where)
+
+    def limits(self) -> list[str]:
+        """The model's own words for the inputs on which it has no answer, so nothing is proved."""
+        return sorted({limit for model in self._outcomes.values() for limit in model.limits})
 
     def _require_never(self, what: str, *bits: int) -> None:
         if self._logic.is_possible(*bits):

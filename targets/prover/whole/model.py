@@ -21,6 +21,7 @@ from pymukummer.errors import InputError, RefusedError
 from pymukummer.operations import Operation
 from pymukummer.oracle.curve import group
 from pymukummer.params import N, Q
+from pymukummer.schemes.qdsa import formulas as qdsa
 
 from ..algebra.expressions import Element
 from ..algebra.logic import Vector, constant, padded, trimmed
@@ -30,6 +31,7 @@ from .meanings import Meanings
 
 # A checked build also refuses in these cases, which no glitch-free run is known to reach.
 OFF_CURVE = "the model's own point is off the curve"
+OFF_SURFACE = "the model's own point is off the surface or has a zero coordinate"
 RECODED_KEY = "the decoded key has another encoding"
 SAME_U1 = "[h]Q has the u1 of Q"
 SAME_LANE = "Keccak's last lane comes back unchanged"
@@ -41,6 +43,7 @@ class Outcomes:
 
     answers: dict[tuple[Vector, ...], int] = field(default_factory=dict)  # For each, its condition.
     refuses: int = 0
+    limits: set[str] = field(default_factory=set)  # These say where it has no answer.
     # For each reason that code may give for refusing where the model answers, its condition.
     excuses: dict[str, int] = field(default_factory=dict)
 
@@ -56,8 +59,8 @@ def outcomes(meanings: Meanings, operation: Operation, inputs: Sequence[Vector])
                 outputs = operation.model_on(run, *(_Bytes(run, bits) for bits in inputs)).outputs
         except RefusedError:
             found.refuses = logic.either(found.refuses, run.condition())
-        except InputError:
-            pass
+        except InputError as error:
+            found.limits.add(str(error))
         else:
             answer = tuple(map(_bits_of_bytes, outputs))
             found.answers[answer] = logic.either(found.answers.get(answer, 0), run.condition())
@@ -79,6 +82,7 @@ def _replacements(run: "_Run") -> dict[Any, Callable[..., Any]]:
         group: _refuse,
         # These only note an excuse, and otherwise do what they always do.
         jacobian.pack: partial(run.pack, jacobian.pack),
+        qdsa.pack: partial(run.pack_qdsa, qdsa.pack),
         jacobian.decompress_general: partial(run.decompress, jacobian.decompress_general),
         jacobian.add_general: partial(run.add, jacobian.add_general),
     }
@@ -182,6 +186,11 @@ class _Run:
 
     def pack(self, real: Callable[..., Any], F: "_Run", P: Any) -> Any:
         self.excuses.append((OFF_CURVE, _bit(jacobian.is_on_curve(F, P)) ^ 1))  # type: ignore[arg-type]
+        return real(F, P)
+
+    def pack_qdsa(self, real: Callable[..., Any], F: Any, P: Any) -> Any:
+        is_sound = kummer.is_on_surface(F, P) & kummer.is_wrappable(F, P)
+        self.excuses.append((OFF_SURFACE, _bit(is_sound) ^ 1))
         return real(F, P)
 
     def decompress(self, real: Callable[..., Any], F: "_Run", u1: Any, u0: Any, *signs: Any) -> Any:
