@@ -17,6 +17,7 @@ from .targets import routes
 from .targets.devices.harness.commands import DEFAULT_TIMEOUT
 from .targets.devices.software.functions import reply_from
 from .targets.judge import Plan, Validation, open_and_validate
+from .targets.judge.grading import Judge
 from .targets.reports import details, terminal
 
 __all__ = [
@@ -40,8 +41,8 @@ _File: TypeAlias = str | os.PathLike[str]
 class Case:
     """One input of one operation, from `cases`."""
 
-    def __init__(self, case: kat.Case, lazy: bool, hedged: bool = False) -> None:
-        self._case, self._lazy, self._hedged = case, lazy, hedged
+    def __init__(self, case: kat.Case, judge: Judge) -> None:
+        self._case, self._judge = case, judge
 
     @property
     def operation(self) -> str:
@@ -74,7 +75,7 @@ class Case:
             reply = reply_from(self._case.operation, answer)
         except InputError as error:
             raise AssertionError(f"{self}: {error}") from None
-        if diagnosis := details.explain(self._case, reply, self._lazy, self._hedged):
+        if diagnosis := details.explain(self._case, reply, self._judge):
             raise AssertionError(diagnosis)
         return reply.outputs is not None or not self._case.expected.outputs
 
@@ -103,7 +104,8 @@ def cases(
     plan = Plan([operation], seed, count, full)
     plan.check()
     (row,) = kat.select([operation])
-    return [Case(case, lazy, hedged) for case in plan.cases(row)]
+    judge = Judge(lazy, hedged)  # The cases share it, so that it sees a nonce repeat.
+    return [Case(case, judge) for case in plan.cases(row)]
 
 
 class Device:

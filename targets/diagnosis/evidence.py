@@ -16,7 +16,7 @@ from .symptoms import symptoms
 
 # A ladder makes thousands of calls, which a serial link takes a minute to carry. Once this much
 # time is spent, no more evidence is sought, and failures stay in findings of their own.
-_SECONDS = 10
+_SECONDS, _DECISIVE_SECONDS = 10, 120
 
 
 class _NoAnswerError(Error):
@@ -26,8 +26,10 @@ class _NoAnswerError(Error):
 class Inquiry:
     """It asks a device more questions, once the run is over."""
 
-    def __init__(self, device: Device) -> None:
-        self._device, self._deadline = device, time.monotonic() + _SECONDS
+    def __init__(self, device: Device, is_decisive: bool = False) -> None:
+        """It gets more time if the verdict depends on it, as when a finding is accepted."""
+        self._device, self.ran_out_of_time = device, False
+        self._deadline = time.monotonic() + (_DECISIVE_SECONDS if is_decisive else _SECONDS)
         self._ask = cache(self._answer)
 
     def shows(self, failure: Failure, suspect: Group) -> bool:
@@ -93,4 +95,5 @@ class Inquiry:
 
     def _check_time(self) -> None:
         if time.monotonic() > self._deadline:
+            self.ran_out_of_time = True
             raise _NoAnswerError

@@ -10,13 +10,18 @@ from ..device import Problem, ProblemKind
 # A nonce that is this near to 0 or to another one gives the key away. For random nonces, even
 # as many as are remembered, that happens less than once in 2^40 runs.
 _NEAR = 2**170
+# A random nonce, or its negative, is below this a quarter of the time. This many in a row are so
+# once in 2^48 runs, and a few missing bits in each are enough for a lattice attack.
+_SHORT, _SHORT_IN_A_ROW = 2**247, 24
 _REMEMBERED = 100_000
 
 
 class Nonces:
     def __init__(self) -> None:
         self._seen: dict[int, tuple[Case, int]] = {}  # Each nonce is kept under its high part.
-        self.is_deterministic = False  # It has given one signature twice, for the same inputs.
+        self._short: tuple[set[int], ...] = set(), set()  # The latest run of short nonces.
+        # For a signature that it gave twice: whether that was the model's own, unhedged one.
+        self.repeated_the_model: bool | None = None
 
     def problems(self, case: Case, signature: bytes) -> Iterator[Problem]:
         """What is wrong with the nonce of this valid signature."""
@@ -24,12 +29,20 @@ class Nonces:
         h = scheme.challenge(scheme.test_key(secret).public, message, signature)
         hx, s = h * scheme.key_scalar(secret), scheme.s(signature)
         # Where a scheme's points have no sign, s and -s are both valid, and so are r and -r.
-        for r in (hx + s) % N, (hx - s) % N:
-            if text := self._weakness(case, min(r, N - r)):
+        for r, short in zip(((hx + s) % N, (hx - s) % N), self._short, strict=True):
+            r = min(r, N - r)
+            short.add(r)
+            if r >= _SHORT:
+                short.clear()
+            text = self._weakness(case, r, signature)
+            if len(short) >= _SHORT_IN_A_ROW:
+                bits = max(short).bit_length()
+                text = text or f"none of the last {len(short)} nonces has more than {bits} bits"
+            if text:
                 yield Problem(ProblemKind.WEAK_NONCE, text)
                 return
 
-    def _weakness(self, case: Case, r: int) -> str:
+    def _weakness(self, case: Case, r: int, signature: bytes) -> str:
         if r < _NEAR:
             return f"the nonce, or its negative, has only {r.bit_length()} bits"
         earlier, other = self._seen.get(r // _NEAR, (case, None))
@@ -38,7 +51,9 @@ class Nonces:
                 self._seen[r // _NEAR] = case, r
             return ""
         if other == r and (earlier.operation, earlier.inputs) == (case.operation, case.inputs):
-            self.is_deterministic = True  # The same signature again tells an attacker nothing.
+            # The same signature again tells an attacker nothing.
+            is_ours = (signature,) == case.expected.outputs
+            self.repeated_the_model = is_ours and self.repeated_the_model is not False
             return ""
         relation = "the same as" if other == r else "close to"
         return f"the nonce is {relation} that of {earlier.operation.name} case {earlier.tc_id}"

@@ -94,9 +94,12 @@ class _Session:
         if not validation.from_files and self._plan.tc_id is None:
             self._revisit()
         self.case = None
-        if self._judge.nonces.is_deterministic:
-            remark = "It is declared as hedged, but it gave one signature twice for one input."
-            validation.remarks.append(remark)
+        if (is_ours := self._judge.nonces.repeated_the_model) is not None:
+            seen = "It is declared as hedged, but it gave one signature twice for one input"
+            if is_ours:
+                validation.remarks.append(f"{seen}: that of a signer that does not hedge.")
+            else:
+                validation.doubts.append(f"{seen}, so nothing shows that its nonces are secret.")
         if isinstance(device, Concluding):
             conclusion = device.conclude()
             validation.doubts += conclusion.doubts
@@ -112,7 +115,11 @@ class _Session:
         elif not validation.stop:
             # The failures stand whatever happens now, since this only looks for their causes.
             with suppress(Error, KeyboardInterrupt):
-                found = find(validation.tallies, plan.accepted, Inquiry(device))
+                inquiry = Inquiry(device, is_decisive=bool(plan.accepted))
+                found = find(validation.tallies, plan.accepted, inquiry)
+                if inquiry.ran_out_of_time:
+                    remark = "The search for evidence ran out of time, so findings may overlap."
+                    validation.remarks.append(remark)
                 validation.findings = found
                 validation.findings = [with_replay(device, plan, finding) for finding in found]
         if not validation.findings:

@@ -65,9 +65,9 @@ def needs(finding: Finding) -> str:
     return f"perhaps earlier calls: it follows {numbers}, with nearly the same inputs"
 
 
-def explain(case: Case, reply: Reply, lazy: bool = False, hedged: bool = False) -> str:
+def explain(case: Case, reply: Reply, judge: Judge | None = None) -> str:
     """What is wrong with one reply taken alone, or "" if nothing is."""
-    if not (failure := Judge(lazy, hedged)(case, reply)):
+    if not (failure := (judge or Judge(lazy=False))(case, reply)):
         return ""
     tally = Tally(case.operation, offered=True)
     tally.add(case, reply, failure)

@@ -235,6 +235,7 @@ def hedged_signer(scheme, nonce):
     return {operation_of(scheme, Role.SIGN).name: sign}
 
 
+@pytest.mark.slow
 @schemes
 def test_a_hedged_signer_passes_only_if_it_says_so(scheme):
     signer = hedged_signer(scheme, lambda *_: CHANCE.getrandbits(512))
@@ -253,14 +254,28 @@ def digest(data):
         (SCHEMES[0], lambda secret, message: digest(secret + message[:168])),
         (SCHEMES[1], lambda secret, message: digest(message)),
         (SCHEMES[1], lambda *_: digest(b"") + next(COUNTER)),
-        (SCHEMES[0], lambda *_: CHANCE.getrandbits(128)),
+        (SCHEMES[0], lambda *_: CHANCE.getrandbits(224)),
     ],
     ids=["part of the message", "not the key", "a counter", "too short"],
 )
+@pytest.mark.slow
 def test_a_weak_nonce_is_critical(scheme, nonce):
     report = testing.validate(testing.functions(hedged=True, **hedged_signer(scheme, nonce)))
     (finding,) = report.findings
     assert finding.id.endswith("sign-weak-nonce") and finding.severity == "critical"
+
+
+def test_a_hedged_signer_that_is_deterministic_is_not_passed():
+    signer = hedged_signer(SCHEMES[0], lambda secret, message: digest(secret + message))
+    assert testing.validate(testing.functions(hedged=True, **signer)).exit_code == 4
+
+
+def test_a_constant_nonce_fails_case_by_case_too():
+    (sign,) = hedged_signer(SCHEMES[0], lambda *_: digest(b"")).values()
+    first, second, *_ = testing.cases("sign", hedged=True)
+    assert first.check(sign(**first.inputs))
+    with pytest.raises(AssertionError, match="the same as that of sign case 1"):
+        second.check(sign(**second.inputs))
 
 
 def test_a_hedged_signature_must_verify():

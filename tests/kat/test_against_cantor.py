@@ -9,7 +9,7 @@ from pymukummer.encoding import elements, integer, integers, le
 from pymukummer.errors import RefusedError
 from pymukummer.field import FQ
 from pymukummer.kat.directed.points import P
-from pymukummer.operations import OPERATIONS
+from pymukummer.operations import OPERATIONS, Layer
 from pymukummer.operations.draw import J, compressed, wrapped
 from pymukummer.oracle import flynn
 from pymukummer.oracle.cantor import Divisor
@@ -98,7 +98,10 @@ def recover_general(t):
 
 
 def scalarmult(t):
-    G, D = lift_wrapped(t["point"])
+    try:
+        G, D = lift_wrapped(t["point"])
+    except RefusedError:  # Only a rule, by changing bytes, can have moved it off the surface.
+        return bool({"Padding", "Sequence"} & set(t["flags"]))
     point = flynn.to_surface(G, G.multiply(integer(t["scalar"]) % 2**251, D))
     return t["shared"] == (wrapped(point) if all(point) else bytes(48))
 
@@ -130,7 +133,8 @@ def verify(t):
         return t["result"] == "invalid"
     s, h, key = integer(t["signature"][:32]), t["signature"][32:], decode(t["public"])
     T = key and J.add(J.multiply(s, P), J.multiply(integer(h), key))
-    holds = bool(T) and sig.H(encode(T), t["public"], t["message"])[:16] == h
+    holds = bool(T) and s < N and T.degree == 2
+    holds = holds and sig.H(encode(T), t["public"], t["message"])[:16] == h
     return holds == (t["result"] == "valid")
 
 
@@ -209,7 +213,12 @@ ORACLES = {
 }
 
 
-@pytest.mark.parametrize("name", ORACLES)
+LONG = [name for name in ORACLES if OPERATIONS[name].layer is Layer.PROTOCOL or "mult" in name]
+
+
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in LONG)) for name in ORACLES]
+)
 def test_the_oracle_confirms(name):
     operation = OPERATIONS[name]
     document = json.loads((ROOT / "vectors" / f"{name}.json").read_text())

@@ -34,6 +34,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
+@pytest.mark.slow
 def test_the_committed_vectors_are_fresh(tmp_path):
     assert cli("vectors", "generate", "--out", tmp_path).returncode == 0
     fresh, committed = contents(tmp_path), contents(VECTORS)
@@ -41,6 +42,7 @@ def test_the_committed_vectors_are_fresh(tmp_path):
     assert not stale, "run make generate-vectors"
 
 
+@pytest.mark.slow
 def test_the_committed_vectors_fit_the_schema():
     schema = json.loads((VECTORS / "mukummer_test_schema_v2.json").read_text())
     validator = jsonschema.Draft202012Validator(schema)
@@ -80,7 +82,7 @@ def test_a_case_is_made_without_those_before_it():
 def test_a_limit_on_messages_changes_no_number():
     everything = list(kat.cases(OPERATIONS["shake128"]))
     short = list(kat.cases(OPERATIONS["shake128"], longest=1000))
-    assert short == everything[: len(short)] and short[-1].message_size == 513
+    assert short == everything[: len(short)] and short[-1].message_size == 993
     sizes = {case.message_size for case in everything}
     assert sizes >= {2**k + offset for k in range(5, 17) for offset in (-1, 0, 1)}
 
