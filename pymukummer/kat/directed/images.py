@@ -6,6 +6,7 @@ Most of the refused manifests are properly signed, so that only the rule in ques
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from Crypto.Hash import SHAKE128, TurboSHAKE128
 
@@ -107,7 +108,8 @@ def _against_the_policy(signer: _Signer) -> Questions:
         wanted = getattr(usual, name)
         others = {f"differs in byte {byte}": wanted ^ 1 << 8 * byte for byte in range(4)}
         for how, value in (others | {"is 0": 0, "is 2^32 - 1": _TOP}).items():
-            manifest = signer.sign(replace(usual, **{name: value}))
+            change: dict[str, Any] = {name: value}
+            manifest = signer.sign(replace(usual, **change))
             yield signer.ask(f"the {name} {how}", _SIGNED, manifest)
         policy = replace(_POLICY, **{name: 0})
         yield signer.ask(f"the policy's {name} is 0", _SIGNED, signer.sign(usual), policy)

@@ -22,6 +22,7 @@ command = ["qemu-system-arm", "-M", "microbit", "-display", "none", "-serial", "
 command += [word for file in loaded for word in ("-device", f"loader,file={file}")]
 
 with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as qemu:
+    assert qemu.stdout
     try:
         line = b""
         while not line.endswith(b"\n") and select.select([qemu.stdout], [], [], SECONDS)[0]:

@@ -23,6 +23,7 @@ gateway.public_key().save("gateway_key.h", format="c", overwrite=True)
 subprocess.run(COMPILE.split(), check=True)
 
 with subprocess.Popen(RUN.split(), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as device:
+    assert device.stdout
     deadline = threading.Timer(SECONDS, device.kill)
     deadline.start()
     try:
