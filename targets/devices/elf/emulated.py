@@ -7,7 +7,7 @@ from pathlib import Path
 from pymukummer import kat
 from pymukummer.errors import InputError
 from pymukummer.kat import Case, Placement
-from pymukummer.operations import OPERATIONS, Operation, Result, Role
+from pymukummer.operations import OPERATIONS, Operation, Result
 
 from ...device import ORDINARY, Conclusion, Identity, InnerCall, Reply
 from ...sim.machine import Call, MisbehavedError
@@ -160,7 +160,9 @@ class ElfDevice:
 
         def is_wrong(reply: Reply) -> bool:
             is_answered = not (reply.declined or reply.undecided)
-            return is_answered and bool(kat.grade(case, reply.outputs, self.map.lazy))
+            return is_answered and bool(
+                kat.grade(case, reply.outputs, self.map.lazy, self.map.hedged)
+            )
 
         def badness(pair: tuple[Function, Reply]) -> tuple[bool, ...]:
             reply = pair[1]
@@ -168,7 +170,7 @@ class ElfDevice:
             return *flaws, reply.outputs is not None
 
         function, reply = max(replies, key=badness)
-        if not is_wrong(reply) or (self.map.hedged and operation.role is Role.SIGN):
+        if not is_wrong(reply):
             return reply
         remark = f"Of the functions for {operation.name}, {function.entry.name} fails."
         return replace(reply, remarks=(remark,))

@@ -44,10 +44,16 @@ class Frame:
         together = (
             self._equal_inputs(buffers) if surroundings.shares_inputs and is_plain else shared
         )
-        for buffer in buffers:
+        for place, buffer in enumerate(buffers):
             if buffer not in self.places:
-                offset = offsets.get(buffer, placement.misaligned and buffer in function.misaligned)
-                self._place(together if buffer in together else [buffer], offset)
+                offset = surroundings.offset(
+                    place,
+                    is_misaligned=placement.misaligned and buffer in function.misaligned,
+                    needs_eight=function.needs_eight,
+                )
+                self._place(
+                    together if buffer in together else [buffer], offsets.get(buffer, offset)
+                )
         self.placement = Placement(
             placement.alias if shared else None,
             any(place.start % 2 for place in self.places.values()),

@@ -67,6 +67,7 @@ class Function:
     public_results: tuple[Symbol, ...] = ()  # Its time may show what these functions return.
     unconfirmed: tuple[str, ...] = ()  # The starter's questions, which the user has yet to answer.
     spare_bits: int | None = None  # For a proof, an input's limbs may exceed their widths by this.
+    needs_eight: bool = False  # Its aligned buffers must lie at multiples of 8, and not just of 4.
 
     @property
     def operation(self) -> Operation:
@@ -248,6 +249,8 @@ def read_function(operation: Operation, top: Table, machine: Machine) -> Functio
         public_results,
         _strings(table, "unconfirmed", f"{name}.unconfirmed"),
         spare_bits,
+        table.get("misaligned") is False
+        or any(e.limbs.size == 8 for e in representation.elements.values()),
     )
 
 

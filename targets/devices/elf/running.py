@@ -26,6 +26,7 @@ _LEAST_LIMIT = 100_000
 _KIND_OF_PART = {
     "margins": ProblemKind.STRAY_READ,
     "inset": ProblemKind.BROKEN_RULE,
+    "skew": ProblemKind.BROKEN_RULE,
     "shares_inputs": ProblemKind.BROKEN_RULE,
     "interrupted": ProblemKind.BROKEN_RULE,
 }
@@ -48,6 +49,7 @@ class _Previous(NamedTuple):
 class RunningMachine:
     def __init__(self, map_: Map, timeout: float) -> None:
         self.machine, self.coverage, self._timeout = map_.machine, Coverage(), timeout
+        self._is_hedged = map_.hedged
         self._interference = Interference(map_, timeout)
         self._culprits: Culprits = {}
         # For each function whose answers depend on the surroundings, the problem to report.
@@ -82,7 +84,13 @@ class RunningMachine:
         reply = invocation.reply(frame, call, self._culprits)
 
         # A loop that runs no times takes no new way, so an empty input is a situation of its own.
-        situation = entry, result.has_returned, result.outputs is None, all(inputs)
+        situation = (
+            entry,
+            result.has_returned,
+            result.outputs is None,
+            all(inputs),
+            placement.misaligned,
+        )
         is_new_situation = situation not in self._situations
         self._situations.add(situation)
         if (is_new or is_new_situation or entry in self._dependence) and call.cycles < limit:
@@ -141,7 +149,9 @@ class RunningMachine:
             other = list(results.values())[1]
             self._dependence[function.entry.address] = _dependence(invocation, first, other)
         problem = self._dependence[function.entry.address]
-        if (shown := _most_telling(function.operation, inputs, list(results))) != first:
+        if (
+            shown := _most_telling(function.operation, inputs, list(results), self._is_hedged)
+        ) != first:
             invocation = replace(invocation, surroundings=results[shown])
             reply = invocation.reply(*invocation.run_quickly(), self._culprits)
         if reply.has(problem.kind):
@@ -175,7 +185,7 @@ def _dependence(invocation: Invocation, first: _Result, other: Surroundings) -> 
 
 
 def _most_telling(
-    operation: Operation, inputs: tuple[bytes, ...], results: list[_Result]
+    operation: Operation, inputs: tuple[bytes, ...], results: list[_Result], is_hedged: bool
 ) -> _Result:
     """Accepting what must be refused is the worst that can come of it, so that is shown.
 
@@ -187,5 +197,5 @@ def _most_telling(
         return max(returned, key=lambda result: result.outputs is not None)
     return min(
         returned,
-        key=lambda r: (bool(kat.grade(case, r.outputs, lazy=True)), not r.are_extras_right),
+        key=lambda r: (bool(kat.grade(case, r.outputs, True, is_hedged)), not r.are_extras_right),
     )

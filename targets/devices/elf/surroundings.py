@@ -8,6 +8,8 @@ from ...sim.machine import INTERRUPTS_ON, PAINT, Machine, Variables
 _PAINT = bytes([PAINT])
 _RANDOM_SIZE = 509  # A prime, so that no two words of a stack frame are likely to be equal.
 _ALL_FLAGS = 0x7F
+# Code that copies by words goes one way if its buffers are misaligned alike, and another if not.
+_MISALIGNMENTS = (1, 1, 1, 1), (2, 2, 2, 2), (1, 2, 3, 0), (7, 0, 1, 6)
 _PAGE = 256  # An 8-bit CPU must carry into a pointer's high byte at each multiple of this.
 _ROOMY = 5 << 10  # With less free memory than this, nothing is spared for moving the buffers.
 
@@ -23,6 +25,7 @@ class Surroundings:
     registers: bytes = b""  # for those that hold no argument; empty for the machine's own junk
     flags: int = 0
     inset: int = 0  # how far the buffers are moved up, and the stack down
+    skew: int = 0  # From 0 to 3, this chooses how each buffer is aligned. See `offset`.
     shares_inputs: bool = False  # Inputs that are equal lie in one buffer, as in mul(r, x, x).
     interrupted: bool = False
     entropy: bytes = b""  # the seed of `random[N]`
@@ -37,6 +40,12 @@ class Surroundings:
         if self.stack != _PAINT:
             machine.write(buffers_end, tiled(self.stack, end - buffers_end))
             machine.write(end, tiled(self.stack, machine.core.scratch.end - end))
+
+    def offset(self, place: int, *, is_misaligned: bool, needs_eight: bool) -> int:
+        """How far past a multiple of 8 the buffer at this place among the arguments starts."""
+        if is_misaligned:
+            return _MISALIGNMENTS[self.skew][place % 4]
+        return 0 if needs_eight else 4 * (self.skew >> place % 2 & 1)
 
     def idle_registers(self, machine: Machine) -> dict[int, int]:
         if not self.registers:
@@ -57,6 +66,7 @@ PARTS = {
     "flags": "the CPU's flags at the call",
     "margins": "the bytes beside its buffers",
     "inset": "the addresses of its buffers or its stack",
+    "skew": "the alignment of its buffers (misaligned = false keeps them at multiples of 8)",
     "shares_inputs": "whether two equal inputs are the same buffer",
     "interrupted": "memory below the stack pointer, which an interrupt overwrites",
 }
@@ -94,7 +104,8 @@ def unfriendly(machine: Machine, inputs: tuple[bytes, ...]) -> list[Surroundings
     # The first has random registers whatever its memory holds, so that any clobber shows.
     first = filled(patterns.pop(choice % len(patterns)), flags, inset)
     others = (
-        filled(p, flags ^ _ALL_FLAGS * (i % 2), inset + 72 * i) for i, p in enumerate(patterns, 1)
+        replace(filled(p, flags ^ _ALL_FLAGS * (i % 2), inset + 72 * i), skew=i)
+        for i, p in enumerate(patterns, 1)
     )
     *calm, last = others
     return [

@@ -134,6 +134,9 @@ SUM(forgets_a_page)
 
 SUM(doubles_wrongly) { fe_add(r, a, b), r[0] ^= a == b; }
 
+SUM(needs_eight) { fe_add(r, a, b), r[0] ^= (uintptr_t)a & 4; }
+SUM(needs_like_offsets) { fe_add(r, a, b), r[0] ^= ((uintptr_t)a ^ (uintptr_t)b) & 3; }
+
 /* --- These are sound. --- */
 
 static volatile u8 constructed;

@@ -41,6 +41,13 @@ def test_a_later_operation_may_not_spoil_an_earlier_one(elf, mapped):
     assert "spoils left variables that make is_easily_spoilt wrong" in finding.example.notes[0]
 
 
+def test_buffers_are_tried_at_each_alignment_that_the_map_allows(elf, device):
+    for symbol, keys in ("needs_eight", {}), ("needs_like_offsets", {"misaligned": True}):
+        (finding,) = checked(device(elf, symbol, **keys)).findings
+        assert "depends on the alignment" in finding.example.notes[0]
+        assert checked(device(elf, symbol, misaligned=False)).ok
+
+
 def test_a_restart_and_a_clean_call_forget_earlier_calls(elf, device):
     subject, ones = device(elf, "never_clears"), (elements(1), elements(1))
     assert [subject.run(ADD, ones).outputs for _ in "12"] == [(elements(2),), (elements(3),)]

@@ -1,5 +1,7 @@
 """Our library through the map that we ship, and behind other people's prototypes."""
 
+import json
+
 import pytest
 
 from pymukummer import kat
@@ -51,6 +53,7 @@ UNTAKEN = {
             "absorb_with_twin",
             "absorb_whole_blocks",
             "agree_on_output",
+            "mk_read_key",
             "begin_piece",
             "mk_shake_permute_views",
             "check_var",
@@ -89,6 +92,15 @@ def test_our_library_passes_and_each_branch_that_no_case_takes_has_a_reason():
 @pytest.mark.slow
 def test_our_fast_library_passes_on_the_avr():
     validated(image("avr").elf)
+
+
+@pytest.mark.parametrize("cpu", ["m0"])
+def test_a_hedged_map_still_judges_each_of_its_signers(wrapped, tmp_path):
+    table = f'[[sign]]\nsymbol = "{{}}"\narguments = {json.dumps(SIGN)}\n'
+    text = "version = 1\nhedged = true\n" + table.format("sign") + table.format("main")
+    (tmp_path / "map.toml").write_text(text)
+    reply = ElfDevice(wrapped, tmp_path / "map.toml", 30).run(OPERATIONS["sign"], (bytes(32), b""))
+    assert reply.remarks == ("Of the functions for sign, main fails.",)
 
 
 def test_64_bit_lengths_and_derived_keys(wrapped, device):
