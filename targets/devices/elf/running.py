@@ -145,13 +145,16 @@ class RunningMachine:
             results.setdefault(_result_in(invocation, surroundings), surroundings)
         if len(results) == 1:
             return reply
+        shown = _most_telling(function.operation, inputs, list(results), self._is_hedged)
+        if invocation.placement.misaligned and shown != first:
+            skewed = replace(invocation.surroundings, skew=results[shown].skew)
+            if _result_in(invocation, skewed) == shown:
+                return reply  # It fails as the case placed it, and the judge will blame that.
         if function.entry.address not in self._dependence:
             other = list(results.values())[1]
             self._dependence[function.entry.address] = _dependence(invocation, first, other)
         problem = self._dependence[function.entry.address]
-        if (
-            shown := _most_telling(function.operation, inputs, list(results), self._is_hedged)
-        ) != first:
+        if shown != first:
             invocation = replace(invocation, surroundings=results[shown])
             reply = invocation.reply(*invocation.run_quickly(), self._culprits)
         if reply.has(problem.kind):
