@@ -1,4 +1,4 @@
-/* A simavr core that wild firmware cannot take down with it. */
+/* A simavr core whose own process survives firmware that accesses or jumps to a bad address. */
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +11,7 @@
 #define DATA_SPACE (0x10000 + 64)
 #define PROGRAM_SPACE (0x2000000 + 4)
 
-/* simavr tells of a fault only in its log, and would carry on after an invalid opcode. */
+/* simavr reports a crash only in its log, and would carry on after an invalid opcode. */
 static _Thread_local const char *avr_fault;
 static _Thread_local long avr_bad_address; /* the one that the fault was about, or -1 */
 

@@ -22,7 +22,7 @@ static void save(struct state *state, const avr_t *avr)
     state->pc = avr->pc;
 }
 
-/* With `size` bytes of data: the registers alone, or the RAM too. */
+/* Restores `size` bytes of data, which are the registers alone or the RAM too. */
 static void restore(avr_t *avr, const struct state *state, unsigned size)
 {
     memcpy(avr->data, state->data, size);

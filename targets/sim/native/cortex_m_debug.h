@@ -65,7 +65,7 @@ static void on_block(uc_engine *uc, uint64_t address, uint32_t size, void *unuse
         uc_emu_stop(uc);
 }
 
-/* For about this many cycles, unless it halts. */
+/* Runs the core for about this many cycles, unless it halts. */
 static void run_core(unsigned budget)
 {
     if (dhcsr & C_HALT)

@@ -67,7 +67,7 @@ enum {
     SELECT_IR, CAPTURE_IR, SHIFT_IR, EXIT1_IR, PAUSE_IR, EXIT2_IR, UPDATE_IR,
 };
 
-/* By state and TMS. */
+/* The TAP's next state, by its present state and TMS. */
 static const uint8_t tap_next[16][2] = {
     [TAP_RESET] = {TAP_IDLE, TAP_RESET},   [TAP_IDLE] = {TAP_IDLE, SELECT_DR},
     [SELECT_DR] = {CAPTURE_DR, SELECT_IR}, [SELECT_IR] = {CAPTURE_IR, TAP_RESET},

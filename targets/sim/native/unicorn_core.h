@@ -13,7 +13,7 @@ static uint32_t read_register(uc_engine *uc, int name)
     return value;
 }
 
-/* NULL if the error is no bad access. */
+/* Describes a bad access, or gives NULL for any other error. */
 static const char *bad_access(uc_err error)
 {
     switch (error) {

@@ -46,6 +46,7 @@ GLITCH = "Only a glitch can make its two views differ, or its check fail."
 UNTAKEN = {
     "mk_copy": "It is never asked to copy nothing.",
     "mk_dh_derive_key": "The operation always asks for 32 bytes, and so never for too few or many.",
+    "mk_read_key": "Its loop that pushes zeros needs only one turn.",
     "extract_and_expand": "A key of 32 bytes takes one block.",
     **dict.fromkeys(
         [
@@ -53,7 +54,6 @@ UNTAKEN = {
             "absorb_with_twin",
             "absorb_whole_blocks",
             "agree_on_output",
-            "mk_read_key",
             "begin_piece",
             "mk_shake_permute_views",
             "check_var",
