@@ -14,7 +14,7 @@ from ..isa import cells_of
 from ..verdicts import UndecidedError
 from .bit_run import BitRun, bits_of_cells
 
-PERMUTE = "mk_keccak_permute"
+PERMUTE, PERMUTE_AND_REPEAT = "mk_keccak_permute", "mk_keccak_permute_and_repeat"
 ROUNDS, STATE_SIZE = 24, 200
 _RATE, _DIGEST = 8 * 168, 8 * 64  # These are in bits.
 _ONES = 2**64 - 1
@@ -81,14 +81,15 @@ def _round_constants() -> Iterator[int]:
 
 
 def prove_permutation(routine: Routine) -> Theorem:
-    prove_rounds(routine.machine, range(ROUNDS))
+    prove_rounds(routine.machine, range(ROUNDS), False)
     return Theorem(f"for every state, over {ROUNDS} rounds")
 
 
 @lru_cache(maxsize=16)
-def prove_rounds(machine: Machine, rounds: range) -> None:
+def prove_rounds(machine: Machine, rounds: range, repeats: bool) -> None:
     """mk_keccak_permute runs these rounds, returns their number, and changes nothing else.
 
+    mk_keccak_permute_and_repeat runs the last one again, into a second state, and counts that too.
     The definition runs first, and names each round's bits. The code must come to the same names.
     """
     logic = Logic(_LONGEST_SUM)
@@ -100,14 +101,18 @@ def prove_rounds(machine: Machine, rounds: range) -> None:
 
     core = (run := BitRun(machine, logic)).core
     at, narrowest = machine.core.scratch.start + 7 & ~7, machine.cpu.convention.narrowest_argument
+    places = [range(at + 256 * n, at + 256 * n + STATE_SIZE) for n in range(1 + repeats)]
     core.memory.update(enumerate(run.cells(state), at))
+    first, *twin = (cells_of(place.start, machine.word) for place in places)
     counts = cells_of(rounds.start, narrowest), cells_of(len(rounds), narrowest)
-    core.call(machine.symbol(PERMUTE).address, [cells_of(at, machine.word), *counts])
+    name = PERMUTE_AND_REPEAT if repeats else PERMUTE
+    core.call(machine.symbol(name).address, [first, *counts, *twin])
     entry = Entry(core)
     core.run(_MOST_INSTRUCTIONS)
-    entry.require_good_conduct([range(at, at + STATE_SIZE)])
+    entry.require_good_conduct(places)
     core.require_no_variables()
-    if bits_of_cells(core.read(at, STATE_SIZE)) != tuple(b for x in wanted for b in bits_of(x, 64)):
-        raise UndecidedError(f"the result of {PERMUTE} is not shown to be that of FIPS 202")
-    if core.result(narrowest) != len(rounds):
-        raise UndecidedError(f"{PERMUTE} is not shown to return the number of its rounds")
+    result = tuple(bit for lane in wanted for bit in bits_of(lane, 64))
+    if any(bits_of_cells(core.read(place.start, STATE_SIZE)) != result for place in places):
+        raise UndecidedError(f"the result of {name} is not shown to be that of FIPS 202")
+    if core.result(narrowest) != len(rounds) + repeats:
+        raise UndecidedError(f"{name} is not shown to return the number of its rounds")

@@ -15,7 +15,7 @@ from ..claims.routine import Routine
 from ..claims.scalars import SCALAR_FUNCTIONS, ScalarFunction
 from ..isa import Cell
 from .bit_run import BitRun, bits_of_cells
-from .keccak import PERMUTE, ROUNDS, STATE_SIZE, prove_rounds
+from .keccak import PERMUTE, PERMUTE_AND_REPEAT, ROUNDS, STATE_SIZE, prove_rounds
 from .meanings import Meanings
 
 _FIELD: dict[str, Callable[..., Element]] = {
@@ -46,9 +46,11 @@ class LibraryContracts:
             "mk_fe_sqr_times": self._square_times,
             "mk_ladder_steps": partial(self._ladder, "mk_ladder_steps", is_echoed=False),
             "mk_ladder_echoed": partial(self._ladder, "mk_ladder_echoed", is_echoed=True),
-            PERMUTE: self._permute,
+            PERMUTE: partial(self._permute, repeats=False),
+            PERMUTE_AND_REPEAT: partial(self._permute, repeats=True),
         }
-        for name in contracts.keys() & routines.keys():
+        repeater = {PERMUTE_AND_REPEAT} & run.core.machine.executable.symbols.keys()
+        for name in contracts.keys() & routines.keys() | repeater:
             run.contracts[run.core.machine.symbol(name).address] = contracts[name]
 
     # --- Routines whose arguments are their inputs and one output ---
@@ -147,16 +149,24 @@ class LibraryContracts:
             echo = differ(echo[-1], swap), *echo[:-1]
         return echo
 
-    def _permute(self) -> None:
-        core = self._core
-        at, first, count = self._arguments(1, 1, 1)
-        if not 0 <= first < first + count <= ROUNDS or at % (core.WIDTH // 8):
-            raise core.stop(f"it calls {PERMUTE} in a way that no proof covers")
-        prove_rounds(self._permuter, rounds := range(first, first + count))
+    def _permute(self, *, repeats: bool) -> None:
+        core, convention = self._core, self._core.machine.cpu.convention
+        sizes = [
+            convention.word,
+            *[convention.narrowest_argument] * 2,
+            *[convention.word] * repeats,
+        ]
+        at, first, count, *twin = (core.known(x, "an argument") for x in core.arguments(sizes))
+        is_placed = all(abs(other - at) >= STATE_SIZE for other in twin)
+        is_placed &= not any(address % (core.WIDTH // 8) for address in (at, *twin))
+        if not (0 <= first < first + count <= ROUNDS and is_placed):
+            raise core.stop("it calls Keccak's permutation in a way that no proof covers")
+        prove_rounds(self._permuter, rounds := range(first, first + count), repeats)
         state = reduce(
             self._meanings.keccak_round, rounds, bits_of_cells(core.read(at, STATE_SIZE))
         )
-        core.write(at, self._run.cells(state))
+        for address in (at, *twin):
+            core.write(address, self._run.cells(state))
         core.skip_function()
         (register,) = core.result_registers(1)
-        core.r[register] = count
+        core.r[register] = count + repeats

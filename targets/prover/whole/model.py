@@ -31,7 +31,7 @@ from .meanings import Meanings
 
 # A checked build also refuses in these cases, which no glitch-free run is known to reach.
 OFF_CURVE = "the model's own point is off the curve"
-OFF_SURFACE = "the model's own point is off the surface or has a zero coordinate"
+OFF_SURFACE = "the model's own point is off the surface, has a zero coordinate or has order 1 or 2"
 RECODED_KEY = "the decoded key has another encoding"
 SAME_U1 = "[h]Q has the u1 of Q"
 SAME_LANE = "Keccak's last lane comes back unchanged"
@@ -190,6 +190,7 @@ class _Run:
 
     def pack_qdsa(self, real: Callable[..., Any], F: Any, P: Any) -> Any:
         is_sound = kummer.is_on_surface(F, P) & kummer.is_wrappable(F, P)
+        is_sound &= kummer.has_small_order(F, P) ^ 1
         self.excuses.append((OFF_SURFACE, _bit(is_sound) ^ 1))
         return real(F, P)
 
