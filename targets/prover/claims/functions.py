@@ -55,7 +55,7 @@ def prove_function(routine: Routine) -> Theorem:
     if len(arrangements) > _MOST_ARRANGEMENTS:
         raise routine.survey.stop or UndecidedError("it tells too many alignments apart")
     below, proofs = Q, list[_Placed]()
-    kind = Proof  # Once the quick kind of run has failed, the careful one serves.
+    kind: type[Proof] = Proof  # Once the quick kind of run has failed, the careful one serves.
     for arrangement in arrangements:
         try:
             try:
