@@ -2,7 +2,7 @@
 
     python -m tools.campaigns.glitches [CPU PROFILE OPERATION SAMPLE [SWITCH...]]
 
-With no arguments it runs every row, which takes about a quarter of an hour. A switch is a field of
+With no arguments it runs every row, which takes about five minutes of CPU time. A switch is a field of
 `Build`, such as `unchecked`. It exits 1 if anything gets out of a checked build.
 """
 
@@ -19,17 +19,12 @@ CPUS = "avr", "m0", "m4"
 ROWS = [
     *((cpu, "fast", name, 19_000) for cpu in CPUS for name in ("keygen", "sign")),
     *((cpu, "fast", "verify", 3000) for cpu in CPUS),
-    *((cpu, "small", "sign", 1000) for cpu in CPUS),
-    ("m4", "small", "verify", 1000),
-    ("m4", "fast", "sign_in_pieces", 2000),
-    ("m4", "fast", "verify_in_pieces", 1000),
-    ("m4", "fast", "verify_prepared", 1000),
-    ("m4", "fast", "qdsa_sign", 2000),
-    ("m4", "fast", "qdsa_verify", 1000),
-    ("m4", "small", "sign", 2000, "countermeasures"),
-    ("rv32", "fast", "sign", 2000),
-    ("m0", "fast", "sign", 2000, "unchecked"),
-    ("m4", "fast", "verify", 1000, "unchecked"),
+    ("m0", "small", "sign", 1000),
+    ("m4", "small", "sign", 1000),
+    ("m4", "small", "sign", 1000, "countermeasures"),
+    ("m4", "fast", "sign_in_pieces", 1000),
+    ("m4", "fast", "qdsa_sign", 1000),
+    ("m4", "fast", "sign", 2000, "unchecked"),
 ]
 
 

@@ -112,19 +112,21 @@ mk_flash_address mk_arithmetic_steps(mk_fe *slot, mk_flash_address program, cons
 void mk_ladder_steps(mk_fe V[8], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits);
 
 /* The same, and it echoes each swap of the two points in V[8], which must be 1 at first: it rotates
- * those 128 bits left, and adds the swap to the lowest. The last swap puts the points back in order.
- * The echo comes from the very mask that made the swap, so it shows what a skip did to the steps. */
+ * those 128 bits left, and adds the swap to the lowest. The last swap puts the points back in
+ * order. The echo comes from the very mask that made the swap, so it shows what a skip did to the
+ * steps. */
 void mk_ladder_echoed(mk_fe V[9], const mk_fe wrapped[3], const uint8_t *scalar, uint16_t bits);
 
-/* With MK_COUNTERMEASURES: `bits` steps, each after a call of
- * mk_next_swap. `swaps` begins with two masks, and a step first exchanges the bits of the two points
- * that each picks. It never lets one mask follow the other in a register or on the bus. No last
- * swap is made. */
+/* With MK_COUNTERMEASURES: `bits` steps, each after a call of mk_next_swap. `swaps` begins with two
+ * masks, and a step first exchanges the bits of the two points that each picks. It never lets one
+ * mask follow the other in a register or on the bus. No last swap is made. */
 struct mk_swaps;
-void mk_ladder_masked_steps(mk_fe V[8], const mk_fe wrapped[3], struct mk_swaps *swaps, uint16_t bits);
+void mk_ladder_masked_steps(mk_fe V[8], const mk_fe wrapped[3], struct mk_swaps *swaps,
+                            uint16_t bits);
 
-/* countermeasures.c has one for the back ends that lack it, and these for all. The second calls the first, and then applies both masks to two
- * points of so many limbs, which lie end to end. */
+/* countermeasures.c supplies that function where a back end has none, and always these two. The
+ * second calls the first, and then applies both masks to two points of so many limbs, which lie end
+ * to end. */
 void mk_next_swap(struct mk_swaps *swaps);
 void mk_masked_swap(void *points, uint8_t limbs, struct mk_swaps *swaps);
 

@@ -9,7 +9,8 @@
 #include "verify.h"
 
 #ifdef MK_FAST
-/* An echo lies among the slots, so that steps which a skip sends to other memory are missing from it. */
+/* An echo lies among the slots, so that steps which a skip sends to other memory are missing from
+ * it. */
 #define MK_COMB_ECHO_SLOT \
     MK_MAX(MK_MAX(MK_COMB_ADD_SLOTS, MK_COMB_DOUBLE_SLOTS), MK_COMB_FINISH_SLOTS)
 #define MK_COMB_SLOTS (MK_COMB_ECHO_SLOT + MK_CHECKED)
@@ -43,9 +44,9 @@ uint8_t mk_kummer_base(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTES], mk_witness
 /* Returns 1 if the multiplication that left this witness took the steps that m calls for. */
 uint8_t mk_is_witness_of(mk_witness *witness, const uint8_t m[MK_SCALAR_BYTES]);
 
-/* Q[4], wrapped[3] -> nothing. It gives the claim T = [s]P + [h]Q, in variable time. It fails for an
- * s of 0, 1 and N - 1, where mk_multiply or ADD does, and after a skip. It encodes T itself, or Q would
- * pass for T if the call were skipped. */
+/* Q[4], wrapped[3] -> nothing. It gives the claim T = [s]P + [h]Q, in variable time. It fails for
+ * an s of 0, 1 and N - 1, where mk_multiply or ADD does, and after a skip. It encodes T itself, or
+ * Q would pass for T if the call were skipped. */
 uint8_t mk_combine_var(mk_fe *slot, mk_claim *claim);
 
 #endif

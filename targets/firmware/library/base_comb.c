@@ -1,4 +1,5 @@
-/* base.h by a signed comb on the Jacobian. pymukummer/comb/__init__.py is the model of this file. */
+/* base.h by a signed comb on the Jacobian. pymukummer/comb/__init__.py is the model of this
+ * file. */
 #include "comb.h"
 
 #ifdef MK_FAST
@@ -16,8 +17,8 @@ static void recode(uint8_t k[MK_SCALAR_BYTES], const uint8_t m[MK_SCALAR_BYTES])
     k[DIGITS / 8] ^= 1 << DIGITS % 8; /* from two's complement: the top digit is +1 if k > 0 */
 }
 
-/* The comb's echo is a hash of one word of each step's trace: see MK_TRACE_SLOT. A back end may have
- * added q to a trace, but that changes the second word of no entry. */
+/* The comb's echo is a hash of one word of each step's trace: see MK_TRACE_SLOT. A back end may
+ * have added q to a trace, but that changes the second word of no entry. */
 #define ECHOED_WORD 1
 
 static uint32_t mix(uint32_t echo, uint32_t word)
@@ -152,7 +153,8 @@ static MK_NOINLINE uint32_t scan_traces(uint8_t table, uint8_t index)
                      "adiw r30, %[gap]\n\t" MK_AVR_CARRY
                      "dec %[left]\n\t"
                      "brne 1b\n\t" MK_AVR_DONE
-                     : [found] "+&r"(found), [index] "+&d"(index), [left] "+&r"(left), [mask] "=&r"(mask)
+                     : [found] "+&r"(found), [index] "+&d"(index), [left] "+&r"(left),
+                       [mask] "=&r"(mask)
                      : [from] "r"(at), [gap] "I"(MK_ENTRY_BYTES - 4)
                      : "r30", "r31");
 #else

@@ -4,7 +4,7 @@
  * once for each view, and a result is given out only if the two agree. The one costly step, a
  * multiplication by a scalar, runs once, and is checked in two ways:
  *
- *   - A skip inside a formula leaves a point that is off the curve, so the curve's equation is tested.
+ *   - A skip inside a formula leaves a point that is off the curve, so its equation is tested.
  *   - A skip that stays on the curve changes which steps ran. So the ladder and the comb keep an
  *     echo of their steps, and the second view works out what that echo must be.
  *
@@ -35,7 +35,8 @@ enum { MK_FIRST = 0, MK_SECOND = MK_CHECKED, MK_VIEWS };
 #define MK_AGAIN() __asm__ volatile("" : : : "memory")
 
 /* Each of two tests adds its own mark to MK_OK or MK_REFUSED, and the public function subtracts
- * both marks at the end. So the result is not MK_OK if a skip or a stray return passes over a test. */
+ * both marks at the end. So the result is not MK_OK if a skip or a stray return passes over a
+ * test. */
 enum { MK_FIRST_MARK = 0x52, MK_SECOND_MARK = 0x2c, MK_BOTH_MARKS = MK_FIRST_MARK | MK_SECOND_MARK };
 
 /* If a function's return is skipped, whatever follows it in flash runs, and might return MK_OK. A

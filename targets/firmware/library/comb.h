@@ -1,7 +1,8 @@
 /* The steps of a comb, for base_comb.c and prepared.c. pymukummer/comb/__init__.py is their model.
  *
- * A scalar k is read as a sum of digits +1 and -1 times powers of two: digit i is +1 if bit i + 1 of
- * k is set. The running sum is in the first MK_SUM_SLOTS slots, and the point to add comes next. */
+ * A scalar k is read as a sum of digits +1 and -1 times powers of two: digit i is +1 if bit i + 1
+ * of k is set. The running sum is in the first MK_SUM_SLOTS slots, and the point to add comes
+ * next. */
 #ifndef MK_COMB_H
 #define MK_COMB_H
 

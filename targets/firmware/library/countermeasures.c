@@ -4,8 +4,8 @@
 
 #ifdef MK_COUNTERMEASURES
 
-/* The bytes of t in m + t N. The top 64 bits of N are ones, so with a t of 64 bits or fewer, t N would
- * have a run of known bits, which would hide nothing of m. */
+/* The bytes of t in m + t N. The top 64 bits of N are ones, so with a t of 64 bits or fewer, t N
+ * would have a run of known bits, which would hide nothing of m. */
 #define RANDOM_BYTES 9
 
 /* N' is just above 2^250. */
@@ -24,10 +24,11 @@ static uint8_t draw(void *bytes, size_t size)
 
 /* --- The ladder's swaps, in a form that no one value gives away ---
  *
- * Whether to swap before a step is a bit of k ^ 2k. That number is kept as two random shares, and each
- * share chooses between one random mask and its complement. A step exchanges the bits of the two
- * points that the first mask picks, and then those that the second picks. If the masks are the same,
- * that changes nothing, and otherwise it swaps the points. Half of the bits of every mask are set. */
+ * Whether to swap before a step is a bit of k ^ 2k. That number is kept as two random shares, and
+ * each share chooses between one random mask and its complement. A step exchanges the bits of the
+ * two points that the first mask picks, and then those that the second picks. If the masks are the
+ * same, that changes nothing, and otherwise it swaps the points. Half of the bits of every mask are
+ * set. */
 
 enum { DECOY = 2 };
 
@@ -59,7 +60,8 @@ static MK_NOINLINE uint8_t share_swaps(struct mk_swaps *swaps, const uint8_t *k,
 }
 
 /* A mask whose upper half is the complement of its lower, or, if the bit is set, that mask's
- * complement. A word is rotated by a random amount, so that the bit changes no fixed number of bits. */
+ * complement. A word is rotated by a random amount, so that the bit changes no fixed number of
+ * bits. */
 MK_INLINE mk_limb choose_mask(uint32_t noise, uint8_t bit)
 {
 #if MK_LIMB_BITS == 32
@@ -72,7 +74,8 @@ MK_INLINE mk_limb choose_mask(uint32_t noise, uint8_t bit)
 #endif
 }
 
-/* Echoes the mask that the last step used, as mk_ladder_echoed would in 32 bits, and sets the next. */
+/* Echoes the mask that the last step used, as mk_ladder_echoed would in 32 bits, and sets the
+ * next. */
 static MK_NOINLINE void take_share(struct mk_swaps *swaps, uint8_t which, const uint8_t *bits,
                                    uint32_t noise)
 {
@@ -141,8 +144,8 @@ static MK_NOINLINE uint8_t rescale(mk_fe V[8])
     return ok;
 }
 
-/* mk_ladder on shared swaps. `bench --leakage` finds out from these arguments what the swaps were, so
- * the function is not static, and is told where the shares are. */
+/* mk_ladder on shared swaps. `bench --leakage` finds out from these arguments what the swaps were,
+ * so the function is not static, and is told where the shares are. */
 uint8_t mk_masked_ladder(mk_fe *slot, struct mk_swaps *swaps, const void *shares, uint16_t bits);
 MK_NOINLINE
 uint8_t mk_masked_ladder(mk_fe *slot, struct mk_swaps *swaps, const void *shares, uint16_t bits)
@@ -215,8 +218,8 @@ MK_NOINLINE uint8_t mk_secret_ladder(mk_fe *slot, const uint8_t m[MK_SCALAR_BYTE
     uint8_t side = side_var(slot), t[RANDOM_BYTES];
     uint8_t ok = draw(t, sizeof t) & (side != UNKNOWN);
     t[0] &= 0xfe; /* even, for points of order 2N and 2N' */
-    ok &= blind_and_share(&swaps, m, t,
-                          side == ON_TWIST ? MK_FLASH_ADDRESS(mk_twist_order) : MK_FLASH_ADDRESS(mk_order));
+    ok &= blind_and_share(&swaps, m, t, side == ON_TWIST ? MK_FLASH_ADDRESS(mk_twist_order)
+                                                         : MK_FLASH_ADDRESS(mk_order));
     return ok & mk_masked_ladder(slot, &swaps, swaps.share, BLINDED_BITS);
 }
 
@@ -277,9 +280,9 @@ uint8_t mk_draw_hedge(mk_hedge *hedge)
     return draw(hedge, sizeof *hedge);
 }
 
-/* The prefix and the noise fill a block of their own, so the message meets only a random state. A bit
- * of the capacity sets this hash apart: were the noise known, a build without countermeasures could
- * otherwise be given a message for which it derives the same nonce. */
+/* The prefix and the noise fill a block of their own, so the message meets only a random state. A
+ * bit of the capacity sets this hash apart: were the noise known, a build without countermeasures
+ * could otherwise be given a message for which it derives the same nonce. */
 void mk_hedge_nonce(mk_shake *nonce, const mk_hedge *hedge)
 {
     mk_copy(nonce->state.byte + nonce->used, hedge, sizeof *hedge);

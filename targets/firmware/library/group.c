@@ -42,7 +42,8 @@ uint8_t mk_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits)
     return mk_fpga_ladder(slot, scalar, bits);
 }
 
-/* The core gives no echo, and a skip could spoil what it is sent. So the whole ladder runs twice. */
+/* The core gives no echo, and a skip could spoil what it is sent. So the whole ladder runs
+ * twice. */
 MK_NOINLINE uint8_t mk_echoed_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits)
 {
     mk_fe first[8];

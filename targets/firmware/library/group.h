@@ -30,8 +30,8 @@ uint8_t mk_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits);
 #define MK_ECHOED_LADDER_SLOTS MK_MAX(MK_LADDER_SLOTS, MK_ECHO_SLOT + MK_CHECKED)
 uint8_t mk_echoed_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits);
 
-/* Returns 1 if a ladder on this scalar leaves this echo. It adds the right echo to the one given. The
- * scalar has no bit set above its `bits`. */
+/* Returns 1 if a ladder on this scalar leaves this echo. It adds the right echo to the one given.
+ * The scalar has no bit set above its `bits`. */
 uint8_t mk_is_echo(mk_fe *echo, const uint8_t *scalar, uint16_t bits);
 
 /* mk_ladder for two views of a public scalar. It fails unless it took the second view's steps. */

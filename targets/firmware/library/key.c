@@ -21,7 +21,8 @@ MK_NOINLINE uint8_t mk_is_labelled(const uint8_t secret[MK_SECRET_BYTES], uint8_
     return is_zero_byte(difference);
 }
 
-MK_NOINLINE uint8_t mk_exchange_scalar(uint8_t m[MK_SCALAR_BYTES], const uint8_t secret[MK_SECRET_BYTES])
+MK_NOINLINE
+uint8_t mk_exchange_scalar(uint8_t m[MK_SCALAR_BYTES], const uint8_t secret[MK_SECRET_BYTES])
 {
     mk_scalar_reduce(m, secret);
     uint8_t is_labelled = mk_is_labelled(secret, MK_MUKUMMER) | mk_is_labelled(secret, MK_QDSA);

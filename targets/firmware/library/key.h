@@ -27,14 +27,16 @@ enum { MK_KEY_PREFIX = 0, MK_KEY_SCALAR = 8, MK_KEY_CHECK = 16, MK_KEY_PUBLIC = 
 typedef uintptr_t mk_hidden_key;
 #define MK_HIDE(key) (~(mk_hidden_key)(key))
 
-/* Copies the part that starts at word `first` to an aligned address, and returns how the key's check differs from the
- * right one, which also covers the scheme and the format's version. So it is 0 for a sound key. */
+/* Copies the part that starts at word `first` to an aligned address, and returns how the key's
+ * check differs from the right one, which also covers the scheme and the format's version. So it is
+ * 0 for a sound key. */
 uint32_t mk_key_sum(void *part, mk_hidden_key key, uint8_t first, uint8_t scheme);
 
 /* Gives a key its public half, and then its check. */
 void mk_key_complete(mk_new_key *made, const uint8_t public_key[MK_PUBLIC_BYTES], uint8_t scheme);
 
-/* Returns 1 if a key that an earlier release stored begins with its secret, and not with the hash. */
+/* Returns 1 if a key that an earlier release stored begins with its secret, and not with the
+ * hash. */
 uint8_t mk_old_key_has_secret(const uint8_t old[MK_OLD_KEY_BYTES]);
 
 #endif

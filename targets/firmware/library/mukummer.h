@@ -43,7 +43,7 @@ extern "C" {
 /* A signing key, which may be stored as it is. Only mk_keygen and mk_key_upgrade may fill it. */
 typedef struct {
     uint8_t expanded[64];                /* secret: H(d), the nonce prefix and then d' */
-    uint8_t check[4];                    /* of the other fields, the scheme and this format's version */
+    uint8_t check[4];                    /* of the rest, the scheme and the format's version */
     uint8_t public_key[MK_PUBLIC_BYTES]; /* what verifiers need */
 } mk_key;
 
@@ -75,8 +75,8 @@ int mk_key_upgrade(mk_key *key, const uint8_t old[MK_OLD_KEY_BYTES]) MK_MUST_CHE
  *   length     in   of the message, in bytes; it is public
  *
  * It refuses a key that is damaged or was refused, and a message that changes between its readings.
- * It also refuses after a glitch, if mk_random fails, and otherwise with negligible probability. With
- * MK_UNCHECKED, a glitch or a message that changes gives the secret away. */
+ * It also refuses after a glitch, if mk_random fails, and otherwise with negligible probability.
+ * With MK_UNCHECKED, a glitch or a message that changes gives the secret away. */
 int mk_sign(uint8_t signature[MK_SIGNATURE_BYTES], const mk_key *key, const uint8_t *message,
             size_t length) MK_MUST_CHECK;
 
@@ -233,8 +233,9 @@ int mk_dh_keygen(uint8_t point[MK_POINT_BYTES], const uint8_t secret[MK_SECRET_B
  *   secret  in   the one given to mk_dh_keygen
  *   peer    in   the point that the peer sent; any 48 bytes are safe to pass
  *
- * It refuses a peer that is not canonical or not on the surface, a peer or a result that has a
- * zero coordinate or an order of 1 or 2, a secret that is labelled for signing, or if mk_random fails. */
+ * It refuses a peer that is not canonical or not on the surface, a peer or a result that has a zero
+ * coordinate or an order of 1 or 2, a secret that is labelled for signing, or if mk_random
+ * fails. */
 int mk_dh_exchange(uint8_t shared[MK_POINT_BYTES], const uint8_t secret[MK_SECRET_BYTES],
                    const uint8_t peer[MK_POINT_BYTES]) MK_MUST_CHECK;
 

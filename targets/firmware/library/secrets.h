@@ -11,8 +11,8 @@
 #define MK_SHARES 2
 #define MK_SHARES_STACK (7 * MK_SCALAR_BYTES)
 #define MK_SECRET_LADDER_STACK (11 * MK_SCALAR_BYTES)
-/* Ends a function that has to handle a secret in the clear. What it left in the registers would leak
- * again when later code overwrote it. */
+/* Ends a function that has to handle a secret in the clear. What it left in the registers would
+ * leak again when later code overwrote it. */
 #define mk_scrub() mk_wipe_stack(0)
 #else
 #define MK_SHARES 1
@@ -47,8 +47,8 @@ typedef struct {
 /* The first share is a key's scalar. This replaces it by shares that add up to it, mod N. */
 uint8_t mk_split(mk_shares *shares);
 
-/* These exist only with MK_COUNTERMEASURES: the random bytes that go into a nonce, drawing them, and
- * adding them to a nonce's hash that holds only the key's prefix so far. */
+/* These exist only with MK_COUNTERMEASURES: the random bytes that go into a nonce, drawing them,
+ * and adding them to a nonce's hash that holds only the key's prefix so far. */
 typedef struct {
     uint8_t byte[32];
 } mk_hedge;

@@ -17,8 +17,9 @@ typedef struct __attribute__((packed, aligned(ALIGNMENT), may_alias)) {
     mk_limb value;
 } loadable_limb;
 
-/* Adds as many of the bytes as fit to the current block, and returns how many that was. `from` is the
- * same sponge as `to`. With one pointer, a skip could make the loop add the bytes to themselves. */
+/* Adds as many of the bytes as fit to the current block, and returns how many that was. `from` is
+ * the same sponge as `to`. With one pointer, a skip could make the loop add the bytes to
+ * themselves. */
 static MK_NOINLINE uint8_t fill_block(mk_shake *to, const mk_shake *from, const uint8_t *bytes,
                                       size_t length)
 {
@@ -79,9 +80,10 @@ const uint8_t *mk_shake_finish(mk_shake *shake)
  *
  * Most of each permutation runs only once. A skip there spreads to the capacity, and spoils the
  * digest in a way that helps no forger. It is enough to see that every round ran, and by the last
- * lane that they ran on this state. A skip in the last round might change just one word of the rate,
- * which a forger could cancel in the next block, so the twin repeats that round. A lane that is wrong
- * before it changes two columns, and so two lanes of the last row, which holds the capacity. */
+ * lane that they ran on this state. A skip in the last round might change just one word of the
+ * rate, which a forger could cancel in the next block, so the twin repeats that round. A lane that
+ * is wrong before it changes two columns, and so two lanes of the last row, which holds the
+ * capacity. */
 #if MK_KECCAK == MK_BY_M4
 
 uint8_t mk_shake_permute_views(volatile mk_piece *first, volatile mk_piece *second, mk_shake *twin)

@@ -14,7 +14,8 @@ typedef struct {
     uint8_t is_open; /* 0, MK_OPEN or MK_FINISHED, for the functions that take views */
 } __attribute__((may_alias)) MK_ALIGNED_AS(uint64_t) mk_shake;
 
-/* A sponge that is spoilt has 0, as cleared memory does, and no one skip leads from that to these. */
+/* A sponge that is spoilt has 0, as cleared memory does, and no one skip leads from that to
+ * these. */
 enum { MK_OPEN = 0xa6, MK_FINISHED };
 
 /* Whether mk_shake_close has padded and permuted a sponge that was open. */

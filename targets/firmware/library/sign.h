@@ -1,9 +1,9 @@
 /* The steps of making a key and of signing that the two schemes share. checks.h explains the views.
  *
- * A public function keeps an mk_signing in its frame, and calls the steps in turn. A step that finds
- * something wrong clears a view's `ok`, and the work goes on in the same time. The sponges and the
- * slots are the large things on the stack. Each lives in a step that is never inlined, so that they
- * are never there at once. */
+ * A public function keeps an mk_signing in its frame, and calls the steps in turn. A step that
+ * finds something wrong clears a view's `ok`, and the work goes on in the same time. The sponges
+ * and the slots are the large things on the stack. Each lives in a step that is never inlined, so
+ * that they are never there at once. */
 #ifndef MK_SIGN_H
 #define MK_SIGN_H
 
@@ -57,10 +57,12 @@ void mk_begin(mk_signing *job, uint8_t scheme);
 void mk_note_input(mk_view *view);
 void mk_check_input(mk_view *view);
 
-/* Hashes the view's secret into a new key. It refuses a secret that is labelled for the other scheme. */
+/* Hashes the view's secret into a new key. It refuses a secret that is labelled for the other
+ * scheme. */
 void mk_expand(mk_view *view, mk_new_key *made);
 
-/* muKummer's R or public key: each view's point becomes [m]P, where m is the first view's scalar. */
+/* muKummer's R or public key: each view's point becomes [m]P, where m is the first view's
+ * scalar. */
 void mk_commit(mk_signing *job);
 
 /* Tests that the multiplication was by the second view's scalar too. */
@@ -75,8 +77,8 @@ void mk_start_nonce(mk_view *view, mk_shake *nonce);
 
 void mk_start_challenge(mk_view *view, mk_shake *challenge);
 
-/* Gives the very same bytes of the view's message to each of these sponges that is not NULL, even if
- * the caller's buffer changes meanwhile. The nonce comes between the two challenges, so that
+/* Gives the very same bytes of the view's message to each of these sponges that is not NULL, even
+ * if the caller's buffer changes meanwhile. The nonce comes between the two challenges, so that
  * whatever a skip does to both of those, it does to the nonce too. */
 void mk_read_message(mk_view *view, mk_shake *challenge, mk_shake *nonce, mk_shake *other_challenge);
 
@@ -84,11 +86,12 @@ void mk_read_message(mk_view *view, mk_shake *challenge, mk_shake *nonce, mk_sha
 void mk_finish_nonce(mk_view *view, mk_shake *nonce);
 
 /* Finds the view's nonce from its whole message, which also goes into `challenge` if that is given.
- * So the views have the same nonce only if that challenge is for the message that the nonce is for. */
+ * So the views have the same nonce only if that challenge is for the message that the nonce is
+ * for. */
 void mk_nonce(mk_view *view, mk_shake *challenge);
 
-/* Returns the digest of the view's challenge. The second view finds its nonce meanwhile, and the job
- * is given only for that view. */
+/* Returns the digest of the view's challenge. The second view finds its nonce meanwhile, and the
+ * job is given only for that view. */
 const uint8_t *mk_challenge(mk_view *view, mk_shake *challenge, mk_signing *job);
 
 /* Gives shares that add up to the key's scalar, mod N. */
@@ -102,7 +105,8 @@ void mk_respond(mk_view *view, const uint8_t h[MK_CHALLENGE_BYTES]);
 /* Copies the first view's result out if all is well and the second's is the same, or else zeros. */
 int mk_release(mk_signing *job, const void *first, const void *second);
 
-/* Clears the output unless it equals the second result, as it would not after a skip in mk_release. */
+/* Clears the output unless it equals the second result, as it would not after a skip in
+ * mk_release. */
 int mk_confirm(mk_signing *job, const void *second);
 
 /* Both of those, with both marks. It is inline, since one call could be skipped. */

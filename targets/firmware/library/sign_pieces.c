@@ -38,8 +38,11 @@ int MK_FENCED(mk_sign_init)(mk_signer *state, const mk_key *key)
 {
     volatile mk_hidden_key hidden = MK_HIDE(key);
     MK_FENCE();
-    mk_clear(state, sizeof *state);
+    /* The state is not cleared, since a skip in that loop could reach a key that lies beside it. */
     signer *own = open_signer(state);
+    own->reading = 0;
+    own->job.view->input = own->key.expanded;
+    own->job.view->length = 0;
     mk_copy(&own->key, (const void *)~hidden, sizeof *key);
     mk_begin(&own->job, MK_MUKUMMER);
     mk_draw_noise(&own->job);
@@ -61,7 +64,8 @@ int MK_FENCED(mk_sign_update)(mk_signer *state, const uint8_t *piece, size_t len
     view->length = length;
     mk_note_input(view);
     /* Each challenge has its own test, so that no skip keeps a piece from both. */
-    mk_read_message(view, own->reading == SECOND_READING ? own->challenge + MK_FIRST : NULL, &own->nonce,
+    mk_read_message(view, own->reading == SECOND_READING ? own->challenge + MK_FIRST : NULL,
+                    &own->nonce,
                     MK_CHECKED && own->reading == SECOND_READING ? own->challenge + MK_SECOND : NULL);
     mk_check_input(view);
     mk_wipe_stack(HASHING_STACK);

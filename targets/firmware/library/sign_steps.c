@@ -27,7 +27,8 @@ void mk_check_input(mk_view *view)
     }
 }
 
-/* The views' points differ until they are computed, so that they never agree on what the stack held. */
+/* The views' points differ until they are computed, so that they never agree on what the stack
+ * held. */
 void MK_FENCED(mk_begin)(mk_signing *job, uint8_t scheme)
 {
     MK_FENCE();
@@ -184,8 +185,8 @@ static MK_NOINLINE uint8_t is_output(const mk_view *view, const void *result)
     return mk_equal(view->out, result, view->size);
 }
 
-/* The output is masked in place and through one pointer, so a skip here can spoil it, but cannot put
- * anything else there. The second comparison notices that. */
+/* The output is masked in place and through one pointer, so a skip here can spoil it, but cannot
+ * put anything else there. The second comparison notices that. */
 int MK_FENCED(mk_confirm)(mk_signing *job, const void *second)
 {
     mk_view *view = job->view + MK_FIRST;

@@ -22,7 +22,8 @@ typedef struct {
     uint8_t T[MK_VIEWS][MK_PUBLIC_BYTES];
 } mk_claim;
 
-/* The views of T differ until they are computed, so that they never agree on what the stack held. */
+/* The views of T differ until they are computed, so that they never agree on what the stack
+ * held. */
 #define MK_KEEP_INPUTS(claim, key, bytes)                                                   \
     (MK_KEEP((claim).inputs, public_key, key), MK_KEEP((claim).inputs, signature, bytes), \
      (claim).T[MK_FIRST][0] = 0, (claim).T[MK_SECOND][0] = 1)

@@ -12,6 +12,7 @@ from pymukummer.params import Q
 from pymukummer.schemes import MUKUMMER, SCHEMES
 from tools import checkout
 from tools.builds.host_library import SOURCES, compiled, load, mistakes
+from tools.builds.simulated import STATE_SIZE
 
 SECRET, MESSAGE = bytes(range(32)), b"abc"
 KEY_SIZE, OLD_KEY_SIZE = MUKUMMER.STORED_KEY_SIZE, 96
@@ -71,7 +72,7 @@ def test_the_check_notices_any_two_bits():
 
 
 def test_a_damaged_key_does_not_sign_in_pieces():
-    library, state = load(), (ctypes.c_uint64 * 128)()
+    library, state = load(), (ctypes.c_uint64 * (STATE_SIZE // 8))()
     assert library.mk_sign_init(state, flipped(MUKUMMER.stored_key(SECRET), 3)) == 1
     assert library.mk_sign_rewind(state) == 1
     signature = ctypes.create_string_buffer(b"\xaa" * 48, 48)

@@ -1,5 +1,5 @@
-/* What qDSA's functions share. pymukummer/schemes/qdsa/protocol.py is their model, and group.h explains the
- * slots and the notation. */
+/* What qDSA's functions share. pymukummer/schemes/qdsa/protocol.py is their model, and group.h
+ * explains the slots and the notation. */
 #ifndef MK_QDSA_H
 #define MK_QDSA_H
 
@@ -21,8 +21,8 @@ uint8_t mk_qdsa_fits(mk_fe *slot, const uint8_t encoded[MK_QDSA_POINT_BYTES]);
     MK_MAX(MK_QDSA_DECOMPRESS_SLOTS, MK_MAX(MK_CHECK_SHARED_SLOTS, MK_WRAP_SLOTS))
 uint8_t mk_qdsa_open_key_var(mk_fe *slot, const uint8_t encoded[MK_QDSA_POINT_BYTES]);
 
-/* Reduces the challenge's digest, which may be where h is. Of the digest mod N and its negative, h is
- * the even one, and -h the odd one. */
+/* Reduces the challenge's digest, which may be where h is. Of the digest mod N and its negative, h
+ * is the even one, and -h the odd one. */
 enum { MK_EVEN, MK_ODD };
 void mk_qdsa_reduce_challenge(uint8_t h[MK_SCALAR_BYTES], const uint8_t *digest, uint8_t parity);
 
