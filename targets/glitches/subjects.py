@@ -73,6 +73,7 @@ def subjects(device: ElfDevice, names: Sequence[str] | None, image: Image | None
 def _other_ways(whole: Subject, image: Image) -> Iterator[Subject]:
     """Our library's calls for an operation in pieces, and with a prepared key, if it has them."""
     operation, symbol = whole.operation, whole.operation.symbol
+    assert symbol, "our library has a function for each of these operations"
     machine = Machine(image.library_of(operation.scheme))
 
     @cache

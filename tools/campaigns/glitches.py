@@ -2,7 +2,7 @@
 
     python -m tools.campaigns.glitches [CPU PROFILE OPERATION SAMPLE [SWITCH...]]
 
-With no arguments it runs every row, which takes about five minutes of CPU time. A switch is a field of
+With no arguments it runs every row, in about five minutes of CPU time. A switch is a field of
 `Build`, such as `unchecked`. It exits 1 if anything gets out of a checked build.
 """
 
