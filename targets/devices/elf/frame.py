@@ -135,7 +135,8 @@ class Frame:
         buffer = min(self.places, key=distance)
         if distance(buffer) > _GUARD:
             return f"outside its buffers and its stack, {preposition} {address:#x}"
-        place, name = self.places[buffer], self._name(buffer)
+        place = self.places[buffer]
+        name = " or ".join(self._name(each) for each, at in self.places.items() if at == place)
         where = "into the input" if address in place else "outside the buffer"
         offset = address - place.start
         return f"{where} of {name}, {preposition} offset {offset} of its {len(place)} bytes"

@@ -110,7 +110,7 @@ def test_an_avr_program_in_high_flash_calls_through_pointers(compiled, device):
         ),
         (
             "scribbles",
-            rf'into the input of argument 3 "b", to offset 5 of its 16 .*at poke{ADDRESS}',
+            rf'into the input of .*argument 3 "b", to offset 5 of its 16 .*at poke{ADDRESS}',
         ),
         ("strays", rf"outside its buffers and its stack, to 0x\w+, at poke{ADDRESS}"),
         ("clobbers", rf"did not preserve r[79]: it overwrote r[79] at clobbers{ADDRESS}$"),
