@@ -136,7 +136,7 @@ FAULTS = [
 
     Fault(3, "absorbing is a do-while loop, and runs off the empty message", "shake.c",
           "void mk_shake_absorb(",
-          "while (length) {", "for (int go = 1; go; go = length != 0) {", 32),
+          "while (length) {", "length += !length; while (length) {", 32),
     before(3, "signing refuses the empty message", "sign_steps.c", "void mk_nonce",
            "mk_start_nonce(", "view->ok &= view->length != 0;"),
     before(3, "verifying refuses the empty message", "verify.c", "(mk_verify)",
@@ -224,7 +224,7 @@ FAULTS = [
     Fault(10, "scalars: long reduction has no second round", "scalar.c", "void reduce_long",
           "subtract_multiple(x + extra, M, spare);", ""),
     Fault(10, "scalars: long reduction ignores its spare bit", "scalar.c", "void reduce_long",
-          "leading - spare", "leading", 32),
+          "leading - spare", "leading", 8),
 
     before(11, "an exchange's coordinates are big-endian", "dh.c", "write_point", WRITE_POINT,
            "".join(reversing(f"slot + {i}", 16, 1) for i in range(3))),
