@@ -128,6 +128,13 @@ def test_a_key_that_a_release_stored_comes_back(scheme, build):
         assert (upgrade(in_place, in_place), in_place.raw[:OLD_KEY_SIZE]) == (1, damaged)
 
 
+@each_scheme
+def test_a_stored_key_of_this_format_still_signs(scheme):
+    stored = json.loads((checkout.ROOT / "tests/data/version-3/c-keys.json").read_text())
+    expected = scheme.sign(scheme.keygen(bytes.fromhex(stored["secret"])), MESSAGE)
+    assert sign(load(), scheme, bytes.fromhex(stored[scheme.name])) == expected
+
+
 def test_adding_q_changes_the_echoed_word_of_no_entry():
     for *_, v0 in itertools.chain(*comb.tables()):
         for trace in (int(v0) % Q, -int(v0) % Q):
