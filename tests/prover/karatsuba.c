@@ -1,29 +1,5 @@
 /* Products of 128 bits by Karatsuba's method, in the ways that people write it. All are right. */
-#include <stdint.h>
-
-typedef uint32_t u32;
-typedef uint64_t u64;
-
-void fold(u32 r[4], const u32 x[8])
-{
-    u64 sum = 0;
-    for (int i = 0; i < 4; i++, sum >>= 32)
-        r[i] = (u32)(sum += x[i] + 2 * (u64)x[4 + i]);
-    sum = 2 * sum + (r[3] >> 31);
-    r[3] &= 0x7FFFFFFF;
-    for (int i = 0; i < 4; i++, sum >>= 32)
-        r[i] = (u32)(sum += r[i]);
-}
-
-static void rows(u32 *x, const u32 *a, const u32 *b, int n)
-{
-    for (int i = 0; i < n; i++) {
-        u64 sum = 0;
-        for (int j = 0; j < n; j++, sum >>= 32)
-            x[i + j] = (u32)(sum += (u64)a[i] * b[j] + (i ? x[i + j] : 0));
-        x[i + n] = (u32)sum;
-    }
-}
+#include "styles.c"
 
 /* r = a + (b & mask), and the carry. */
 static u32 add(u32 *r, const u32 *a, const u32 *b, u32 mask, int n)
@@ -84,7 +60,7 @@ void additive_wide(u32 x[8], const u32 a[4], const u32 b[4])
 }
 
 /* d = |a - b|, and a mask that says whether a is the smaller. */
-static u32 distance(u32 *d, const u32 *a, const u32 *b, int n)
+static u32 distance_of(u32 *d, const u32 *a, const u32 *b, int n)
 {
     u32 mask = -subtract(d, a, b, n);
     u64 sum = mask & 1;
@@ -102,7 +78,7 @@ static void subtractive_of(u32 *x, const u32 *a, const u32 *b, int n)
     }
     int h = n / 2;
     u32 da[2], db[2], m[4];
-    u32 subtracts = ~(distance(da, a, a + h, h) ^ distance(db, b, b + h, h));
+    u32 subtracts = ~(distance_of(da, a, a + h, h) ^ distance_of(db, b, b + h, h));
     subtractive_of(x, a, b, h);
     subtractive_of(x + n, a + h, b + h, h);
     subtractive_of(m, da, db, h);
@@ -163,7 +139,7 @@ void schoolbook(u32 x[8], const u32 a[4], const u32 b[4]) { rows(x, a, b, 4); }
     {                                                                  \
         u32 x[8];                                                      \
         product(x, a, b);                                              \
-        fold(r, x);                                                    \
+        reduce(r, x);                                                  \
     }
 
 FIELD_PRODUCT(additive)

@@ -113,7 +113,11 @@ def test_a_karatsuba_product_that_loses_a_carry_is_not_proved(claim, tmp_path, e
     source = tmp_path / "spoilt.c"
     source.write_text((HERE / "karatsuba.c").read_text().replace(*edit))
     with pytest.raises(UndecidedError):
-        claim(link(tmp_path / "spoilt.elf", "m4", source, "-O1"), "bigint_mul", "additive").prove()
+        claim(
+            link(tmp_path / "spoilt.elf", "m4", source, "-O1", f"-I{HERE}"),
+            "bigint_mul",
+            "additive",
+        ).prove()
 
 
 @pytest.mark.slow
