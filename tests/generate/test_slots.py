@@ -38,7 +38,8 @@ def run(program, elements, bits):
             constants[row].raw, a = a.to_bytes(16, "little"), row
         if op == "mul_small":
             b, a = divmod(b, 256)
-        code += bytes([OPCODES.index(op.upper()), r, a, b])
+        number, copy = OPCODES.index(op.upper()), OPCODES.index("COPY")
+        code += bytes([8 * r + min(number, copy), a, b + 16 * max(number - copy, 0)])  # as MK_STEP
     given = b"".join(x.to_bytes(16, "little") for x in elements)
     memory = ctypes.create_string_buffer(given + GUARD * (program.slots + 1 - len(elements)))
     packed = sum(bit << i for i, bit in enumerate(bits))

@@ -59,5 +59,7 @@ for _build, (_sign, _verify) in _QDSA_CYCLES.items():
     LIMITS[_build].operations.update(
         qdsa_sign=Cost(_sign, _MOST_STACK), qdsa_verify=Cost(_verify, _MOST_STACK)
     )
-for _cpu, _paper in QDSA_PUBLISHED.items():
-    LIMITS[_cpu, "small"] = replace(LIMITS[_cpu, "small"], qdsa_flash=_paper.qdsa_flash)
+# With the checks, qDSA still fits in its paper's flash on the M0. On AVR only the unchecked build
+# does, so the default is held to its present size.
+for _cpu, _flash in {"avr": 19_600, "m0": QDSA_PUBLISHED["m0"].qdsa_flash}.items():
+    LIMITS[_cpu, "small"] = replace(LIMITS[_cpu, "small"], qdsa_flash=_flash)

@@ -6,6 +6,7 @@ import pytest
 from firmware.library.test_pieces import accepts, cut
 
 from pymukummer import kat, schemes
+from pymukummer.analysis.published import QDSA_PUBLISHED
 from pymukummer.operations import OPERATIONS, Result
 from pymukummer.schemes.qdsa import protocol as qdsa_protocol
 from pymukummer.targets.bench import Library
@@ -43,6 +44,12 @@ def test_budgets(target, profile):
     for function in ("qdsa_sign", "qdsa_verify"):
         assert chip.run(function, bytes(range(32))).cycles <= limit.cost(function).cycles
     assert profile == "fast" or chip.machine.executable.flash_bytes < limit.qdsa_flash
+
+
+@pytest.mark.parametrize("target", QDSA_PUBLISHED)
+def test_without_the_checks_it_is_smaller_than_the_papers_code(target):
+    library = image(target, unchecked=True).library_of(schemes.QDSA)
+    assert read_executable(library).flash_bytes < QDSA_PUBLISHED[target].qdsa_flash
 
 
 def test_those_who_do_not_use_it_link_none_of_it():
