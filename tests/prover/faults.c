@@ -115,3 +115,5 @@ void minds_twins(u32 *r, const u32 *a, const u32 *b)
     add(r, a, b);
     r[0] ^= r == a && r == b;
 }
+
+AFTER_ADDING(needs_eight_bytes, r[0] ^= (u32)(uintptr_t)b >> 2 & 1)

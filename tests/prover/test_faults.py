@@ -31,6 +31,12 @@ def test_the_addition_itself_is_proved(addition):
     assert {aspect: v.outcome for aspect, v in found.items()} == dict.fromkeys(Aspect, "proved")
 
 
+def test_a_buffer_of_words_is_proved_at_every_multiple_of_4(addition):
+    verdict = addition("needs_eight_bytes").decide()
+    assert verdict.outcome is Outcome.REFUTED and '"b" at an address of 4' in verdict.detail
+    assert addition("needs_eight_bytes", misaligned=False).decide().outcome is Outcome.PROVED
+
+
 def test_a_fault_at_one_value_of_a_word_is_refuted(addition):
     wrong = addition("wrong_once")
     assert wrong.test() is None

@@ -6,6 +6,7 @@ from itertools import product
 from typing import TypeVar
 
 from pymukummer.kat import Placement
+from pymukummer.operations import Layer
 
 from ...devices.elf.arguments import Buffer, Slice
 from ...devices.elf.frame import Frame
@@ -15,6 +16,7 @@ from ..verdicts import UndecidedError
 
 _T = TypeVar("_T")
 _MOST_MOVABLE = 5
+WORD = 4  # On a 32-bit CPU, a buffer that must be aligned lies at a multiple of this.
 
 
 @dataclass(frozen=True)
@@ -98,10 +100,28 @@ def sharings(machine: Machine, function: Function) -> list[Arrangement]:
     return found
 
 
-def _movable(function: Function, frame: Frame) -> tuple[frozenset[Buffer], ...]:
+def with_word_buffers(machine: Machine, sharing: Arrangement) -> Arrangement:
+    """The same with its aligned buffers movable too, after the others, if they need only 4 bytes.
+
+    A function with a role in a scheme, or on a scalar, is left as it is: its runs take too long.
+    """
+    function, operation = sharing.function, sharing.function.operation
+    is_short = operation.layer is Layer.FIELD or all(p.holds_elements for p in operation.inputs)
+    if not is_short or function.needs_eight or machine.word < WORD:
+        return sharing
+    frame = sharing.frame(machine, blank_inputs(function))
+    rigid = (buffers for buffers in _sets_of_buffers(frame) if buffers not in sharing.movable)
+    return replace(sharing, movable=(*sharing.movable, *rigid))
+
+
+def _sets_of_buffers(frame: Frame) -> list[frozenset[Buffer]]:
+    """The buffers that lie at each address."""
     starts = sorted({place.start for place in frame.places.values()})
-    sets = (frozenset(b for b, at in frame.places.items() if at.start == start) for start in starts)
-    movable = tuple(buffers for buffers in sets if buffers <= function.misaligned)
+    return [frozenset(b for b, at in frame.places.items() if at.start == start) for start in starts]
+
+
+def _movable(function: Function, frame: Frame) -> tuple[frozenset[Buffer], ...]:
+    movable = tuple(each for each in _sets_of_buffers(frame) if each <= function.misaligned)
     if len(movable) > _MOST_MOVABLE:
         raise UndecidedError(f"more than {_MOST_MOVABLE} of its buffers may be misaligned")
     return movable

@@ -17,7 +17,7 @@ from ..algebra.marks import PUBLIC, SECRET
 from ..algebra.words import Word
 from ..isa import cells_of
 from ..verdicts import UndecidedError
-from .arrangements import Arrangement, overlap, sharings
+from .arrangements import WORD, Arrangement, overlap, sharings, with_word_buffers
 from .calls import Call
 from .walker import Leak, Walker
 
@@ -78,10 +78,32 @@ def _survey(machine: Machine, function: Function, fixed: list[str]) -> Survey:
             classes = [] if _ignores_twins(machine, separate, sharing, stored) else classes
         found.arrangements += map(sharing.at, classes)
         found.leaks += [(leak, sharing.at(leak.offsets)) for leak in walker.leaks.values()]
+        if not found.leaks:
+            _survey_word_alignments(machine, sharing, stored, found)
         found.has_public_timing |= walker.has_public_timing
         found.variables_read |= walker.core.variables_read
         found.variables_written |= {a for a in walker.core.written if not walker.core.is_scratch(a)}
     return found
+
+
+def _survey_word_alignments(
+    machine: Machine, sharing: Arrangement, stored: tuple[bytes, ...], found: Survey
+) -> None:
+    """Add what the function does when a buffer of words lies 4 bytes past a multiple of 8."""
+    moved = with_word_buffers(machine, sharing)
+    if moved.movable == sharing.movable:
+        return
+    walker, rigid = Walker(machine), moved.movable[len(sharing.movable) :]
+    steps = [1] * len(sharing.movable) + [WORD] * len(rigid)
+    each_step = iter(steps)
+    try:
+        _walk(walker, moved, stored, found, lambda at: walker.pointer_to(at, step=next(each_step)))
+        classes = walker.distinct_offsets()
+    except UndecidedError as error:
+        found.stop = found.stop or error
+        classes = list(product(*(range(0, 8, step) for step in steps)))
+    found.arrangements += [moved.at(each) for each in classes if any(each[len(sharing.movable) :])]
+    found.leaks += [(leak, moved.at(leak.offsets)) for leak in walker.leaks.values()]
 
 
 def _ignores_twins(

@@ -90,12 +90,13 @@ class Walker(World):
 
     # --- Buffers at every alignment ---
 
-    def pointer_to(self, place: range, elsewhere: int | None = None) -> Varied:
+    def pointer_to(self, place: range, elsewhere: int | None = None, step: int = 1) -> Varied:
         """The address of a buffer that is tried at each offset, or else at one other address.
 
-        Its bytes stay at `place`.
+        The offsets are multiples of `step`. Its bytes stay at `place`.
         """
-        values = tuple(elsewhere if n and elsewhere else place.start + n for n in range(ALIGNMENT))
+        moved = (place.start + n - n % step for n in range(ALIGNMENT))
+        values = tuple(elsewhere if n and elsewhere else at for n, at in enumerate(moved))
         pointer = Varied((len(self._buffers),), values, self._observed)
         self._buffers.append((range(place.start - ALIGNMENT, place.stop + 2 * ALIGNMENT), pointer))
         return pointer
