@@ -47,6 +47,8 @@ def member(name, value):
     yield name
     if inspect.isfunction(value) or inspect.ismethod(value):
         for place, argument in enumerate(inspect.signature(value).parameters.values()):
+            if argument.kind is argument.VAR_KEYWORD:  # No caller can tell what its place is.
+                yield from (f"{name}({earlier}: {argument.name})" for earlier in range(place))
             is_named_only = argument.kind is argument.KEYWORD_ONLY
             yield f"{name}({'' if is_named_only else f'{place}: '}{argument.name})"
 
@@ -116,6 +118,6 @@ def keys(value, path=""):
 def test_a_report_has_every_key_that_it_had(kind, tmp_path):
     cli(*REPORTS[kind], "--json", tmp_path / "now.json")
     then, now = SECOND / f"{kind}-report.json", tmp_path / "now.json"
-    # The changelog says that `bench` has dropped our own limits.
-    kept = {key for key in keys(json.loads(then.read_text())) if "limit" not in key.split("/")}
+    dropped = {"limit", "hardened"}  # The changelog has the upgrade step for each.
+    kept = {key for key in keys(json.loads(then.read_text())) if not dropped & {*key.split("/")}}
     assert kept <= set(keys(json.loads(now.read_text())))
