@@ -2,7 +2,7 @@
 
     python -m tools.campaigns.glitches [CPU PROFILE OPERATION SAMPLE [SWITCH...]]
 
-With no arguments it runs every row, in about five minutes of CPU time. A switch is a field of
+With no arguments it runs every row, in about a quarter of an hour of CPU time. A switch is a field of
 `Build`, such as `unchecked`. It exits 1 if anything gets out of a checked build.
 """
 
@@ -10,17 +10,19 @@ import sys
 
 from pymukummer.targets.bench.library import libraries
 from pymukummer.targets.glitches import Campaign, Outcome, subjects
-from pymukummer.targets.toolchain.build import build
+from pymukummer.targets.toolchain.build import PROFILES, build
 
 CPUS = "avr", "m0", "m4"
 
 # The number is the sample from loops. The rare instructions are always skipped too, and verifying
 # skips them for each of its many bad signatures.
 ROWS = [
-    *((cpu, "fast", name, 19_000) for cpu in CPUS for name in ("keygen", "sign")),
-    *((cpu, "fast", "verify", 3000) for cpu in CPUS),
-    ("m0", "small", "sign", 1000),
-    ("m4", "small", "sign", 1000),
+    *(
+        (cpu, profile, name, sample)
+        for profile in PROFILES
+        for cpu in CPUS
+        for name, sample in (("keygen", 19_000), ("sign", 19_000), ("verify", 3000))
+    ),
     ("m4", "small", "sign", 1000, "countermeasures"),
     ("m4", "fast", "sign_in_pieces", 1000),
     ("m4", "fast", "qdsa_sign", 1000),

@@ -6,11 +6,16 @@ from pymukummer.analysis.published import SCHEME
 from tools.builds.limits import LIMITS
 from tools.builds.simulated import BUILDS, Chip, image
 
+# The limits are 2,560 bytes over GCC's last release. This one is as much over clang's own 49,152.
+CLANG_FLASH = {("m0", "fast", "clang"): 51_712}
+
 
 @pytest.mark.parametrize(("target", "profile", "compiler"), BUILDS)
 def test_budgets(target, profile, compiler):
     chip, limit = Chip(image(target, profile=profile, compiler=compiler)), LIMITS[target, profile]
-    assert chip.machine.executable.flash_bytes <= limit.flash
+    assert chip.machine.executable.flash_bytes <= CLANG_FLASH.get(
+        (target, profile, compiler), limit.flash
+    )
     assert chip.machine.executable.ram_bytes == 0
     for function in SCHEME:
         call = chip.run(function, bytes(range(32)))
