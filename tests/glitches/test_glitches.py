@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+from collections import Counter
 
 import pytest
 from reports.pages import Page
@@ -10,15 +11,16 @@ from reports.pages import Page
 from pymukummer import sig
 from pymukummer.operations import OPERATIONS
 from pymukummer.schemes import MUKUMMER
-from pymukummer.targets.bench.library import libraries
+from pymukummer.targets.bench.library import Library, libraries
 from pymukummer.targets.devices.elf.emulated import OUR_MAP
 from pymukummer.targets.glitches import Campaign, Outcome, attacks, subjects
 from pymukummer.targets.sim.machine import Machine
 from pymukummer.targets.sim.skips import Ending, Skipper
+from pymukummer.targets.toolchain.build import Build
 from tools.builds.host_library import FIRMWARE
 from tools.builds.simulated import image
 
-from support import cli
+from support import cli, need
 
 # The public functions, and the others that run only once, where a defence would have its gap.
 ONCE = r"mk_(qdsa_)?(release|confirm|keygen|sign|verify|recommit|combine)|check_var|by_combs"
@@ -149,10 +151,36 @@ def test_an_unchecked_verifier_takes_a_signature_made_for_the_skipped_step():
 
 @pytest.mark.slow
 def test_an_unchecked_verifier_hashes_one_message_as_another():
-    places = r"mk_(recommit|combine|shake)|fill_block|permute_block|absorb_or_close|pad"
+    places = (
+        r"mk_(recommit|combine|shake)|fill_block|permute_block|absorb_or_close|close_sponge|pad"
+    )
     result = campaign("m4", "fast", "verify", places, unchecked=True)
     expected = {"two blocks whose sum was signed", "a message with the hash's padding added"}
-    assert expected | {"made for T = Q", "s + N in place of s"} <= attempts_that_passed(result)
+    assert expected | {"s + N in place of s"} <= attempts_that_passed(result)
+
+
+@pytest.mark.slow
+def test_a_verifier_that_encodes_t_after_the_call_that_makes_it_takes_q_for_t(firmware):
+    need("arm-none-eabi-gcc")
+    call = "mk_combine_var(slot, claim);"
+    encoding = "mk_encode_views(claim->T[0], claim->T[0], slot);"
+    sources = firmware(("library/verify.c", f"return {call}", f"{call} return {encoding}"))
+    planted = Build("m4", profile="fast", unchecked=True).compile(sources)
+    (subject,) = subjects(Library(planted), ["verify"], planted)
+    result = Campaign(subject, 0, is_exhaustive=re.compile("mk_recommit").match).run()
+    assert "made for T = Q" in attempts_that_passed(result)
+
+
+@pytest.mark.slow
+def test_no_skip_at_the_start_of_the_interpreter_sends_a_program_to_the_key(monkeypatch):
+    def at_the_start(_, trace, sample, locate):
+        runs = Counter(trace)
+        first = {a for a in runs if re.match(r"mk_interpret\+0x1?. ", locate(a)) and runs[a] < 60}
+        return [step for step, address in enumerate(trace) if address in first]
+
+    monkeypatch.setattr(Campaign, "_choose", at_the_start)
+    result = campaign("avr", "small", "sign", "$")
+    assert result.skips > 50 and result.escapes == []
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@
 
     python -m tools.campaigns.glitches [CPU PROFILE OPERATION SAMPLE [SWITCH...]]
 
-With no arguments it runs every row, in about a quarter of an hour of CPU time. A switch is a field of
+With no arguments it runs every row, in about 15 minutes of CPU time. A switch is a field of
 `Build`, such as `unchecked`. It exits 1 if anything gets out of a checked build.
 """
 
@@ -16,12 +16,16 @@ CPUS = "avr", "m0", "m4"
 
 # The number is the sample from loops. The rare instructions are always skipped too, and verifying
 # skips them for each of its many bad signatures.
+SAMPLES = {
+    "small": {"keygen": 20_000, "sign": 20_000, "verify": 9000},
+    "fast": {"keygen": 19_000, "sign": 19_000, "verify": 3000},
+}
 ROWS = [
     *(
         (cpu, profile, name, sample)
         for profile in PROFILES
         for cpu in CPUS
-        for name, sample in (("keygen", 19_000), ("sign", 19_000), ("verify", 3000))
+        for name, sample in SAMPLES[profile].items()
     ),
     ("m4", "small", "sign", 1000, "countermeasures"),
     ("m4", "fast", "sign_in_pieces", 1000),

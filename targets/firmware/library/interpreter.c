@@ -47,6 +47,12 @@ __attribute__((optimize("no-jump-tables")))
 uint8_t mk_interpret(mk_fe *slot, mk_flash_address program, uint8_t bits)
 {
     MK_NEEDS_ASSEMBLY;
+#if defined(__AVR__) && MK_CHECKED
+    /* If the move of `slot` to a saved register were skipped, a whole program would run on whatever
+     * memory the caller's value of that register points to, such as the stored key. */
+    mk_fe *given = slot;
+    __asm__("movw %0, %1\n\tmovw %0, %1" : "=&r"(slot) : "r"(given));
+#endif
     for (;; program += MK_STEP_BYTES) {
         mk_step step = fetch(program);
         uint8_t r = step.r, a = step.a, b = step.b;

@@ -72,6 +72,8 @@ class Thumb(Translator):
             self._branch(name, operands)
         elif match := re.fullmatch(r"([su])xt(a?)([bh])", name):
             self._extend(match[1] == "s", bool(match[2]), 8 if match[3] == "b" else 16, operands)
+        elif name in ("pkhbt", "pkhtb"):
+            self._pack_halves(name == "pkhbt", operands)
         elif name in ("umull", "umlal", "umaal", "smull", "smlal"):
             self._long_product(name, *map(self._read, operands))
         elif name in ("ubfx", "sbfx", "bfi", "bfc"):
@@ -233,6 +235,13 @@ class Thumb(Translator):
         before, x = self._last(operands)
         x = self.sign_extended(x, width) if is_signed else self.bits(x, 0, width)
         self._write(operands[0], self.add(Kind.ADD, x, self._read(before[1])) if adds else x)
+
+    def _pack_halves(self, is_bottom_first: bool, operands: list[str]) -> None:
+        before, second = self._last(operands)
+        first = self._read(before[1])
+        bottom, top = (first, second) if is_bottom_first else (second, first)
+        upper = self.add(Kind.AND, top, self.constant(0xFFFF_0000))
+        self._write(operands[0], self.add(Kind.OR, self.bits(bottom, 0, 16), upper))
 
     def _bit_field(self, name: str, operands: list[str]) -> None:
         target, (low, width) = NUMBERS[operands[0]], (int(word, 0) for word in operands[-2:])

@@ -109,6 +109,7 @@ def test_fuzzing_the_c_parser_under_the_sanitizers(planted, tmp_path):
     (tmp_path / "commands.c").write_text(commands)
     sources = Path(__file__).with_name("fuzz.c"), harness / "framing.c", harness / "dispatch.c"
     flags = "-std=c99 -O1 -Wall -Wextra -Werror -fsanitize=address,undefined -fno-sanitize-recover"
+    flags += " -DHARNESS_MAX_MESSAGE=512"  # A run of random frames can fill this much.
     compile_ = ["gcc", *flags.split(), f"-I{harness}", *sources, "commands.c", "-o", "fuzz"]
     subprocess.run(compile_, cwd=tmp_path, check=True, timeout=120)
     done = subprocess.run(
