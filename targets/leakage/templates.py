@@ -132,11 +132,27 @@ def _steps(subject: Subject) -> list[_Step]:
         starts += (call.start + np.flatnonzero(inside == marker)).tolist()
     spans, bits = [range(*pair) for pair in pairwise(starts)], np.array(rows, bool)
     usual = mode(map(len, spans)) if spans else 0
+    if 2 * sum(len(span) == usual for span in spans) < len(spans):
+        spans = _common_ends(path.addresses, spans)
+        usual = len(spans[0])
     return [
         _Step(span, np.array([bits[n], bits[n] ^ bits[n - 1], bits[n] ^ bits[n + 1]]))
         for n, span in enumerate(spans)
         if n >= _FIRST_STEP and len(span) == usual
     ]
+
+
+def _common_ends(addresses: NDArray[np.uint32], spans: list[range]) -> list[range]:
+    """The last instructions of each step, which all run alike.
+
+    On AVR a step begins with a shift that takes longer for some bits of a byte than for others.
+    """
+    length = min(map(len, spans))
+    first = addresses[spans[0].stop - length : spans[0].stop]
+    for span in spans:
+        differences = np.flatnonzero(addresses[span.stop - length : span.stop] != first[-length:])
+        length -= int(differences[-1]) + 1 if len(differences) else 0
+    return [range(span.stop - length, span.stop) for span in spans]
 
 
 def _moments(samples: Iterator[_Floats], steps: list[_Step]) -> tuple[_Floats, _Floats, _Floats]:

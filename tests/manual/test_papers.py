@@ -112,7 +112,7 @@ def test_a_benchmark_shows_our_cycles_beside_the_papers(arguments):
         return
     theirs = [published.PAPER_CYCLES[x][published.PAPER_CPUS.index(cpu)] for x in published.SCHEME]
     assert numbers(row_of(rows, "μKummer paper, published")) == theirs
-    ours = numbers(row_of(rows, "small, "))
+    ours = numbers(row_of(rows, "small, "))[: len(theirs)]  # An image's check follows.
     assert all(0 < mine < papers for mine, papers in zip(ours, theirs, strict=True))
     assert row_of(rows, "Curve25519, published")
 

@@ -17,6 +17,9 @@ def test_the_default_check_catches_most_mutants_and_any_that_weakens_a_refusal()
     every = list(survey.mutants())
     outcomes = Counter(map(survey.outcome, random.Random(0).sample(every, 25)))
     assert len(every) > 5000 and outcomes[Outcome.CAUGHT] >= 19
-    checks = ("mk_scalar_is_reduced", "is_canonical")
+    checks = (
+        "mk_recommit_var",
+        "mk_qdsa_open_key_var",
+    )  # These branch on the checks of s and keys.
     inverted = [m for m in every if m.function in checks and m.rule == "inverted"]
     assert inverted and {survey.outcome(mutant) for mutant in inverted} == {Outcome.CAUGHT}

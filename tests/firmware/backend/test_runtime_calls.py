@@ -13,16 +13,29 @@ RV32I = "riscv64-unknown-elf-gcc -march=rv32ic -mabi=ilp32"
 ESP8266 = "xtensa-lx106-elf-gcc"
 # The program supplies the first. The others are a `switch` on a formula's step, which is public.
 HARMLESS = {"mk_random", "__gnu_thumb1_case_uqi", "__tablejump2__"}
+HARMLESS |= {"__bswapsi2"}  # AVR's is six XORs, with no branch.
+# On an AVR with no multiplier, these two functions scale a public index into an array.
+PUBLIC_CALLS = {(".text.read_verifier", "__mulhi3"), (".text.extract_and_expand", "__mulhi3")}
 FAST = "-DMK_FAST -DMK_PORTABLE"
 
 
 def undefined_symbols(folder, command, source):
+    """The symbols that any section uses and none defines, apart from the public calls."""
     compiler, *flags = command.split()
+    flags.append("-ffunction-sections")
     need(compiler)
     tools.run([compiler, *flags, "-ffreestanding", "-c", source, "-o", folder / "unit.o"], 120)
     with (folder / "unit.o").open("rb") as file:
-        symbols = ELFFile(file).get_section_by_name(".symtab").iter_symbols()
-        return {s.name for s in symbols if s["st_shndx"] == "SHN_UNDEF" and s.name}
+        elf = ELFFile(file)
+        symbols = list(elf.get_section_by_name(".symtab").iter_symbols())
+        uses = {
+            (elf.get_section(section["sh_info"]).name, symbol.name)
+            for section in elf.iter_sections()
+            if section["sh_type"] in ("SHT_REL", "SHT_RELA")
+            for symbol in (symbols[entry["r_info_sym"]] for entry in section.iter_relocations())
+            if symbol["st_shndx"] == "SHN_UNDEF" and symbol.name
+        }
+        return {name for _, name in uses - PUBLIC_CALLS}
 
 
 @pytest.mark.parametrize(
