@@ -20,6 +20,6 @@ def test_the_default_check_catches_most_mutants_and_any_that_weakens_a_refusal()
     checks = (
         "mk_recommit_var",
         "mk_qdsa_open_key_var",
-    )  # These branch on the checks of s and keys.
+    )  # Their branches refuse s and keys.
     inverted = [m for m in every if m.function in checks and m.rule == "inverted"]
     assert inverted and {survey.outcome(mutant) for mutant in inverted} == {Outcome.CAUGHT}

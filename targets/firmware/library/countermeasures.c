@@ -103,9 +103,9 @@ static MK_NOINLINE void exchange_bits(mk_limb *first, uint8_t limbs, const volat
 {
     const mk_limb picked = *mask;
     for (mk_limb *second = first + limbs, *end = second; first != end; first++, second++) {
-        mk_limb difference = (*first ^ *second) & picked;
-        *first ^= difference;
-        *second ^= difference;
+        mk_limb x = *first, y = *second, difference = (x ^ y) & picked;
+        *first = x ^ difference;
+        *second = y ^ difference;
     }
 }
 
