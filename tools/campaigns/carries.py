@@ -125,6 +125,8 @@ def survey(chosen: list[Mutant], blind: int) -> Counter[str]:
             if inputs in own:
                 kind = "refuted by a vector"
                 own.insert(0, own.pop(own.index(inputs)))
+            elif claim.refute(claim.trials.everywhere(own)):  # An ordinary input is tried first.
+                kind = "refuted by a vector"
         if kind != "refuted by a vector":
             print(f"{kind}: {mutant.place}, {verdict.operation}", *verdict.inputs, flush=True)
         tally[kind] += 1
