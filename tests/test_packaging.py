@@ -1,7 +1,7 @@
 """The project as users install it: into a new environment, away from the checkout."""
 
-import json
 import os
+import re
 import sys
 import sysconfig
 import venv
@@ -62,10 +62,12 @@ def test_the_last_commit_works_once_installed(tmp_path, source):
     assert run(python, "-c", PROGRAM) == "native\n"
     run(program, "vectors", "generate", "--out", "v", "--ops", "sign")
     for path in Path(home, "v").iterdir():
+        # The list of the set's operations differs, and so does the checksum that covers it.
         given, committed = (
-            json.loads(p.read_bytes()) for p in (path, ROOT / "vectors" / path.name)
+            re.sub(r'"set": .*|"Checksum, .*', "", p.read_text("utf-8"))
+            for p in (path, ROOT / "vectors" / path.name)
         )
-        assert given | {"set": "sign"} == committed | {"set": "sign"}
+        assert given == committed
     assert "PASSED in simulation" in run(program, "validate", "m0", "--ops", "field_mul,sign")
 
 
