@@ -21,15 +21,16 @@ _BYTES_PER_TYPICAL_TIME = 256
 
 @dataclass(frozen=True)
 class Identity:
-    name: str  # the device's own words: escape it wherever it is shown
-    link: str  # how it was reached
+    name: str  # The device gives its own name, so escape it wherever it is shown.
+    link: str  # This says how the device was reached.
     operations: frozenset[str]
     max_message: int
     simulator: str | None = None  # None if we know of none, which does not prove hardware
     clock_hz: int = 0  # 0 if unknown
-    lazy: bool = False  # its inner field values may be q or more
-    cpu: str | None = None  # the name of its record in `cpus`, if we know
-    unit: str = "cycles"  # of its time: "instructions" on a CPU whose cycles are not modelled
+    lazy: bool = False  # Its inner field values may be q or more.
+    cpu: str | None = None  # This names its record in `cpus`, if we know its CPU.
+    # The unit of its times is "instructions" on a CPU whose cycles are not modelled.
+    unit: str = "cycles"
     hedged: bool = False  # Its signatures have random nonces, so they differ from the model's.
     # How a user can let it take longer messages, such as "raise max_message in the map".
     longer_messages: str = ""
@@ -72,13 +73,14 @@ class Reply:
     problems: tuple[Problem, ...] = ()  # Any one of these fails the case.
     cycles: int | None = None
     stack: int | None = None
-    placement: Placement = ORDINARY  # as much of the one asked for as was arranged
+    # The device may have arranged only a part of the placement that was asked for.
+    placement: Placement = ORDINARY
     promised: bool = True  # False if that placement was tried, though nobody claimed it works
     # For a crash that was only a silence: its seconds. `ask` decides whether that was a hang.
     waited: float | None = None
     # Why there is no answer to grade, through no proven fault. The check is then incomplete.
     undecided: str | None = None
-    remarks: tuple[str, ...] = ()  # what the user should know about the link; never a failure
+    remarks: tuple[str, ...] = ()  # Remarks tell the user about the link, and never fail a case.
     declined: bool = False  # The user declared such inputs out of range, so it was not asked.
     source: tuple[Path, int] | None = None  # The file and the line of an answer that was recorded.
 

@@ -103,7 +103,7 @@ def cached(name: str, key: Iterable[str | Path], make: Callable[[Path], object])
                 path.relative_to(work).as_posix() for path in work.rglob("*") if path.is_file()
             ]
             (work / _CHECKSUM).write_text(json.dumps([names, _checksum(work, names)]))
-            if not _is_whole(folder):  # another process may have just made the same thing
+            if not _is_whole(folder):  # Another process may have just made the same folder.
                 with suppress(FileNotFoundError):
                     folder.rename(Path(scratch, "damaged"))
                 try:

@@ -43,15 +43,15 @@ class Role(StrEnum):
 
 
 class Result(StrEnum):
-    VALID = "valid"  # the device must give the outputs
-    INVALID = "invalid"  # it must refuse
-    ACCEPTABLE = "acceptable"  # it may refuse; if it answers, it must give the outputs
+    VALID = "valid"  # The device must give the outputs.
+    INVALID = "invalid"  # The device must refuse.
+    ACCEPTABLE = "acceptable"  # The device may refuse, but any answer must be the outputs.
 
 
 @dataclass(frozen=True)
 class Part:
     name: str
-    size: int | None  # None for a message, which always comes last
+    size: int | None  # The size is None for a message, which always comes last.
     form: Form
     # For a point in 32 bytes: the names of bits 127 and 255, which lie above its two elements.
     sign_bits: tuple[str, ...] = ()
@@ -77,9 +77,9 @@ class Operation:
     model: Callable[..., Answer]
     summary: str
     random: Callable[[Draw], Inputs] | None = None
-    # The model with a field as its first argument, so that it can run on a recorder.
+    # This is the model with a field as its first argument, so that it can run on a recorder.
     model_on: Callable[..., Answer] | None = None
-    # Turns random inputs into those that a benchmark times, at the sizes that the paper measures.
+    # This turns random inputs into those that a benchmark times, at the paper's sizes.
     typical: Callable[[Draw, Inputs], Inputs] = lambda _, inputs: inputs
     # If it takes a message, this gives valid inputs that end with the message that it is given.
     with_message: Callable[[Draw, bytes], Inputs] = lambda _, message: (message,)
@@ -89,8 +89,8 @@ class Operation:
     constrained: tuple[str, ...] = ()
     # If its first input is a scalar, this gives the outputs for any integer in that input's place.
     with_scalar: Callable[..., Inputs] | None = None
-    calls: tuple[str, ...] = ()  # the operations that it is usually built from
-    secrets: tuple[str, ...] = ()  # the inputs on which its time must not depend
+    calls: tuple[str, ...] = ()  # It is usually built from these operations.
+    secrets: tuple[str, ...] = ()  # Its time must not depend on these inputs.
     # If it hashes its secret first, this gives the scalar that the inputs lead to.
     hashed_scalar: Callable[..., int] | None = None
     # What a C function may take that follows from the secret, and how to derive it.
@@ -98,11 +98,12 @@ class Operation:
     # The five public operations of a scheme have a role in it, and all others have None.
     role: Role | None = None
     scheme: Scheme = MUKUMMER
-    is_timed: bool = False  # every valid case should take the same time, whatever is public
-    symbol: str | None = None  # its function in our C library
+    is_timed: bool = False  # Every valid case should take the same time, whatever is public.
+    symbol: str | None = None  # This names its function in our C library.
     known_as: str | None = None  # This regular expression matches the end of others' names for it.
     prototype: tuple[str, ...] = ()  # Its usual C arguments, if they are not outputs, then inputs.
-    has_status: bool = False  # its C function usually returns 0, or else refuses
+    # Its C function usually returns a status, which is 0 unless it refuses.
+    has_status: bool = False
 
     def __hash__(self) -> int:
         return hash(self.name)

@@ -64,7 +64,7 @@ def _row(
     outputs: list[Part],
     **columns: Any,
 ) -> Operation:
-    """The model's function gives the name and summary. The opcode's high digit is the layer."""
+    """A row, named and described by the model's function. The opcode's high digit is its layer."""
     name, layer, summary = answer.__name__, Layer(opcode >> 4), answer.__doc__ or ""
     parts, on_fq = (tuple(inputs), tuple(outputs)), partial(answer, FQ)
     return Operation(name, opcode, layer, *parts, on_fq, summary, model_on=answer, **columns)

@@ -135,7 +135,10 @@ def _calibrate_stack(device: Device) -> tuple[int | None, list[str]]:
 
 
 def _without_keygen(device: Device, sign: str, whole: Cost, seed: str) -> tuple[Cost, str]:
-    """Over a link, sign is given a bare secret, and so must derive the key first."""
+    """The cost of signing less that of making the key, and a note that says so.
+
+    Over a link, `sign` is given a bare secret, and so must derive the key first.
+    """
     name = sign.replace("sign", "keygen")
     if name in device.identity.operations and whole.cycles:
         keygen = run_checked(device, typical_case(OPERATIONS[name], seed))[0].cycles

@@ -102,7 +102,7 @@ def _run_json(run: Run) -> dict[str, Any]:
     identity = benchmark.identity
 
     def as_dict(record: Any) -> dict[str, Any]:
-        """A count of instructions must not be called cycles."""
+        """The figures for the JSON, in which a count of instructions is not called cycles."""
         return asdict(
             record,
             dict_factory=lambda pairs: {run.unit if k == "cycles" else k: v for k, v in pairs},

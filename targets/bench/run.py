@@ -28,7 +28,8 @@ from .timing import compare
 
 @dataclass(frozen=True)
 class Plan:
-    names: Sequence[str] | None = None  # of operations; None for all that the device has
+    # These name the operations. None means all that the device has.
+    names: Sequence[str] | None = None
     seed: str = DEFAULT_SEED
     functions: bool = False
     timing: bool = False
@@ -38,7 +39,7 @@ class Plan:
 class Run:
     benchmark: Benchmark
     timings: Sequence[Timing]
-    firmware: Image | None  # if the device runs a build that we made
+    firmware: Image | None  # This is None unless the device runs a build that we made.
 
     @property
     def cpu(self) -> str | None:

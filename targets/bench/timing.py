@@ -41,7 +41,7 @@ _Secrets = Iterator[tuple[str, tuple[bytes, ...]]]
 def compare(
     device: Device, names: Sequence[str] | None = None, *, seed: str = DEFAULT_SEED
 ) -> list[Timing]:
-    """Those of the named operations, or of all the device's, that take a secret."""
+    """Compare the times of the named operations that take a secret, or of all that do."""
     timings = [
         _time(device, cases)
         for operation in supported(device, names)
@@ -105,7 +105,7 @@ def _cases(operation: Operation, seed: str) -> Iterator[Case]:
 
 def _elements(operation: Operation, typical: tuple[bytes, ...], draw: Draw) -> _Secrets:
     def filled(*values: int) -> tuple[bytes, ...]:
-        """With these values in turn in place of each element."""
+        """The inputs, with these values in turn in place of each element."""
         turns = iter(values * 4)
         return tuple(
             b"".join(le(next(turns)) for _ in range(len(given) // 16))
@@ -115,7 +115,7 @@ def _elements(operation: Operation, typical: tuple[bytes, ...], draw: Draw) -> _
         )
 
     for name in _RANDOM:
-        # Squares, since field_sqrtinv takes nothing else.
+        # The values are squares, since field_sqrtinv takes nothing else.
         yield name, filled(*(draw.element() ** 2 % Q for _ in range(4)))
     for name, value in _ELEMENTS.items():
         yield f"every element {name}", filled(value)
@@ -129,7 +129,7 @@ def _scalars(typical: tuple[bytes, ...], draw: Draw) -> _Secrets:
 
 
 def _hashed(scalar: Callable[..., int], message: tuple[bytes, ...], draw: Draw) -> _Secrets:
-    """The scalar is a hash of the secret, so it can only be picked, not set."""
+    """Cases whose secrets are chosen by search, since a scalar that is hashed cannot be set."""
     for name in _RANDOM:
         yield name, (draw.bytes(32), *message)
     secrets = {scalar(d, *message): d for d in (draw.bytes(32) for _ in range(_CANDIDATES))}

@@ -34,7 +34,7 @@ def cycles_chart(figures: Sequence[Figures]) -> str:
 
 
 def timing_chart(timing: Timing, finding: str, verdict: str) -> str:
-    """A dot for each secret. Constant time is a level row."""
+    """A chart with a dot for each secret, in which constant time shows as a level row."""
     cycles = [sample.cycles for sample in timing.samples]
     low, high = min(cycles), max(cycles)
     height = 2 * _MARGIN + (_RISE if high > low else 0)

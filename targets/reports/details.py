@@ -35,7 +35,10 @@ def statement(finding: Finding) -> str:
 
 
 def rows(finding: Finding, plan: Plan, command: Sequence[str], *, values: bool = True) -> str:
-    """`command` is the one that chose the device, the seed and the count, if there was one."""
+    """The rows that describe a finding.
+
+    `command` is the command that chose the device, the seed and the count, if there was one.
+    """
     example = finding.example
     file, line = example.reply.source or ("", 0)
     labelled = [
@@ -106,7 +109,7 @@ def trace(failure: Failure, plan: Plan) -> str:
     """The command that shows the model's intermediate values for this case, if there is one."""
     case = failure.case
     if failure.reply.source or case.operation is iterated.ITERATED:
-        return _trace_of_inputs(case)  # a file may hold cases of any seed, or of another release
+        return _trace_of_inputs(case)  # A file may hold cases of any seed, or of another release.
     words = ["pymukummer", "trace", case.operation.name, "--case", str(case.tc_id)]
     if Flag.RANDOM in case.flags and plan.seed != DEFAULT_SEED:
         words.append(f"--seed={plan.seed}")
@@ -118,7 +121,7 @@ def trace(failure: Failure, plan: Plan) -> str:
 def _trace_of_inputs(case: Case) -> str:
     operation = iterated.ROUND if case.operation is iterated.ITERATED else case.operation
     if OPERATIONS.get(operation.name) != operation:
-        return ""  # it is on another curve
+        return ""  # The case is on another curve.
     inputs = (
         f"{part.name}={value.hex() if len(value) <= 4 * _SHOWN_BYTES else 'HEX'}"
         for part, value in zip(operation.inputs, case.inputs, strict=False)

@@ -21,7 +21,7 @@ _CPUS = {"avr": "ATmega", "m0": "Cortex-M0"}
 
 def validation_page(validation: Validation, command: Sequence[str]) -> str:
     findings = (_finding(finding, validation.plan, command) for finding in validation.findings)
-    # A wrong answer's cycles are worth nothing.
+    # The cycles of an operation that failed are not shown, since they mean nothing.
     timed = [tally for tally in validation.tallies if tally.samples and not tally.failed]
     return page.document(
         "μKummer validation",
@@ -49,7 +49,7 @@ def _finding(finding: Finding, plan: Plan, command: Sequence[str]) -> str:
 
 
 def _medians(identity: Identity, tallies: Sequence[Tally]) -> str:
-    """Beside the paper's figures for this CPU, or for both of its CPUs if we do not know it."""
+    """A chart of the median cycles beside the paper's, for this CPU or else for both of its own."""
     costs = {t.operation.name: Cost(median_low(s.cycles for s in t.samples)) for t in tallies}
     ours = Figures(
         "this simulation" if identity.simulator else "this device", identity.basis, costs

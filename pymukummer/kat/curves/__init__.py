@@ -8,7 +8,7 @@ from . import field, formulas, group
 
 __all__ = ["Row", "from_line", "load", "rows", "to_line"]
 
-MIN_PRIME = 257  # a smaller curve may lack the points that the directed cases need
+MIN_PRIME = 257  # A smaller curve may lack the points that the directed cases need.
 
 
 def rows(curve: Curve) -> list[Row]:

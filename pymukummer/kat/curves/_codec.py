@@ -12,7 +12,7 @@ WORD_BITS = 32
 
 
 def element_size(p: int) -> int:
-    """In bytes: a whole number of words."""
+    """The size of an element in bytes, which is a whole number of words."""
     return -(-p.bit_length() // WORD_BITS) * WORD_BITS // 8
 
 

@@ -24,7 +24,10 @@ def _special(J: Jacobian, count: int, draw: Draw) -> Iterator[tuple[str, list[Di
 
 
 def _row(short: ShortModel, name: str, system: System, *held: System) -> Row:
-    """`held` is the system of each operand. A device may refuse what the formula misses."""
+    """The operation of one formula. A device may refuse the inputs that the formula misses.
+
+    `held` gives the coordinate system of each operand.
+    """
     J, F, codec = short.jacobian, short.field, Codec(short.jacobian)
     formula: Callable[..., tuple[Vector, int]] = system.add if held[1:] else system.double
 

@@ -28,7 +28,7 @@ def _scalars(curve: Curve, bits: int) -> dict[str, int]:
     ones = 2**bits - 1
     scalars = {str(k): k for k in range(4)}
     scalars |= {f"2^{bits - 1}": 2 ** (bits - 1), "all ones": ones, "0x55...": ones // 3}
-    with suppress(InputError):  # most curves have an unknown order
+    with suppress(InputError):  # Most curves have an unknown order.
         order = curve.order()
         scalars["the group's order"] = order
         scalars |= {f"the group's order {d:+}": order + d for d in (-2, -1, 1, 2)}

@@ -33,7 +33,7 @@ def _order_two(J: Jacobian, draw: Draw) -> Divisor | None:
 
 
 def singles(J: Jacobian, draw: Draw) -> Iterator[tuple[str, Divisor]]:
-    """Special points, each with what it has."""
+    """Special points, each with a description of what makes it special."""
     yield "degree 0: it is the identity", IDENTITY
     for degree in range(1, J.genus):
         yield f"degree {degree}", draw_divisor(J, draw.below, degree)
