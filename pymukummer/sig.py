@@ -16,6 +16,7 @@ from .errors import RefusedError
 from .field import FQ, Bit, ConcreteField, Jacobian
 from .jacobian import add_general, compress, decompress_general, pack, to_divisor, unpack
 from .kummer import scalar_bits
+from .multiples import from_table
 from .oracle.curve import group
 from .params import COFACTOR, GENERATOR, SCALAR_BITS, N
 from .recover import jacobian_scalarmult, multiply_general
@@ -58,6 +59,8 @@ class ExpandedKey(bytes):
 
 
 def _multiply_generator(F: ConcreteField, m: int) -> tuple[Jacobian, Bit]:
+    if R := from_table(F, m):
+        return R, 1
     P, wrapped = (tuple(map(F.constant, V)) for V in (GENERATOR, WRAPPED_GENERATOR))
     return jacobian_scalarmult(F, scalar_bits(m, SCALAR_BITS), P, wrapped)
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 
 from ..errors import InputError
-from ..kat import LONGEST_MESSAGE, formats, iterated
+from ..kat import LONGEST_MESSAGE, formats, iterated, parallel
 from ..kat.formats import memh
-from ..kat.suite import DEFAULT_COUNT, DEFAULT_SEED, MAX_COUNT, Suite, curve_suites, select, suite
+from ..kat.suite import DEFAULT_COUNT, DEFAULT_SEED, MAX_COUNT, Suite, curve_suites, select
 from ._progress import progress
 from ._shared import FOLDER, ops_option, printable, refuse_options
 
@@ -99,15 +99,16 @@ def generate(
 ) -> None:
     """Write one file of vectors for each operation. The same options give the same bytes."""
     style = formats.Style(format_name, not questions, word_bits, word_order)
+    if format_name != "mem":
+        refuse_options("needs --format mem", "word_bits", "word_order")
     if curve is not None:
         suites = curve_suites(curve, ops, seed, count)
     else:
         longest = max_message or formats.MAX_MESSAGES[format_name]
-        suites = [_with_rounds(suite(o, seed, count, longest), rounds) for o in select(ops)]
+        made = parallel.suites(select(ops), seed, count, longest)
+        suites = [_with_rounds(each, rounds) for each in made]
     if not suites:
         raise InputError("--ops names no operation")
-    if format_name != "mem":
-        refuse_options("needs --format mem", "word_bits", "word_order")
     if all(each.operation is not iterated.ITERATED for each in suites):
         refuse_options(f"needs the operation {iterated.ITERATED.name}", "rounds")
     if not any(each.operation.takes_message for each in suites):

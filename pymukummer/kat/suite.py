@@ -2,13 +2,14 @@
 
 import re
 import secrets
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeAlias
 
 from ..errors import InputError
 from ..generic import Curve
-from ..operations import OPERATIONS, Draw, Operation, pick
+from ..operations import OPERATIONS, Draw, Expected, Operation, pick
 from . import curves, rules
 from .case import Case, Flag, Question, flag_unreduced, remembered_answer
 from .directed import directed
@@ -19,6 +20,8 @@ from .lengths import LONGEST_MESSAGE, LengthCase, length_cases
 DEFAULT_SEED = "0"
 DEFAULT_COUNT = 2
 MAX_COUNT = 10_000_000
+
+Answers: TypeAlias = Mapping[tuple[bytes, ...], Expected]
 
 
 def fresh_seed() -> str:
@@ -43,6 +46,7 @@ class Suite:
     longest: int = LONGEST_MESSAGE  # The cases of message length are left out above this.
     set_names: tuple[str, ...] = ()  # The files of these operations are written with its own.
     watch: Callable[[range], Iterable[int]] = iter  # It sees the cases go by, to show progress.
+    answers: Answers = field(default_factory=dict)  # The model has given these already.
 
     def __post_init__(self) -> None:
         # The seed is written into C comments, Verilog comments and shell commands.
@@ -103,7 +107,7 @@ class Suite:
     def _answered(self, tc_id: int, question: Question) -> Case:
         operation, inputs = self.operation, question.inputs
         is_made_before = tc_id <= len(self.fixed) or question.follows
-        expected = (
+        expected = self.answers.get(inputs) or (
             remembered_answer(operation, inputs) if is_made_before else operation.expect(*inputs)
         )
         return question.answered(operation, tc_id, expected)

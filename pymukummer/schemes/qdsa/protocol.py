@@ -11,7 +11,8 @@ from ...dh import WRAPPED_GENERATOR
 from ...encoding import integer, le
 from ...errors import RefusedError
 from ...field import FQ, ConcreteField, Kummer, Wrapped
-from ...kummer import has_small_order, is_wrappable, ladder, scalar_bits, wrap
+from ...kummer import has_small_order, is_wrappable, ladder, project, scalar_bits, wrap
+from ...multiples import from_table
 from ...params import SCALAR_BITS, N
 from ...sig import ExpandedKey
 from .formulas import check, pack, unpack
@@ -26,6 +27,9 @@ def _multiply(F: ConcreteField, m: int, wrapped: Wrapped) -> Kummer:
 
 
 def _multiply_generator(F: ConcreteField, m: int) -> Kummer:
+    # The projection is all zeros if u0 = 0, and then the ladder runs after all.
+    if (R := from_table(F, m % N)) and R[1]:
+        return project(F, R)
     return _multiply(F, m, tuple(map(F.constant, WRAPPED_GENERATOR)))
 
 
