@@ -138,6 +138,16 @@ int engine_dh_derive_key(uint8_t *key, const engine_input *in)
                             in[3].size);
 }
 
+int engine_image_digest(uint8_t *digest, const engine_input *in)
+{
+    mk_shake shake;
+    mk_shake_start(&shake);
+    shake.rounds = MK_TURBOSHAKE_ROUNDS;
+    mk_shake_absorb(&shake, in[0].bytes, in[0].size);
+    mk_copy(digest, mk_shake_finish(&shake), ENGINE_DIGEST_BYTES);
+    return MK_OK;
+}
+
 int engine_scalarmult(uint8_t *result, const engine_input *in)
 {
     return mk_scalarmult(result, in[0].bytes, in[1].bytes);
@@ -167,4 +177,23 @@ int engine_qdsa_dh_public(uint8_t *point, const engine_input *in)
 int engine_qdsa_dh_exchange(uint8_t *shared, const engine_input *in)
 {
     return mk_qdsa_dh_exchange(shared, in[0].bytes, in[1].bytes);
+}
+
+static MK_NOINLINE uint8_t qdsa_derive_key(uint8_t *key, const engine_input *in)
+{
+    derivation job = {.key = key, .length = in[4].size, .own = in[1].bytes, .peer = in[2].bytes,
+                      .info = in[3].bytes, .info_length = in[3].size,
+                      .point_bytes = (uint8_t)in[2].size};
+    job.ok = mk_qdsa_dh_exchange(job.shared, in[0].bytes, job.peer) == MK_OK;
+    extract_and_expand(&job);
+    return job.ok;
+}
+
+int engine_qdsa_dh_derive_key(uint8_t *key, const engine_input *in)
+{
+    if (in[4].size == 0 || in[4].size > MK_MAX_DERIVED_BYTES)
+        return MK_REFUSED;
+    uint8_t ok = qdsa_derive_key(key, in);
+    mk_wipe_stack(DERIVATION_STACK);
+    return ok ^ MK_REFUSED;
 }

@@ -16,6 +16,7 @@
 #endif
 
 #define ENGINE_KEY_BYTES 100
+#define ENGINE_DIGEST_BYTES 32
 #define ENGINE_MAX_INPUTS 4
 #define ANY_SIZE SIZE_MAX
 
@@ -25,14 +26,15 @@
     X(prefix##sign, signature, ENGINE_KEY_BYTES, ANY_SIZE) \
     X(prefix##verify, 0, 32, ANY_SIZE, signature)          \
     X(prefix##dh_public, point, 32)                        \
-    X(prefix##dh_exchange, point, 32, point)
+    X(prefix##dh_exchange, point, 32, point)               \
+    X(prefix##dh_derive_key, ANY_SIZE, 32, point, point, ANY_SIZE)
 
 /* A scheme's prefix and sizes are those of its record in pymukummer/schemes. */
 #define ENGINE_OPERATIONS(X)                         \
     SCHEME_OPERATIONS(X, , 48, 48)                   \
     SCHEME_OPERATIONS(X, qdsa_, 64, 32)              \
     X(dh_secret, 32, 64)                             \
-    X(dh_derive_key, ANY_SIZE, 32, 48, 48, ANY_SIZE) \
+    X(image_digest, ENGINE_DIGEST_BYTES, ANY_SIZE)   \
     X(scalarmult, 48, 32, 48)                        \
     X(commit, 32, 64)                                \
     X(respond, 48, ENGINE_KEY_BYTES, 64, 16)         \

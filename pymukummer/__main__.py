@@ -35,6 +35,7 @@ def run() -> None:
         if message and sys.stderr:
             print(f"Error: {message}", file=sys.stderr)
     _drop_unwritable_output()
+    gc.freeze()  # A last collection would take a tenth of a short command's time.
     sys.exit(code)
 
 

@@ -6,10 +6,8 @@ It holds a digest of the image, and ends with an ordinary signature of all that.
 
 import struct
 from collections.abc import Callable
-from dataclasses import astuple, dataclass, replace
+from dataclasses import astuple, dataclass
 from typing import Self
-
-from Crypto.Hash import TurboSHAKE128
 
 from . import sig
 from .errors import RefusedError
@@ -49,7 +47,7 @@ class Manifest:
         return cls(*fields)
 
     def __bytes__(self) -> bytes:
-        return _LAYOUT.pack(MAGIC, FORMAT_VERSION, *astuple(self))
+        return _LAYOUT.pack(MAGIC, FORMAT_VERSION, *vars(self).values())
 
     @property
     def span(self) -> range:
@@ -76,10 +74,20 @@ class Policy:
 
 
 def digest(image: bytes) -> bytes:
+    from Crypto.Hash import TurboSHAKE128  # It is slow to load, and the native engine has its own.
+
     return TurboSHAKE128.new(data=image, domain=0x1F).read(DIGEST_SIZE)
 
 
-def describe(image: bytes, public: bytes, *, address: int, version: int, product: int) -> Manifest:
+def describe(
+    image: bytes,
+    public: bytes,
+    *,
+    address: int,
+    version: int,
+    product: int,
+    digest: Callable[[bytes], bytes] = digest,
+) -> Manifest:
     """The manifest of an image, with no signature yet."""
     return Manifest(address, len(image), version, product, public[:KEY_ID_SIZE], digest(image))
 
@@ -89,7 +97,8 @@ def signed_part(manifest: Manifest) -> bytes:
 
 
 def signed(manifest: Manifest, sign: Callable[[bytes], bytes]) -> Manifest:
-    return replace(manifest, signature=sign(signed_part(manifest)))
+    part = signed_part(manifest)
+    return Manifest.from_bytes(part + sign(part))
 
 
 def check(
@@ -98,6 +107,7 @@ def check(
     public: bytes,
     policy: Policy,
     verify: Callable[[bytes, bytes, bytes], bool] = sig.verify,
+    digest: Callable[[bytes], bytes] = digest,
 ) -> None:
     """Raise RefusedError, with the cause, unless a bootloader may start this image."""
     if manifest.key_id != public[:KEY_ID_SIZE]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
-from .. import dh, sig
+from .. import dh, manifest, sig
 from ..errors import RefusedError
 from ..schemes import SCHEMES, Scheme
 
@@ -38,6 +38,7 @@ class Engine(NamedTuple):
     commit: Callable[[bytes], bytes]
     respond: Callable[[bytes, bytes, bytes], bytes]
     commitment: Callable[[bytes, bytes], bytes | None]
+    image_digest: Callable[[bytes], bytes]
     # `prepare` gives a μKummer public key's table, or None if a table would not be faster.
     prepare: Callable[[bytes], bytes | None]
     verify_prepared: Callable[[bytes, bytes, bytes], bool]
@@ -70,6 +71,7 @@ MODEL = Engine(
     commit=sig.commit,
     respond=sig.respond,
     commitment=_commitment,
+    image_digest=manifest.digest,
     prepare=lambda public: None,
     verify_prepared=lambda table, message, signature: sig.verify(
         table[: sig.PUBLIC_SIZE], message, signature

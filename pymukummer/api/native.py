@@ -19,9 +19,9 @@ def _refuse_signing() -> NoReturn:
 
 
 def _scheme_engine(scheme: Scheme) -> SchemeEngine:
-    expand, sign, verify, dh_public, dh_exchange = (
+    expand, sign, verify, dh_public, dh_exchange, dh_derive_key = (
         getattr(_native, scheme.operation_prefix + name)
-        for name in ("expand", "sign", "verify", "dh_public", "dh_exchange")
+        for name in ("expand", "sign", "verify", "dh_public", "dh_exchange", "dh_derive_key")
     )
     signature_size = scheme.signature_size
 
@@ -38,13 +38,8 @@ def _scheme_engine(scheme: Scheme) -> SchemeEngine:
         shared: bytes | None = dh_exchange(secret, peer)
         return shared or refuse_exchange(secret, peer)
 
-    # The library derives keys for some schemes. For the others, Python's HMAC follows its exchange.
-    derive_in_c = getattr(_native, scheme.operation_prefix + "dh_derive_key", None)
-
     def derive_key(secret: bytes, own: bytes, peer: bytes, info: bytes, length: int) -> bytes:
-        if derive_in_c is None:
-            return dh.derive_key(exchange, secret, own, peer, info, length)
-        key: bytes | None = derive_in_c(secret, own, peer, info, length)
+        key: bytes | None = dh_derive_key(secret, own, peer, info, length)
         return key or refuse_exchange(secret, peer)
 
     return SchemeEngine(
@@ -75,6 +70,7 @@ NATIVE = Engine(
         if (len(public), len(signature)) == (sig.PUBLIC_SIZE, MUKUMMER.signature_size)
         else None
     ),
+    image_digest=_native.image_digest,
     prepare=_native.prepare,
     verify_prepared=lambda table, message, signature: (
         len(signature) == MUKUMMER.signature_size

@@ -1,7 +1,7 @@
 """The bytes that a firmware file puts in memory, by address."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -27,9 +27,8 @@ class Region(NamedTuple):
         return range(self.address, self.address + len(self.data))
 
     def within(self, span: range) -> "Region":
-        shared = overlap(self.span, span)
-        start = shared.start - self.address
-        return Region(shared.start, self.data[start : start + len(shared)])
+        start = max(span.start - self.address, 0)
+        return Region(self.address + start, self.data[start : max(span.stop - self.address, 0)])
 
 
 def overlap(a: range, b: range) -> range:
@@ -79,8 +78,8 @@ class Contents:
         return range(self.regions[0].address, self.regions[-1].span.stop)
 
     def within(self, *spans: range) -> Self:
-        parts = (region.within(span) for span in spans for region in self.regions)
-        return replace(self, regions=tuple(part for part in parts if part.data))
+        parts = [region.within(span) for span in spans for region in self.regions]
+        return type(self)(tuple(part for part in parts if part.data), self.doubts)
 
     def without(self, span: range) -> Self:
         return self.within(range(span.start), range(span.stop, ADDRESS_SPACE.stop))

@@ -25,10 +25,10 @@ _SUFFIXES: dict[str, Format] = {
 }
 # To sign one of these as if it were raw bytes would give an image that no chip can run.
 _UNSUPPORTED = {
-    rb"S[0-3][0-9A-Fa-f]{8}": "an S-record file",
-    rb"UF2\nWQ": "a UF2 file",
-    rb"DfuSe\x01": "a DfuSe file",
-    rb"@[0-9A-Fa-f]{4,8}\s": "a TI-TXT file",
+    re.compile(rb"S[0-3][0-9A-Fa-f]{8}"): "an S-record file",
+    re.compile(rb"UF2\nWQ"): "a UF2 file",
+    re.compile(rb"DfuSe\x01"): "a DfuSe file",
+    re.compile(rb"@[0-9A-Fa-f]{4,8}\s"): "a TI-TXT file",
 }
 
 
@@ -48,7 +48,7 @@ def format_of_content(start: bytes) -> Format | None:
 
 
 def format_of_name(name: str) -> Format | None:
-    return _SUFFIXES.get(PurePath(name).suffix.lower())
+    return _SUFFIXES.get(PurePath(name).suffix.lower()) if name else None
 
 
 def read_firmware(file: IO[bytes], name: str = "", board: int | None = None) -> Firmware:
@@ -59,7 +59,7 @@ def read_firmware(file: IO[bytes], name: str = "", board: int | None = None) -> 
     if not start:
         raise InputError("the file is empty")
     for pattern, title in _UNSUPPORTED.items():
-        if re.match(pattern, start):
+        if pattern.match(start):
             raise InputError(f"it is {title}: give the program as .bin, .hex or .elf")
     format = format_of_content(start) or format_of_name(name) or "bin"
     if format == "hex":

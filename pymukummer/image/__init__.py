@@ -18,6 +18,7 @@ from typing import IO, TypeAlias
 
 from .. import manifest as manifests
 from ..api import mukummer
+from ..api.engine import current
 from ..api.mukummer import SigningKey, VerifyingKey
 from ..errors import InputError, InvalidSignature, RefusedError
 from ..flash.contents import ADDRESS_SPACE, ERASED, Contents, overlap, spelled
@@ -57,8 +58,8 @@ def sign(
     )
     with _opened(file, board) as firmware:
         refuse_if_signed(firmware, firmware.flash if within is None else within)
-        if firmware.format == "bin":
-            firmware = _moved(firmware, address or 0)
+        if firmware.format == "bin" and address:
+            firmware = _moved(firmware, address)
         span = _span_to_sign(firmware, within, manifest_address)
         if address not in (None, span.start) and firmware.format != "bin":
             raise InputError(
@@ -79,7 +80,12 @@ def sign(
         data = firmware.contents.read(span)
     public = key.public_key().public_bytes_raw()
     unsigned = manifests.describe(
-        data, public, address=span.start, version=version, product=product
+        data,
+        public,
+        address=span.start,
+        version=version,
+        product=product,
+        digest=current().image_digest,
     )
     return SignedImage(manifests.signed(unsigned, key.sign), manifest_address, data, firmware)
 
@@ -107,8 +113,8 @@ def verify(
     try:
         with _opened(file) as firmware:
             image = find(firmware, manifest_address)
-        public = key.public_bytes_raw()
-        manifests.check(image.manifest, image.data, public, policy, mukummer.verify)
+        public, digest = key.public_bytes_raw(), current().image_digest
+        manifests.check(image.manifest, image.data, public, policy, mukummer.verify, digest)
     except RefusedError as error:
         raise InvalidSignature(str(error)) from None
     return image

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from .. import manifest as manifests
+from ..api.engine import current
 from ..errors import InputError, RefusedError
 from ..flash.contents import ADDRESS_SPACE, ERASED, MAX_SIZE, Contents, Region
 from ..flash.formats import Firmware
@@ -29,7 +30,7 @@ def refuse_if_signed(firmware: Firmware, within: range) -> None:
 
 
 def _is_intact(image: SignedImage) -> bool:
-    return manifests.digest(image.data) == image.manifest.digest
+    return current().image_digest(image.data) == image.manifest.digest
 
 
 def find(firmware: Firmware, manifest_address: int | None) -> SignedImage:

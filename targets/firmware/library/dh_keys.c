@@ -25,21 +25,24 @@ typedef struct {
     const uint8_t *own, *peer, *info;
     size_t info_length;
     uint8_t shared[MK_POINT_BYTES];
+    uint8_t point_bytes; /* of all three points. The Python extension also derives qDSA's keys here. */
     uint8_t ok;
 } derivation;
 
 typedef struct {
     mk_sha256 hash;
-    uint8_t parties[2][MK_POINT_BYTES], PRK[MK_SHA256_BYTES], T[MK_SHA256_BYTES];
+    uint8_t parties[2 * MK_POINT_BYTES], PRK[MK_SHA256_BYTES], T[MK_SHA256_BYTES];
 } MK_ALIGNED_AS(uint32_t) hkdf_room;
+
+#define DERIVATION_STACK (sizeof(derivation) + sizeof(hkdf_room) + MK_SHA256_STACK)
 
 static const uint8_t hkdf_salt[MK_SHA256_BYTES] MK_FLASH = "pymukummer exchange v1";
 
 /* Both parties must hash the two public points in one order: the lesser, by its bytes, is first. */
-static uint8_t comes_after_var(const uint8_t *a, const uint8_t *b)
+static uint8_t comes_after_var(const uint8_t *a, const uint8_t *b, uint8_t size)
 {
     uint8_t i = 0;
-    while (i < MK_POINT_BYTES - 1 && a[i] == b[i])
+    while (i < size - 1 && a[i] == b[i])
         i++;
     return a[i] > b[i];
 }
@@ -48,14 +51,15 @@ static uint8_t comes_after_var(const uint8_t *a, const uint8_t *b)
 static MK_NOINLINE void extract_and_expand(const derivation *job)
 {
     hkdf_room room;
-    uint8_t own_place = comes_after_var(job->own, job->peer), *key = job->key;
+    const uint8_t point_bytes = job->point_bytes;
+    uint8_t own_place = comes_after_var(job->own, job->peer, point_bytes), *key = job->key;
 
-    mk_copy(room.parties[own_place], job->own, MK_POINT_BYTES);
-    mk_copy(room.parties[own_place ^ 1], job->peer, MK_POINT_BYTES);
+    mk_copy(room.parties + (own_place ? point_bytes : 0), job->own, point_bytes);
+    mk_copy(room.parties + (own_place ? 0 : point_bytes), job->peer, point_bytes);
 
     mk_load(room.PRK, MK_FLASH_ADDRESS(hkdf_salt), sizeof room.PRK);
     mk_hmac_start(&room.hash, room.PRK);
-    mk_sha256_absorb(&room.hash, job->shared, MK_POINT_BYTES);
+    mk_sha256_absorb(&room.hash, job->shared, point_bytes);
     mk_hmac_finish(&room.hash, room.PRK, room.PRK);
 
     size_t left = job->length;
@@ -63,7 +67,7 @@ static MK_NOINLINE void extract_and_expand(const derivation *job)
         size_t size = left < sizeof room.T ? left : sizeof room.T;
         mk_hmac_start(&room.hash, room.PRK);
         mk_sha256_absorb(&room.hash, room.T, count == 1 ? 0 : sizeof room.T);
-        mk_sha256_absorb(&room.hash, (const uint8_t *)room.parties, sizeof room.parties);
+        mk_sha256_absorb(&room.hash, room.parties, 2u * point_bytes);
         mk_sha256_absorb(&room.hash, job->info, job->info_length);
         mk_sha256_absorb(&room.hash, &count, 1);
         mk_hmac_finish(&room.hash, room.PRK, room.T);
@@ -78,7 +82,7 @@ static MK_NOINLINE uint8_t derive_key(uint8_t *key, size_t length, const uint8_t
 {
     derivation job;
     job.key = key, job.length = length, job.own = own, job.peer = peer;
-    job.info = info, job.info_length = info_length;
+    job.info = info, job.info_length = info_length, job.point_bytes = MK_POINT_BYTES;
     job.ok = (uint8_t)(mk_dh_exchange(job.shared, secret, peer) ^ MK_REFUSED);
     extract_and_expand(&job);
     return job.ok;
@@ -93,6 +97,6 @@ int mk_dh_derive_key(uint8_t *key, size_t length, const uint8_t secret[MK_SECRET
         return MK_REFUSED;
     }
     uint8_t ok = derive_key(key, length, secret, own, peer, info, info_length);
-    mk_wipe_stack(sizeof(derivation) + sizeof(hkdf_room) + MK_SHA256_STACK);
+    mk_wipe_stack(DERIVATION_STACK);
     return ok ^ MK_REFUSED;
 }

@@ -49,7 +49,13 @@ def questions(count):
         key = ask("qdsa_expand", secret)
         signature = ask("qdsa_sign", key, message)
         ask("qdsa_verify", key[-32:], message, flipped(signature))
-        ask("qdsa_dh_exchange", secret, flipped(ask("qdsa_dh_public", nonce[:32])))
+        peer = ask("qdsa_dh_public", nonce[:32])
+        ask("qdsa_dh_exchange", secret, flipped(peer))
+        # The two points differ only at the end, where they must still be put in order.
+        own = peer[:-1] + draw.randbytes(1)
+        for point in peer, flipped(peer):
+            ask("qdsa_dh_derive_key", secret, own, point, message, draw.randrange(1, 100))
+        ask("image_digest", message)
     return asked
 
 

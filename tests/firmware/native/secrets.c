@@ -50,6 +50,11 @@ static int derive_key(uint8_t *key, const engine_input *in)
     return engine_dh_derive_key(key, (engine_input[]){in[0], in[1], in[1], in[2], {NULL, 40}});
 }
 
+static int qdsa_derive_key(uint8_t *key, const engine_input *in)
+{
+    return engine_qdsa_dh_derive_key(key, (engine_input[]){in[0], in[1], in[1], in[2], {NULL, 40}});
+}
+
 int main(int argc, char **argv)
 {
     int found = engine_dh_public(point, &(engine_input){(uint8_t[32]){42}, 32});
@@ -70,6 +75,7 @@ int main(int argc, char **argv)
         found |= leaves_a_trace(engine_qdsa_sign, message, sizeof message);
         found |= leaves_a_trace(engine_qdsa_dh_public, NULL, 0);
         found |= leaves_a_trace(engine_qdsa_dh_exchange, compressed, 32);
+        found |= leaves_a_trace(qdsa_derive_key, compressed, 32);
     }
     /* Verifying branches on its key and wipes nothing, so both checks have to object to it. */
     if (argc > 1 && !strcmp(argv[1], "verify"))

@@ -11,7 +11,7 @@ import pytest
 from firmware.library.test_prepared import exceptional
 
 import pymukummer
-from pymukummer import _native, dh, kat, sig
+from pymukummer import _native, dh, kat, manifest, sig
 from pymukummer.api import engine
 from pymukummer.encoding import le
 from pymukummer.operations import OPERATIONS
@@ -144,6 +144,12 @@ def test_an_uncovered_nonce_is_an_error():
         NATIVE.commit(bytes(64))
 
 
+@pytest.mark.parametrize("size", [0, 1, 167, 168, 169, 336, 2**16 + 1])
+def test_an_images_digest_is_the_models(size, rng):
+    image = rng.randbytes(size)
+    assert _native.image_digest(image) == manifest.digest(image)
+
+
 def test_the_extension_checks_its_own_arguments():
     key = NATIVE.expand(SECRET)
     for arguments in ([key], [key, b"", b""], [key, bytearray(1)], [key, memoryview(b"")]):
@@ -154,6 +160,9 @@ def test_the_extension_checks_its_own_arguments():
     for length, error in (-1, ValueError), (2**70, OverflowError), (b"", TypeError):
         with pytest.raises(error):
             _native.dh_derive_key(SECRET, dh.BASE_POINT, dh.BASE_POINT, b"", length)
+    peer = _native.qdsa_dh_public(SECRET)
+    derived = [_native.qdsa_dh_derive_key(SECRET, peer, peer, b"", n) for n in (0, 8160, 8161)]
+    assert [key and len(key) for key in derived] == [None, 8160, None]
     with pytest.raises(ValueError, match="no path"):
         _native.use_path("neon")
 
