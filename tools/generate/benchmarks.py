@@ -45,6 +45,7 @@ _PARTS_OF_SIGNING = {
     "Lookups of whole tables": "`mk_lookup`, 32 entries",
     "Keccak": "`mk_keccak_permute`, 24 rounds",
 }
+_FORMULAS_OF_SIGNING = *["comb_double", "compress"] * 2, "comb_finish", "is_on_curve"
 
 
 @cache
@@ -122,19 +123,30 @@ def _routines() -> str:
     return _by_cpu("Routine", rows)
 
 
+def _formula_cycles(cpu: str, name: str) -> int:
+    machine = Machine(Build(cpu, profile="fast").compile().elf)
+    program = Sized(machine.symbol(f"mk_formula_{name}").address, 4)
+    return machine.call("mk_interpret", machine.allocate(256), program, 0).check().cycles
+
+
 def _signing() -> str:
-    def shares(cpu: str) -> list[str]:
+    def parts(cpu: str) -> list[int]:
         (run,) = bench_library(Build(cpu, profile="fast"), Plan(["sign"], functions=True))
         profile, calls = run.benchmark.functions["sign"], _routine_calls(cpu)
         total = sum(share.cycles for share in profile.values())
-        parts = [
-            profile[calls[label].function].calls * calls[label].cycles / total
+        known = [
+            profile[calls[label].function].calls * calls[label].cycles
             for label in _PARTS_OF_SIGNING.values()
         ]
-        return [f"{part:.0%}" for part in (*parts, 1 - sum(parts))]
+        known.append(sum(_formula_cycles(cpu, name) for name in _FORMULAS_OF_SIGNING))
+        return [*known, total - sum(known)]
 
-    labels = *_PARTS_OF_SIGNING, "The inversion, other formulas, scalars and checks"
-    return _by_cpu("Share of `sign`", list(zip(labels, *map(shares, CPUS), strict=True)))
+    labels = (
+        *_PARTS_OF_SIGNING,
+        "The doublings, the inversion, the encodings and the curve's equation",
+        "Scalars, the record of the steps, the key's check, copies and wipes",
+    )
+    return _by_cpu("Part of `sign`", list(zip(labels, *map(parts, CPUS), strict=True)))
 
 
 def _images() -> str:

@@ -97,7 +97,8 @@ def _comb_add() -> str:
 def _scalar(name: str, meaning: str, value: int) -> _Item:
     data = value.to_bytes(32, "little")
     rows = [" ".join(f"0x{byte:02x}," for byte in half) for half in (data[:16], data[16:])]
-    return _Item(f"{meaning}, lowest byte first.", f"const uint8_t {name}[32]", rows)
+    declared = f"const uint8_t {name}[32] MK_ALIGNED_AS(mk_limb)"  # It is copied by limbs.
+    return _Item(f"{meaning}, lowest byte first.", declared, rows)
 
 
 def _only_with(switch: str, items: Sequence[_Item]) -> list[str]:

@@ -6,9 +6,37 @@
 
 #define DIGITS (MK_COMB_TEETH * MK_COMB_ROUNDS * MK_COMB_TABLES)
 
+void mk_comb_entry(mk_fe P[4], mk_flash_address table, uint8_t count, uint8_t digits, uint8_t secrecy)
+{
+    const mk_limb is_negative = mk_mask((uint8_t)((digits & count) - 1u) >> 7);
+    const uint8_t index = (uint8_t)((digits ^ is_negative) & (count - 1u));
+
+    if (secrecy == MK_SECRET) {
+        mk_lookup(P, table, count, index);
+    } else {
+        mk_load(P, table + index * MK_ENTRY_BYTES, MK_ENTRY_BYTES);
+        if (!is_negative)
+            return;
+    }
+    /* Entries are below q, so q - a is a with its 127 bits flipped. */
+    MK_UNROLLED_IF_FAST
+    for (uint8_t i = 0; i < MK_LIMBS - 1; i++) {
+        mk_limb s = P[2].limb[i], t = P[3].limb[i];
+        P[2].limb[i] = s ^ is_negative, P[3].limb[i] = t ^ is_negative;
+    }
+    P[2].limb[MK_LIMBS - 1] ^= is_negative >> 1;
+    P[3].limb[MK_LIMBS - 1] ^= is_negative >> 1;
+}
+
+static MK_NOINLINE uint8_t digits_of(const uint8_t *k, uint8_t table, uint8_t round)
+{
+    return mk_comb_digits(k, MK_COMB_TEETH, table, round);
+}
+
 static void take_entry(mk_fe P[4], const uint8_t *k, uint8_t table, uint8_t round, uint8_t secrecy)
 {
-    mk_comb_entry(P, MK_FLASH_ADDRESS(mk_comb_tables), MK_COMB_TEETH, k, table, round, secrecy);
+    mk_comb_entry(P, MK_FLASH_ADDRESS(mk_comb_tables) + table * sizeof *mk_comb_tables,
+                  MK_COMB_ENTRIES, digits_of(k, table, round), secrecy);
 }
 
 static void recode(uint8_t k[MK_SCALAR_BYTES], const uint8_t m[MK_SCALAR_BYTES])
@@ -157,6 +185,28 @@ static MK_NOINLINE uint32_t scan_traces(uint8_t table, uint8_t index)
                        [mask] "=&r"(mask)
                      : [from] "r"(at), [gap] "I"(MK_ENTRY_BYTES - 4)
                      : "r30", "r31");
+#elif MK_BEST == MK_BY_M4
+    /* Four entries share a bit, by which each is multiplied and added to a sum of its own. One of the
+     * four sums is then chosen in the same way. UMLAL's high word falls on the spent operand. */
+    uint32_t sum[4] = {0}, word[4], bits = 1u << index / 4;
+    const mk_flash_address end = at + sizeof *mk_comb_tables;
+    do {
+        MK_UNROLLED
+        for (uint8_t i = 0; i < 4; i++, at += MK_ENTRY_BYTES)
+            word[i] = *(const mk_word *)(const void *)at;
+        __asm__("umlal %0, %4, %4, %8\n\tumlal %1, %5, %5, %8\n\t"
+                "umlal %2, %6, %6, %8\n\tumlal %3, %7, %7, %8"
+                : "+r"(sum[0]), "+r"(sum[1]), "+r"(sum[2]), "+r"(sum[3]), "+&r"(word[0]),
+                  "+&r"(word[1]), "+&r"(word[2]), "+&r"(word[3])
+                : "r"(bits & 1));
+        bits >>= 1;
+    } while (at != end);
+    bits = 1u << index % 4;
+    MK_UNROLLED
+    for (uint8_t i = 0; i < 4; i++) {
+        uint32_t bit = bits >> i & 1;
+        __asm__("umlal %0, %1, %1, %2" : "+r"(found), "+r"(sum[i]) : "r"(bit));
+    }
 #else
     /* The wanted entry's bit is the top one when its turn comes. */
     uint32_t turn = 0x80000000u >> index;
@@ -181,7 +231,7 @@ MK_NOINLINE uint8_t mk_is_witness_of(mk_witness *witness, const uint8_t m[MK_SCA
     recode(k, m);
     for (uint8_t round = MK_COMB_ROUNDS; round--;) {
         for (uint8_t table = 0; table < MK_COMB_TABLES; table++) {
-            uint8_t digits = mk_comb_digits(k, MK_COMB_TEETH, table, round);
+            uint8_t digits = digits_of(k, table, round);
             uint32_t is_negative = 0 - (uint32_t)((digits >> (MK_COMB_TEETH - 1)) ^ 1);
             uint8_t index = (uint8_t)((digits ^ is_negative) & (MK_COMB_ENTRIES - 1));
             echo = mix(echo, scan_traces(table, index) ^ is_negative);

@@ -26,11 +26,11 @@ typedef uint32_t __attribute__((may_alias)) mk_word;
 #define MK_UNROLLED
 #endif
 
-/* For short loops: on the M4, a turn would cost as much as the work in it. */
-#if MK_BEST == MK_BY_M4 && defined(MK_FAST)
-#define MK_UNROLLED_ON_M4 MK_UNROLLED
+/* The fast profile unrolls short loops, in which a turn would cost as much as its work. */
+#if MK_LIMB_BITS == 32 && defined(MK_FAST)
+#define MK_UNROLLED_IF_FAST MK_UNROLLED
 #else
-#define MK_UNROLLED_ON_M4
+#define MK_UNROLLED_IF_FAST
 #endif
 
 /* It copies the lowest byte first, so the two may overlap if `to` is not above `from`. */

@@ -43,55 +43,28 @@ uint8_t mk_is_recoverable(const uint8_t m[MK_SCALAR_BYTES]);
 #error "mk_comb_digits takes every third bit"
 #endif
 
-/* The digits that choose an entry of a table in a round, as bits. */
-static inline uint8_t mk_comb_digits(const uint8_t *k, uint8_t teeth, uint8_t table, uint8_t round)
+/* The digits that choose an entry of a table in a round, as bits. It is inline so that the
+ * generator's comb gets a copy for its own number of teeth. */
+MK_INLINE uint8_t mk_comb_digits(const uint8_t *k, uint8_t teeth, uint8_t table, uint8_t round)
 {
-    unsigned lowest = MK_COMB_ROUNDS * teeth * table + round + 1u;
-    const uint8_t *byte = k + (lowest + MK_COMB_ROUNDS * (teeth - 1u)) / 8;
-    uint32_t bits = *byte;
-    while (byte != k + lowest / 8)
-        bits = bits << 8 | *--byte;
-    /* Every third bit, gathered in twos, in fours, and then all together. */
-    bits = bits >> lowest % 8 & 0x49249;
-    bits = (bits | bits >> 2) & 0xc30c3;
-    bits = (bits | bits >> 4) & 0x0f00f;
-    return (uint8_t)((bits | bits >> 8) & ((1u << teeth) - 1));
+    const uint8_t lowest = (uint8_t)(MK_COMB_ROUNDS * teeth * table + round + 1);
+    const uint8_t *first = k + lowest / 8;
+    const uint8_t *last = k + (uint8_t)(lowest + MK_COMB_ROUNDS * (teeth - 1)) / 8;
+    /* A byte past the last is not read. What stands in for it holds no digit. */
+    uint32_t bits = *first | (uint32_t)first[last > first] << 8 | (uint32_t)*last << 16;
+    if (teeth > 6 && last > first + 2)
+        bits = (uint16_t)bits | (uint32_t)first[2] << 16 | (uint32_t)*last << 24;
+    bits >>= lowest % 8;
+    /* Every third bit, gathered in twos, and then all together. */
+    unsigned six = bits & 0x9249;
+    six = (six | six >> 2) & 0x30c3;
+    six = (six | six >> 4 | six >> 8) & 0x3f;
+    return (uint8_t)((six | (bits >> 12 & 0x40)) & ((1u << teeth) - 1));
 }
 
-/* The point that those digits stand for. A table holds only the points whose top digit is +1. For
- * the others, this takes the point of the opposite digits, and negates it. It is inline so that
- * each comb gets a copy for its own number of teeth. */
-static inline void mk_comb_entry(mk_fe P[4], mk_flash_address tables, uint8_t teeth,
-                                 const uint8_t *k, uint8_t table, uint8_t round, uint8_t secrecy)
-{
-    const uint8_t count = (uint8_t)(1 << (teeth - 1));
-    uint8_t digits = mk_comb_digits(k, teeth, table, round);
-    mk_limb is_negative = mk_mask((digits >> (teeth - 1)) ^ 1);
-    uint8_t index = (uint8_t)((digits ^ is_negative) & (count - 1u));
-
-    tables += table * (count * MK_ENTRY_BYTES);
-    if (secrecy == MK_SECRET) {
-        mk_lookup(P, tables, count, index);
-    } else {
-        tables += index * MK_ENTRY_BYTES;
-#if MK_BEST == MK_BY_M4
-        MK_UNROLLED_ON_M4
-        for (uint8_t i = 0; i < 4; i++)
-            mk_load_element(P + i, tables + i * sizeof *P);
-#else
-        mk_load(P, tables, MK_ENTRY_BYTES);
-#endif
-        if (!is_negative)
-            return;
-    }
-    /* Entries are below q, so q - a is a with its 127 bits flipped. */
-    MK_UNROLLED_ON_M4
-    for (uint8_t i = 0; i < MK_LIMBS - 1; i++) {
-        P[2].limb[i] ^= is_negative;
-        P[3].limb[i] ^= is_negative;
-    }
-    P[2].limb[MK_LIMBS - 1] ^= is_negative >> 1;
-    P[3].limb[MK_LIMBS - 1] ^= is_negative >> 1;
-}
+/* The point that some digits stand for, from the table at this address. A table holds only the points
+ * whose top digit is +1. For the others, this takes the point of the opposite digits, and negates
+ * it. `count` is the number of entries. */
+void mk_comb_entry(mk_fe P[4], mk_flash_address table, uint8_t count, uint8_t digits, uint8_t secrecy);
 
 #endif

@@ -98,7 +98,7 @@ extern const uint8_t mk_formula_decompress[];
 extern const uint8_t mk_formula_is_on_curve[];
 
 /* The group's order N, lowest byte first. */
-extern const uint8_t mk_order[32];
+extern const uint8_t mk_order[32] MK_ALIGNED_AS(mk_limb);
 
 /* P[4] -> P[4] */
 #define MK_COMB_SHIFT_SLOTS 6
@@ -136,7 +136,7 @@ extern const mk_fe mk_comb_tables[MK_COMB_TABLES][MK_COMB_ENTRIES][4];
 extern const uint8_t mk_formula_side[];
 
 /* The twist's order N', lowest byte first. */
-extern const uint8_t mk_twist_order[32];
+extern const uint8_t mk_twist_order[32] MK_ALIGNED_AS(mk_limb);
 
 /* mk_comb_add, of backend.h: sum[10], P[4] -> sum[10] */
 #define MK_COMB_ADD_SLOTS 16

@@ -26,7 +26,7 @@ static void take_point(mk_fe *slot, mk_fe *echo, const uint8_t *k)
 static MK_NOINLINE void walk_combs(mk_fe *slot, const mk_prepared_view *view, const uint8_t *h,
                                    const uint8_t *k)
 {
-    const uint8_t teeth = view->heading.teeth;
+    const uint8_t teeth = view->heading.teeth, count = (uint8_t)(1 << (teeth - 1));
     const uint8_t tables = teeth == MK_LARGE_TEETH ? MK_PREPARED_TABLES(MK_LARGE_TEETH)
                                                    : MK_PREPARED_TABLES(MK_SMALL_TEETH);
     const mk_flash_address remainders = view->table + MK_ENTRY_BYTES;
@@ -36,8 +36,8 @@ static MK_NOINLINE void walk_combs(mk_fe *slot, const mk_prepared_view *view, co
         if (k)
             mk_comb_round(slot, k, round, MK_PUBLIC);
         for (uint8_t i = 0; i < tables; i++) {
-            mk_comb_entry(P, remainders + MK_REMAINDERS * MK_ENTRY_BYTES, teeth, h, i, round,
-                          MK_PUBLIC);
+            mk_comb_entry(P, remainders + (MK_REMAINDERS + i * count) * MK_ENTRY_BYTES, count,
+                          mk_comb_digits(h, teeth, i, round), MK_PUBLIC);
             take_point(slot, echo, k);
         }
         if (round) {

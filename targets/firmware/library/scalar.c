@@ -23,23 +23,52 @@ typedef uint64_t two_digits;
 #define SPARE_BITS (8 * MK_SCALAR_BYTES - MK_SCALAR_BITS)
 #define COFACTOR 16
 
+#if MK_BEST == MK_BY_AVR
+
+#ifdef MK_FAST
+#define DIGITS_A_TURN 4
+#else
+#define DIGITS_A_TURN 1
+#endif
+
+/* Defines the two functions below, as one loop that adds or subtracts. Each carry or borrow goes to
+ * the product's high byte, which has room for both. */
+#define DEFINE_DIGIT_LOOP(name, instruction)                                               \
+    static MK_NOINLINE digit name(digit x[DIGITS], const digit y[DIGITS], digit t)         \
+    {                                                                                      \
+        digit carry = 0, turns = DIGITS / DIGITS_A_TURN, sum;                              \
+        __asm__ volatile("1:\t.rept %[repeats]\n\t"                                        \
+                         "ld r0, X+\n\t"                                                   \
+                         "mul r0, %[t]\n\t"                                                \
+                         "ld %[sum], Z\n\t"                                                \
+                         ".irp term, r0, %[carry]\n\t"                                     \
+                         instruction " %[sum], \\term\n\t"                                 \
+                         "adc r1, %[zero]\n\t"                                             \
+                         ".endr\n\t"                                                       \
+                         "st Z+, %[sum]\n\t"                                               \
+                         "mov %[carry], r1\n\t"                                            \
+                         ".endr\n\t"                                                       \
+                         "dec %[turns]\n\t"                                                \
+                         "brne 1b\n\t"                                                     \
+                         "clr r1"                                                          \
+                         : "+z"(x), "+x"(y), [carry] "+&r"(carry), [turns] "+&r"(turns),   \
+                           [sum] "=&r"(sum)                                                \
+                         : [t] "r"(t), [zero] "r"((digit)0), [repeats] "n"(DIGITS_A_TURN)  \
+                         : "memory");                                                      \
+        return carry;                                                                      \
+    }
+
+DEFINE_DIGIT_LOOP(add_scaled, "add")
+DEFINE_DIGIT_LOOP(subtract_multiple, "sub")
+
+#else
+
 /* The low digit of a b + c + *carry, whose high digit becomes the carry. */
 static inline __attribute__((always_inline)) digit product_digit(digit a, digit b, digit c,
                                                                  digit *carry)
 {
 #if MK_BEST == MK_BY_M4
     __asm__("umaal %0, %1, %2, %3" : "+r"(c), "+r"(*carry) : "r"(a), "r"(b));
-    return c;
-#elif MK_BEST == MK_BY_AVR
-    __asm__("mul %[a], %[b]\n\t"
-            "add %[c], %[carry]\n\t"
-            "mov %[carry], r1\n\t"
-            "clr r1\n\t"
-            "adc %[carry], r1\n\t"
-            "add %[c], r0\n\t"
-            "adc %[carry], r1"
-            : [c] "+r"(c), [carry] "+r"(*carry)
-            : [a] "r"(a), [b] "r"(b));
     return c;
 #else
 #if !MK_MULTIPLIER_BITS && MK_LIMB_BITS < 64
@@ -56,7 +85,7 @@ static inline __attribute__((always_inline)) digit product_digit(digit a, digit 
 static digit add_scaled(digit x[DIGITS], const digit y[DIGITS], digit t)
 {
     digit carry = 0;
-    MK_UNROLLED_ON_M4
+    MK_UNROLLED_IF_FAST
     for (uint8_t i = DIGITS; i; i--, x++)
         *x = product_digit(t, *y++, *x, &carry);
     return carry;
@@ -66,11 +95,13 @@ static digit add_scaled(digit x[DIGITS], const digit y[DIGITS], digit t)
 static digit subtract_multiple(digit x[DIGITS], const digit y[DIGITS], digit t)
 {
     digit borrow = 0;
-    MK_UNROLLED_ON_M4
+    MK_UNROLLED_IF_FAST
     for (uint8_t i = DIGITS; i; i--, x++)
         *x = (digit)~product_digit(t, *y++, (digit) ~*x, &borrow);
     return borrow;
 }
+
+#endif
 
 /* x holds a scalar and then a t of `count` digits, and becomes the scalar + t y. */
 static void multiply_add(digit *x, const digit y[DIGITS], uint8_t count)

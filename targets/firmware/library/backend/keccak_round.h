@@ -16,15 +16,20 @@ MK_INLINE uint64_t rotate_lane(uint64_t lane, unsigned n)
     return lane << n | lane >> (-n & 63);
 }
 
-/* C holds the parities of the columns: of A before, and of the result after. */
-MK_INLINE void keccak_round(uint64_t *result, const uint64_t *A, uint64_t C[5], uint64_t constant)
+MK_INLINE void keccak_round(uint64_t *result, const uint64_t *A, uint64_t constant)
 {
-    uint64_t D[5], row[5];
+    uint64_t C[5], D[5], row[5];
+    MK_UNROLLED
+    for (int x = 0; x < 5; x++)
+        C[x] = A[x] ^ A[x + 5] ^ A[x + 10] ^ A[x + 15] ^ A[x + 20];
     MK_UNROLLED
     for (int x = 0; x < 5; x++)
         D[x] = C[(x + 4) % 5] ^ rotate_lane(C[(x + 1) % 5], 1);
     MK_UNROLLED
     for (int y = 0; y < 5; y++) {
+        /* Otherwise a compiler keeps lanes for the later rows, runs out of registers, and spills. */
+        if (MK_KECCAK == MK_BY_HOST64)
+            __asm__ volatile("" : : "r"(result) : "memory");
         MK_UNROLLED
         for (int x = 0; x < 5; x++) {
             int column = (x + 3 * y) % 5, from = column + 5 * x;
@@ -33,18 +38,9 @@ MK_INLINE void keccak_round(uint64_t *result, const uint64_t *A, uint64_t C[5], 
         MK_UNROLLED
         for (int x = 0; x < 5; x++) {
             uint64_t lane = row[x] ^ (~row[(x + 1) % 5] & row[(x + 2) % 5]);
-            lane ^= x + y ? 0 : constant;
-            result[x + 5 * y] = lane;
-            C[x] = y ? C[x] ^ lane : lane;
+            result[x + 5 * y] = lane ^ (x + y ? 0 : constant);
         }
     }
-}
-
-MK_INLINE void column_parities(uint64_t C[5], const uint64_t A[25])
-{
-    MK_UNROLLED
-    for (int x = 0; x < 5; x++)
-        C[x] = A[x] ^ A[x + 5] ^ A[x + 10] ^ A[x + 15] ^ A[x + 20];
 }
 
 #endif

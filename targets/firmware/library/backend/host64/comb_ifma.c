@@ -87,13 +87,13 @@ IFMA_INLINE void scan_table(mk_fe P[MK_COMB_ROUNDS][4], const uint8_t *k, uint8_
 /* A table's entry for each round. The fourth lane idles. */
 IFMA_INLINE void take_entries(quad point[4], const uint8_t *k, uint8_t table, uint8_t secrecy)
 {
-    mk_flash_address tables = MK_FLASH_ADDRESS(mk_comb_tables);
     mk_fe P[MK_COMB_ROUNDS][4];
     if (secrecy == MK_SECRET)
         scan_table(P, k, table);
     else
         for (uint8_t round = 0; round < MK_COMB_ROUNDS; round++)
-            mk_comb_entry(P[round], tables, MK_COMB_TEETH, k, table, round, MK_PUBLIC);
+            mk_comb_entry(P[round], MK_FLASH_ADDRESS(mk_comb_tables[table]), MK_COMB_ENTRIES,
+                          mk_comb_digits(k, MK_COMB_TEETH, table, round), MK_PUBLIC);
     MK_UNROLLED
     for (int i = 0; i < 4; i++)
         point[i] = quad_of((const mk_fe[4]){P[0][i], P[1][i], P[2][i]});

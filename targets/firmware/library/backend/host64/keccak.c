@@ -6,13 +6,12 @@
 
 MK_INLINE uint8_t keccak_rounds(uint64_t A[25], uint8_t first, uint8_t count)
 {
-    uint64_t other[25], C[5];
+    uint64_t other[25];
     const uint64_t *constants = mk_keccak_constants();
     volatile uint8_t rounds_run = 0;
-    column_parities(C, A);
     for (int round = first; round < first + count; round += 2) {
-        keccak_round(other, A, C, constants[round]);
-        keccak_round(A, other, C, constants[round + 1]);
+        keccak_round(other, A, constants[round]);
+        keccak_round(A, other, constants[round + 1]);
         rounds_run += 2;
     }
     return rounds_run;

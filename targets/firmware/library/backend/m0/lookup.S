@@ -13,6 +13,7 @@
 
 #define ENTRY 64
 #define HALF 32
+#define TURN 4 /* entries */
 
 /* The frame. */
 #define OUTPUT 0
@@ -66,12 +67,13 @@ public_function mk_lookup
 #else
     mov r9, r0
 #endif
-.Ltwo_entries:
+.Lturn:
+  .rept TURN
     half_entry
-    half_entry
+  .endr
     ldr r4, [sp, #TABLE_END]
     subs r4, r7, r4
-    blo .Ltwo_entries
+    blo .Lturn
 
     ldr r7, [sp, #OUTPUT]
     mov r2, r8

@@ -64,13 +64,22 @@ high\x .req \high
     eor r9, r9, r11
 .endm
 
-/* D[x] = C[x - 1] + (C[x + 1] rotated by 1). */
-.macro effect x, before, after
-    eor r11, low\before, low\after, lsl #1
-    eor r11, r11, high\after, lsr #31
-    eor r12, high\before, high\after, lsl #1
-    eor r12, r12, low\after, lsr #31
-    store_pair r11, r12, sp, (EFFECT+LANE*\x)
+/* D[x] = C[x - 1] + (C[x + 1] rotated by 1), in (low, high) and in the frame. */
+.macro effect x, before, after, low, high
+    eor \low, low\before, low\after, lsl #1
+    eor \low, \low, high\after, lsr #31
+    eor \high, high\before, high\after, lsl #1
+    eor \high, \high, low\after, lsr #31
+    store_pair \low, \high, sp, (EFFECT+LANE*\x)
+.endm
+
+/* In this order, each D but the first can take the place of C[x - 1], which is then spent. */
+.macro effects
+    effect 0, 4, 1, r11, r12
+    effect 2, 1, 3, low1, high1
+    effect 4, 3, 0, low3, high3
+    effect 1, 0, 2, low0, high0
+    effect 3, 2, 4, low2, high2
 .endm
 
 /* Before pi, lane (x, y) was at (x + 3y, x). */
@@ -84,8 +93,9 @@ high\x .req \high
     load_pair \low, \high, sp, (EFFECT+LANE*SOURCE_COLUMN(\x,\y))
 .endm
 
-/* Theta and rho, given D in (low, high). A product by 2^n gives both parts of a word that is rotated
- * by n, and the parts of the two words do not overlap. */
+/* Theta and rho, given the lane and its D. Either is in (low, high), and the other in lane x. A
+ * product by 2^n gives both parts of a word that is rotated by n, and the parts of the two words do
+ * not overlap. */
 .macro finish_lane x, y, low, high
     find_rotation SOURCE_COLUMN(\x,\y), \x
   .if .Lrotation == 0
@@ -141,6 +151,18 @@ high\x .req \high
     chi high
 .endm
 
+/* Lane x of row 2 needs D[x + 1], which is just where `effects` has left it. */
+.macro row_from_effects
+    fetch_lane 4, 2
+    finish_lane 4, 2, r11, r12
+  .irp x, 0, 1, 2, 3
+    load_pair r11, r12, r10, KECCAK_LANE(SOURCE_COLUMN(\x,2),\x)
+    finish_lane \x, 2, r11, r12
+  .endr
+    chi low
+    chi high
+.endm
+
 /* Stores the row in the copy at r11. */
 .macro store_row y
   .irp x, 0, 1, 2, 3, 4
@@ -170,15 +192,14 @@ local_function keccak_rounds
     ldm r10!, {r0-r9}
 .Lround:
     parities
-    effect 0, 4, 1
-    effect 1, 0, 2
-    effect 2, 1, 3
-    effect 3, 2, 4
-    effect 4, 3, 0
-    ldr r0, [sp, #ROUNDS_RUN]
-    adds r0, #1
-    str r0, [sp, #ROUNDS_RUN]
-  .irp y, 1, 2, 3, 4
+    effects
+    row_from_effects
+    ldr r11, [sp, #WRITTEN]
+    ldr r12, [sp, #ROUNDS_RUN]
+    store_row 2
+    add r12, r12, #1
+    str r12, [sp, #ROUNDS_RUN]
+  .irp y, 1, 3, 4
     row \y
     ldr r11, [sp, #WRITTEN]
     store_row \y

@@ -1,20 +1,19 @@
-/* The lookup section of backend.h: two passes over the table, each for half of every entry, and
- * eight entries to a turn of the loop. Every word is multiplied by a bit and added up.
+/* The lookup section of backend.h: two passes over the table, each for half of every entry. Every
+ * word is multiplied by a bit and added up.
  *
- *   X, Y     the sums of the eight words
- *   Z0, Z1   words of the table, and so is lr
- *   Z2       the bit: 1 at the wanted entry only
- *   Z3       those bits for the entries that are left, the next one lowest
- *   r12      the address in the table
+ *   X, Z     the sums of the eight words
+ *   Y0-Y2    words of the table
+ *   Y3       the address in the table
+ *   r12      the bit: 1 at the wanted entry only
+ *   lr       those bits for the entries that are left, the next one lowest
  */
 #include "../select.h"
 #if MK_LOOKUP == MK_BY_M4
 
 #include "routine.inc"
 
-#define ENTRY 64
 #define HALF 32
-#define TURN 8
+#define TURN 8 /* entries */
 
 /* The frame. */
 #define OUTPUT 0
@@ -24,14 +23,12 @@
 #define FRAME 16
 
 /* UMLAL is here for its low word. Its high word falls on the operand, which is spent. */
-.macro keep offset, first, second, third
-    load_pair Z0, Z1, r12, \offset
+.macro keep first, second, third
+    umlal \first, Y0, Y0, r12
+    umlal \second, Y1, Y1, r12
   .ifnb \third
-    ldr lr, [r12, #\offset + 8]
-    umlal \third, lr, lr, Z2
+    umlal \third, Y2, Y2, r12
   .endif
-    umlal \first, Z0, Z0, Z2
-    umlal \second, Z1, Z1, Z2
 .endm
 
 function mk_lookup
@@ -39,30 +36,38 @@ function mk_lookup
     mov r12, #1
     lsl r3, r12, r3
     push {r0-r11, lr}
-    mov r12, r1
+    mov Y3, r1
 .Lpass:
-    ldr Z3, [sp, #WANTED]
-  .irp sum, X0, X1, X2, X3, Y0, Y1, Y2, Y3
-    movs \sum, #0
+    ldr lr, [sp, #WANTED]
+    movs X0, #0
+  .irp sum, X1, X2, X3, Z0, Z1, Z2, Z3
+    mov \sum, X0
   .endr
 .Lturn:
   .irp entry, 0, 1, 2, 3, 4, 5, 6, 7
-    ubfx Z2, Z3, #\entry, #1
-    keep (ENTRY*\entry), X0, X1, X2
-    keep (ENTRY*\entry+12), X3, Y0, Y1
-    keep (ENTRY*\entry+24), Y2, Y3
+    ubfx r12, lr, #\entry, #1
+    ldm Y3!, {Y0-Y2}
+    keep X0, X1, X2
+    ldm Y3!, {Y0-Y2}
+    keep X3, Z0, Z1
+   .if \entry < TURN - 1
+    ldrd Y0, Y1, [Y3], #8 + HALF
+   .else
+    ldr Y1, [Y3, #4]
+    ldr Y0, [Y3], #8 + HALF
+    ldr Y2, [sp, #TABLE_END]
+   .endif
+    keep Z2, Z3
   .endr
-    ldr lr, [sp, #TABLE_END]
-    lsr Z3, Z3, #TURN
-    add r12, r12, #TURN * ENTRY
-    cmp r12, lr
+    lsr lr, lr, #TURN
+    cmp Y3, Y2
     blo .Lturn
 
     /* The first pass stops right at the end of the table, and the second one beyond it. */
-    ldrd Z0, r12, [sp, #OUTPUT]
-    stm Z0!, {X0-Y3}
-    str Z0, [sp, #OUTPUT]
-    add r12, r12, #HALF
+    ldrd Y0, Y3, [sp, #OUTPUT]
+    stm Y0!, {X0-X3, Z0-Z3}
+    str Y0, [sp, #OUTPUT]
+    add Y3, Y3, #HALF
     beq .Lpass
     add sp, #FRAME
     pop {r4-r11, pc}

@@ -103,9 +103,10 @@ MK_NOINLINE void mk_fe_mul(mk_fe *r, const mk_fe *a, const mk_fe *b)
     multiply_element(r, a, b->limb, MK_LIMBS);
 }
 
-void mk_fe_sqr(mk_fe *r, const mk_fe *a)
+/* Where the product is inlined, the compiler finds each mixed term only once. */
+MK_NOINLINE void mk_fe_sqr(mk_fe *r, const mk_fe *a)
 {
-    mk_fe_mul(r, a, a);
+    multiply_element(r, a, a->limb, MK_LIMBS);
 }
 
 void mk_fe_mul_small(mk_fe *r, const mk_fe *a, uint16_t c)

@@ -5,13 +5,12 @@
 /* A round reads one copy of the state and writes the other. The number of rounds is even. */
 uint8_t mk_keccak_permute(mk_keccak_state *state, uint8_t first, uint8_t count)
 {
-    uint64_t second_copy[25], C[5], *from = state->lane, *to = second_copy;
+    uint64_t second_copy[25], *from = state->lane, *to = second_copy;
     volatile uint8_t rounds_run = 0;
     const uint64_t *end = mk_keccak_constants() + first + count;
     for (const uint64_t *constant = end - count; constant < end; constant++) {
         uint64_t *written = to;
-        column_parities(C, from);
-        keccak_round(to, from, C, *constant);
+        keccak_round(to, from, *constant);
         to = from;
         from = written;
         rounds_run++;

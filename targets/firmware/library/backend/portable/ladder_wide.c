@@ -197,17 +197,18 @@ static void wide_ladder(mk_fe *V, const mk_fe wrapped[3], const uint8_t *scalar,
 {
     wide_element wide[11];
     widen_all(wide, V, wrapped);
+    mk_fe *echo = is_echoed ? V + 8 : NULL;
     uint8_t swapped = 0;
-    while (bits--) {
-        uint8_t bit = scalar[bits / 8] >> bits % 8 & 1;
-        wide_step(wide, mk_mask(swapped ^ bit), is_echoed ? V + 8 : NULL);
+    for (unsigned place = bits; place--;) {
+        uint8_t bit = scalar[place / 8] >> place % 8 & 1;
+        wide_step(wide, mk_mask(swapped ^ bit), echo);
         swapped = bit;
     }
     uint32_t mask = mk_mask(swapped);
     for (int i = 0; i < 8; i++)
         narrow(V + i, wide + i, wide + (i ^ 4), mask);
-    if (is_echoed)
-        mk_echo_swap(V + 8, mask);
+    if (echo)
+        mk_echo_swap(echo, mask);
 }
 
 #ifdef MK_COUNTERMEASURES
