@@ -4,6 +4,7 @@ Every stored key must still open, so a file is refused only on evidence: its nam
 beside it, or a value that cannot be a public key.
 """
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,7 +19,7 @@ from .roles import is_named_public
 def _secret_kind(path: Path, value: bytes) -> Kind | None:
     """The kind of secret that this value is, if the .pub file beside it holds its public key."""
     beside = path.with_suffix(".pub")
-    if beside == path or not beside.is_file():
+    if beside == path or not os.path.isfile(beside):  # noqa: PTH113 (its name may be too long)
         return None
     for scheme in SCHEMES:
         engine = current().schemes[scheme]

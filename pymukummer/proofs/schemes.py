@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from .. import dh, jacobian, kummer, recover, sig
 from ..encoding import elements, integer, le
-from ..field import FQ, all_nonzero
+from ..field import FQ, PrimeField, all_nonzero
 from ..oracle import flynn
 from ..oracle.curve import group
 from ..params import N, Q
@@ -26,6 +26,8 @@ from .toy import require_answer, toy_group
 
 _SAMPLES = 4
 _P = jacobian.to_divisor(FQ, PUBLISHED_GENERATOR)
+# On FQ the generator's multiples come from a table, and on any other field from the ladder.
+_FIELDS = FQ, PrimeField(Q)
 
 
 def _hash(data: bytes) -> bytes:
@@ -59,9 +61,11 @@ def signatures_agree_with_cantor() -> None:
         prefix, d = _hash(secret)[:32], integer(_hash(secret)[32:])
         public, r = _encoded_multiple(16 * d), integer(_hash(prefix + message))
         h = _hash(_encoded_multiple(r) + public + message)[:16]
-        key, s = sig.keygen(secret), (r - 16 * integer(h) * d) % N
-        require(key.public == public, "a public key is wrong")
-        require(sig.sign(key, message) == le(s, 32) + h, "a signature is wrong")
+        s = (r - 16 * integer(h) * d) % N
+        for F in _FIELDS:
+            key = sig.keygen(secret, F)
+            require(key.public == public, "a public key is wrong")
+            require(sig.sign(key, message, F) == le(s, 32) + h, "a signature is wrong")
 
 
 @sampled(excludes=f"all but {_SAMPLES} keys and messages")
@@ -71,7 +75,8 @@ def honest_signature_verifies() -> None:
     for secret, message in _secrets_and_messages():
         key = sig.keygen(secret)
         signature = sig.sign(key, message)
-        require(sig.verify(key.public, message, signature), "a valid signature is refused")
+        for F in _FIELDS:
+            require(sig.verify(key.public, message, signature, F), "a valid signature is refused")
         number, negated = integer(signature), le(integer(key.public) ^ 1 << 255, 32)
         altered = (le(x, 48) for x in (number ^ 1, number ^ 1 << 383, number + N))
         for forgery in (
@@ -110,12 +115,11 @@ def qdsa_signatures_agree_with_cantor() -> None:
         R = _compressed_multiple(r)
         h = integer(_hash(R + public + message))
         (even,) = (x for x in (h % N, -h % N) if x % 2 == 0)
-        key = qdsa_protocol.keygen(secret)
-        require(key.public == public, "a public key is wrong")
-        require(
-            qdsa_protocol.sign(key, message) == R + le((r - even * d) % N, 32),
-            "a signature is wrong",
-        )
+        signature = R + le((r - even * d) % N, 32)
+        for F in _FIELDS:
+            key = qdsa_protocol.keygen(secret, F)
+            require(key.public == public, "a public key is wrong")
+            require(qdsa_protocol.sign(key, message, F) == signature, "a signature is wrong")
 
 
 @sampled(excludes=f"all but {_SAMPLES} keys and messages")
@@ -125,9 +129,9 @@ def qdsa_honest_signature_verifies() -> None:
     for secret, message in _secrets_and_messages():
         key, other = qdsa_protocol.keygen(secret), _compressed_multiple(integer(secret))
         signature = qdsa_protocol.sign(key, message)
-        require(
-            qdsa_protocol.verify(key.public, message, signature), "a valid signature is refused"
-        )
+        for F in _FIELDS:
+            is_valid = qdsa_protocol.verify(key.public, message, signature, F)
+            require(is_valid, "a valid signature is refused")
         R, s = signature[:32], integer(signature[32:])
         altered = other + le(s, 32), R + le(s ^ 1, 32), R + le(s + N, 32)
         for forgery in (
@@ -144,9 +148,9 @@ def qdsa_key_exchange_agrees_with_cantor() -> None:
     Cantor's algorithm gives."""
     for secret, _ in _secrets_and_messages():
         ours, theirs = integer(secret), integer(secret[::-1])
-        require(
-            qdsa_protocol.dh_keygen(secret) == _compressed_multiple(ours), "a public key is wrong"
-        )
+        public = _compressed_multiple(ours)
+        for F in _FIELDS:
+            require(qdsa_protocol.dh_keygen(secret, F) == public, "a public key is wrong")
         shared = qdsa_protocol.dh_exchange(secret, _compressed_multiple(theirs))
         require(shared == _compressed_multiple(ours * theirs), "a shared point is wrong")
 

@@ -121,6 +121,12 @@ def test_an_unlabelled_key_still_opens_and_can_be_imported(secret, format, name)
     assert Path("mukummer.key").read_bytes() == key.export()
 
 
+@pytest.mark.parametrize("format", ["hex", "raw"])
+def test_a_key_opens_though_its_name_leaves_no_room_for_a_suffix(format):
+    SigningKey(SECRET).save(name := "k" * 255, format=format)
+    assert SigningKey.load(name).private_bytes_raw() == SECRET
+
+
 @pytest.fixture
 def encrypted():
     Path("pw").write_text("open sesame\n")

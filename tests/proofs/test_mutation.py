@@ -155,6 +155,10 @@ def nonce_without_the_secret(key, hash_message, commit, respond):
     return respond(key, nonce, sig.challenge(commit(nonce), key.public, hash_message))
 
 
+def wrong_from_table(F, m, real=sig.from_table):
+    return real(F, m ^ 256)
+
+
 class KeyWithoutPrefix(sig.ExpandedKey):
     prefix = b""
 
@@ -177,6 +181,8 @@ MINUS_GENERATOR = (*params.GENERATOR[:2], *(params.Q - v for v in params.GENERAT
         (sig, "verify", lambda *_: False, "honest_signature_verifies"),
         (sig, "verify", lambda *_: True, "honest_signature_verifies"),
         (sig, "GENERATOR", MINUS_GENERATOR, "signatures_agree_with_cantor"),
+        (sig, "from_table", wrong_from_table, "signatures_agree_with_cantor"),
+        (qdsa_protocol, "from_table", wrong_from_table, "qdsa_signatures_agree_with_cantor"),
         (params, "GENERATOR", MINUS_GENERATOR, "generator_has_order_n"),
         (
             jacobian,

@@ -40,17 +40,12 @@ void mk_copy_or_clear(void *to, const void *from, size_t size, uint8_t bit)
 void MK_FENCED(mk_clear)(void *bytes, size_t size)
 {
     MK_FENCE();
-    if (BY_LIMBS((uintptr_t)bytes, 0)) {
-        any_limb *out = bytes;
-        for (; size >= 16; size -= 16, out += 4)
+    if (BY_LIMBS((uintptr_t)bytes, size)) {
+        for (any_limb *out = bytes; size; size -= 16, out += 4)
             out[0] = out[1] = out[2] = out[3] = 0;
-        bytes = out;
-    }
-    if (size) {
-        uint8_t *out = bytes;
-        do
+    } else {
+        for (uint8_t *out = bytes; size; size--)
             *out++ = 0;
-        while (--size);
     }
 }
 
