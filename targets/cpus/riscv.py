@@ -35,7 +35,7 @@ RV32 = Cpu(
     Toolchain(
         gcc=("riscv64-unknown-elf-gcc", "gcc-riscv64-unknown-elf"),
         select=_SELECT,
-        flags=("-Os", "-ffreestanding", "-mno-relax", "-msmall-data-limit=0"),
+        flags=("-Os", "-ffreestanding", "-msmall-data-limit=0"),
         backends=("portable",),
         clang="riscv32-none-elf",
         zig=("-target", "riscv32-freestanding-none", "-mcpu=generic_rv32+m+c"),

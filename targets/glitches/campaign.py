@@ -19,7 +19,9 @@ from .attacks import Attempt
 from .subjects import Staged, Subject, Values
 
 DEFAULT_SKIPS = 2000
-FEW = 4  # an instruction that runs at most this often in a call is skipped every time
+# An instruction that runs at most this often in a call is skipped every time. A verifier's number
+# is lower, because it is called for each of many forgeries.
+FEW, FEW_IN_A_VERIFIER = 16, 4
 
 _PATIENCE = 2  # a try that takes this many times as long as an honest request is a hang
 _SPARSEST = 8  # the sample takes at most one in this many of a call's instructions
@@ -189,11 +191,12 @@ class Campaign:
         A uniform sample would be nearly all multiplication, where every skip has the same effect.
         """
         runs = {address: n for address, n in Counter(trace).items() if not address & UNSKIPPABLE}
-        rare = {a for a, n in runs.items() if n <= FEW and self.is_exhaustive(locate(a))}
+        few = FEW_IN_A_VERIFIER if self.subject.operation.is_verifier else FEW
+        rare = {a for a, n in runs.items() if n <= few and self.is_exhaustive(locate(a))}
         others = sorted(runs.keys() - rare)
         self._chance.shuffle(others)
         others.sort(key=self.tried.__contains__)  # those that no earlier attempt has tried first
-        shares = Counter(islice(cycle(others), sample)) + Counter(dict.fromkeys(rare, FEW))
+        shares = Counter(islice(cycle(others), sample)) + Counter(dict.fromkeys(rare, few))
         wanted = {address: self._some_runs(runs[address], n) for address, n in shares.items()}
         self.reached |= runs.keys()
         self.tried |= wanted.keys()

@@ -71,7 +71,11 @@ def test_the_default_build_accepts_no_bad_signature(target, profile, name):
         slow("m0", "fast", "qdsa_sign"),
         slow("avr", "fast", "keygen"),
         slow("avr", "fast", "sign"),
-        slow("rv32", "fast", "sign"),
+        slow("avr", "small", "keygen"),
+        # Only here is a return address saved by an instruction of its own, which a skip can lose.
+        ("rv32", "fast", "sign"),
+        slow("rv32", "small", "sign"),
+        slow("rv32", "small", "sign_in_pieces"),
     ],
 )
 def test_the_default_build_gives_out_nothing_wrong(target, profile, name):
@@ -79,6 +83,15 @@ def test_the_default_build_gives_out_nothing_wrong(target, profile, name):
     result = campaign(target, profile, name, "", sample=100)
     assert result.escapes == [] and result.skips > 1000
     assert result.outcomes[Outcome.HARMLESS] and result.outcomes[Outcome.REFUSED]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["keygen", "qdsa_keygen"])
+def test_no_step_of_a_formula_can_be_bent_to_another_valid_point(name, monkeypatch):
+    """A step on the wrong operand can give the identity, which lies on the surface."""
+    monkeypatch.setattr("pymukummer.targets.glitches.campaign.FEW", 10_000)
+    result = campaign("m0", "fast", name, "mk_interpret")
+    assert result.escapes == [] and result.skips > 5000
 
 
 @pytest.mark.parametrize("unchecked", [False, True])

@@ -2,7 +2,7 @@
 
     python -m tools.campaigns.glitches [CPU PROFILE OPERATION SAMPLE [SWITCH...]]
 
-With no arguments it runs every row, in about 15 minutes of CPU time. A switch is a field of
+With no arguments it runs every row, in about 20 minutes of CPU time. A switch is a field of
 `Build`, such as `unchecked`. It exits 1 if anything gets out of a checked build.
 """
 
@@ -12,7 +12,7 @@ from pymukummer.targets.bench.library import libraries
 from pymukummer.targets.glitches import Campaign, Outcome, subjects
 from pymukummer.targets.toolchain.build import PROFILES, build
 
-CPUS = "avr", "m0", "m4"
+CPUS = "avr", "m0", "m4", "rv32"
 
 # The number is the sample from loops. The rare instructions are always skipped too, and verifying
 # skips them for each of its many bad signatures.

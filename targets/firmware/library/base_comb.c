@@ -8,7 +8,10 @@
 
 void mk_comb_entry(mk_fe P[4], mk_flash_address table, uint8_t count, uint8_t digits, uint8_t secrecy)
 {
-    const mk_limb is_negative = mk_mask((uint8_t)((digits & count) - 1u) >> 7);
+    /* The assembly hides this mask from the compiler. On AVR, mk_mask would need a frame here, and a
+     * skip could send its write anywhere. */
+    mk_limb is_negative = (mk_limb)(0 - (mk_limb)((uint8_t)((digits & count) - 1u) >> 7));
+    __asm__("" : "+r"(is_negative));
     const uint8_t index = (uint8_t)((digits ^ is_negative) & (count - 1u));
 
     if (secrecy == MK_SECRET) {
@@ -46,17 +49,26 @@ static void recode(uint8_t k[MK_SCALAR_BYTES], const uint8_t m[MK_SCALAR_BYTES])
 }
 
 /* The comb's echo is a hash of one word of each step's trace: see MK_TRACE_SLOT. A back end may
- * have added q to a trace, but that changes the second word of no entry. */
+ * have added q to a trace, but that changes the second word of no entry. Each step also adds 1 to
+ * the echo before it runs: see count_step. */
 #define ECHOED_WORD 1
 
 static uint32_t mix(uint32_t echo, uint32_t word)
 {
-    return (echo << 1 | echo >> 31) + word + 1;
+    return (echo << 1 | echo >> 31) + word;
 }
 
-static mk_word *word_of(mk_fe *element)
+MK_INLINE mk_word *word_of(mk_fe *element)
 {
     return (mk_word *)(void *)element + ECHOED_WORD;
+}
+
+/* If a step fails to save its return address, it returns to where an earlier call did. It then runs
+ * twice, and leaves one trace. This count shows that, as long as no call lies between the two. */
+MK_INLINE void count_step(mk_fe *slot)
+{
+    if (MK_CHECKED)
+        ++*word_of(slot + MK_COMB_ECHO_SLOT);
 }
 
 static void echo_step(mk_fe *slot)
@@ -81,13 +93,14 @@ void mk_comb_start(mk_fe *slot, uint8_t k[MK_SCALAR_BYTES], const uint8_t m[MK_S
     take_entry(slot, k, 0, MK_COMB_ROUNDS - 1, secrecy);
     mk_comb_lift(slot);
     if (MK_CHECKED)
-        *word_of(slot + MK_COMB_ECHO_SLOT) = mix(0, *word_of(slot + 3));
+        *word_of(slot + MK_COMB_ECHO_SLOT) = mix(1, *word_of(slot + 3));
 }
 
 void mk_comb_round(mk_fe *slot, const uint8_t k[MK_SCALAR_BYTES], uint8_t round, uint8_t secrecy)
 {
     for (uint8_t table = round == MK_COMB_ROUNDS - 1; table < MK_COMB_TABLES; table++) {
         take_entry(slot + MK_SUM_SLOTS, k, table, round, secrecy);
+        count_step(slot);
         mk_comb_add(slot);
         echo_step(slot);
     }
@@ -98,6 +111,7 @@ static void take_rounds(mk_fe *slot, const uint8_t *k, uint8_t secrecy)
     for (uint8_t round = MK_COMB_ROUNDS; round--;) {
         mk_comb_round(slot, k, round, secrecy);
         if (round) {
+            count_step(slot);
             mk_run(slot, mk_formula_comb_double, 0);
             echo_step(slot);
         }
@@ -234,10 +248,10 @@ MK_NOINLINE uint8_t mk_is_witness_of(mk_witness *witness, const uint8_t m[MK_SCA
             uint8_t digits = digits_of(k, table, round);
             uint32_t is_negative = 0 - (uint32_t)((digits >> (MK_COMB_TEETH - 1)) ^ 1);
             uint8_t index = (uint8_t)((digits ^ is_negative) & (MK_COMB_ENTRIES - 1));
-            echo = mix(echo, scan_traces(table, index) ^ is_negative);
+            echo = mix(echo + 1, scan_traces(table, index) ^ is_negative);
         }
         if (round)
-            echo = mix(echo, 0);
+            echo = mix(echo + 1, 0);
     }
     return mk_equal(&echo, word_of(&witness->echo), sizeof echo);
 }

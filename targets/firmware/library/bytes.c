@@ -7,8 +7,23 @@
 typedef mk_limb __attribute__((may_alias)) any_limb;
 #define BY_LIMBS(addresses, size) (MK_LIMB_BITS == 32 && (addresses) % 4 == 0 && (size) % 16 == 0)
 
+#if defined(__AVR__) && MK_CHECKED
+/* An AVR's variables begin one byte above the return address of any call. If a skip loses that byte,
+ * a copy would overwrite its own return address, and jump wherever the data said. It stops instead.
+ * The function is never inlined, so that the return address is at the top of the stack. */
+#ifdef __AVR_3_BYTE_PC__
+#define RETURN_ADDRESS_BYTES 3
+#else
+#define RETURN_ADDRESS_BYTES 2
+#endif
+#define GUARD_RETURN_ADDRESS(to) while ((uintptr_t)(to) - SP == RETURN_ADDRESS_BYTES)
+MK_NOINLINE
+#else
+#define GUARD_RETURN_ADDRESS(to)
+#endif
 void mk_copy(void *to, const void *from, size_t size)
 {
+    GUARD_RETURN_ADDRESS(to);
     if (BY_LIMBS((uintptr_t)to | (uintptr_t)from, size)) {
         const any_limb *in = from;
         for (any_limb *out = to; size; size -= 16, out += 4, in += 4)

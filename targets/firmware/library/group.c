@@ -64,11 +64,13 @@ uint8_t mk_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits)
     return 1;
 }
 
+/* If the ladder fails to save its return address, it returns to where an earlier call did, and runs
+ * again. The echo is started before the points, so that it cannot then start afresh without them. */
 uint8_t mk_echoed_ladder(mk_fe *slot, const uint8_t *scalar, uint16_t bits)
 {
-    mk_run(slot, mk_formula_ladder_start, 0);
     mk_clear(slot + MK_ECHO_SLOT, sizeof *slot);
     slot[MK_ECHO_SLOT].limb[0] = 1;
+    mk_run(slot, mk_formula_ladder_start, 0);
     mk_ladder_echoed(slot + 3, slot, scalar, bits);
     return 1;
 }

@@ -24,7 +24,9 @@
 /* What a multiplication by a secret keeps, so that a second view can tell which steps it took. */
 typedef struct {
     mk_fe echo;
-    uint8_t blind[MK_SHARES == 1 ? 1 : MK_BLIND_BYTES];
+#ifdef MK_COUNTERMEASURES
+    uint8_t blind[MK_BLIND_BYTES];
+#endif
 } MK_ALIGNED_AS(mk_limb) mk_witness;
 
 /* mk_ladder for any point and scalar. The scalar is not blinded. */

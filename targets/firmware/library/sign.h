@@ -20,6 +20,7 @@ typedef struct {
     unsigned checksum;     /* of the input */
     volatile uint8_t size; /* of the output */
     uint8_t scheme, ok;
+    const void *volatile result; /* what this view would give out */
     /* The signature finally takes the place of these two. */
     uint8_t point[MK_PUBLIC_BYTES] MK_ALIGNED_AS(mk_limb); /* R, or the public key */
     uint8_t scalar[MK_SCALAR_BYTES]; /* the nonce r, or the key's scalar */
@@ -33,10 +34,13 @@ typedef struct {
     mk_witness witness;
 } __attribute__((may_alias)) MK_ALIGNED_AS(mk_limb) mk_signing;
 
-/* The second view has the complement of the size, so that the two do not come from one register. */
-#define MK_KEEP_OUTPUT(job, result, bytes)                                         \
-    (MK_KEEP((job).view, out, result), (job).view[MK_SECOND].size = 0xff - (bytes), \
-     (job).view[MK_FIRST].size = (bytes))
+/* Stores where the output goes, and where each view's result will lie. If those two addresses were
+ * found from one register later on, a skip could shift both onto the nonce. The second view has the
+ * complement of the size, so that the two sizes do not come from one register. */
+#define MK_KEEP_OUTPUT(job, output, bytes, first, second)                          \
+    (MK_KEEP((job).view, out, output), (job).view[MK_SECOND].size = 0xff - (bytes), \
+     (job).view[MK_FIRST].size = (bytes), (job).view[MK_SECOND].result = (second),  \
+     (job).view[MK_FIRST].result = (first))
 
 /* Messages are copied in chunks of this size wherever two hashes must get the same bytes. */
 #define MK_CHUNK_BYTES (16 * sizeof(mk_limb))
@@ -103,17 +107,17 @@ void mk_respond(mk_view *view, const uint8_t h[MK_CHALLENGE_BYTES]);
 /* --- Giving the result out. Each step returns MK_OK or MK_REFUSED, with its mark. --- */
 
 /* Copies the first view's result out if all is well and the second's is the same, or else zeros. */
-int mk_release(mk_signing *job, const void *first, const void *second);
+int mk_release(mk_signing *job);
 
 /* Clears the output unless it equals the second result, as it would not after a skip in
  * mk_release. */
-int mk_confirm(mk_signing *job, const void *second);
+int mk_confirm(mk_signing *job);
 
 /* Both of those, with both marks. It is inline, since one call could be skipped. */
-MK_INLINE int mk_deliver(mk_signing *job, const void *first, const void *second)
+MK_INLINE int mk_deliver(mk_signing *job)
 {
-    int released = mk_release(job, first, second);
-    return released | (MK_CHECKED ? mk_confirm(job, second) : MK_SECOND_MARK);
+    int released = mk_release(job);
+    return released | (MK_CHECKED ? mk_confirm(job) : MK_SECOND_MARK);
 }
 
 #endif

@@ -14,7 +14,7 @@ int MK_FENCED(SCHEME(keygen))(SCHEME(key) *key, const uint8_t secret[MK_SECRET_B
     } MK_ALIGNED_AS(mk_signing) own;
     mk_view *first = own.job.view + MK_FIRST, *second = own.job.view + MK_SECOND;
     MK_KEEP(own.job.view, input, secret);
-    MK_KEEP_OUTPUT(own.job, key, sizeof *key);
+    MK_KEEP_OUTPUT(own.job, key, sizeof *key, own.made + MK_FIRST, own.made + MK_SECOND);
     MK_KEEP(own.job.view, length, MK_SECRET_BYTES);
     MK_FENCE();
 
@@ -27,7 +27,7 @@ int MK_FENCED(SCHEME(keygen))(SCHEME(key) *key, const uint8_t secret[MK_SECRET_B
         mk_check_echo(&own.job);
         mk_key_complete(own.made + MK_SECOND, second->point, SCHEME_ID);
     }
-    int verdict = mk_deliver(&own.job, own.made + MK_FIRST, own.made + MK_SECOND);
+    int verdict = mk_deliver(&own.job);
     mk_forget(&own, sizeof own);
     mk_wipe_stack(MK_SIGN_STACK(1));
     return verdict - MK_BOTH_MARKS;
@@ -41,7 +41,7 @@ int MK_FENCED(SCHEME(sign))(uint8_t signature[SIGNATURE_BYTES], const SCHEME(key
     MK_KEEP(job.view, input, message);
     MK_KEEP(job.view, length, length);
     MK_KEEP(job.view, key, MK_HIDE(key));
-    MK_KEEP_OUTPUT(job, signature, SIGNATURE_BYTES);
+    MK_KEEP_OUTPUT(job, signature, SIGNATURE_BYTES, first->point, second->point);
     MK_FENCE();
 
     mk_begin(&job, SCHEME_ID);
@@ -51,7 +51,7 @@ int MK_FENCED(SCHEME(sign))(uint8_t signature[SIGNATURE_BYTES], const SCHEME(key
     if (MK_CHECKED)
         SCHEME(answer)(second, &job);
     SCHEME(answer)(first, NULL);
-    int verdict = mk_deliver(&job, first->point, second->point);
+    int verdict = mk_deliver(&job);
     mk_forget(&job, sizeof job);
     mk_wipe_stack(MK_SIGN_STACK(MK_VIEWS));
     return verdict - MK_BOTH_MARKS;

@@ -95,7 +95,13 @@ int MK_FENCED(mk_sign_final)(mk_signer *state, uint8_t signature[MK_SIGNATURE_BY
 {
     signer *own = (signer *)(void *)state;
     mk_view *first = own->job.view + MK_FIRST, *second = own->job.view + MK_SECOND;
-    MK_KEEP_OUTPUT(own->job, signature, MK_SIGNATURE_BYTES);
+    /* A skip in any call below can shift the register that holds `own`. Both sponges would then be
+     * misplaced alike, and the last clearing could reach the signature. */
+    signer *volatile given = own;
+    mk_shake *volatile challenge[MK_VIEWS];
+    challenge[MK_FIRST] = own->challenge + MK_FIRST;
+    challenge[MK_SECOND] = own->challenge + MK_SECOND;
+    MK_KEEP_OUTPUT(own->job, signature, MK_SIGNATURE_BYTES, first->point, second->point);
     MK_FENCE();
 
     if (open_signer(state)->reading != SECOND_READING) {
@@ -109,13 +115,16 @@ int MK_FENCED(mk_sign_final)(mk_signer *state, uint8_t signature[MK_SIGNATURE_BY
     mk_finish_nonce(second, &own->nonce);
     if (MK_CHECKED) {
         mk_check_echo(&own->job);
-        mk_respond(second, mk_shake_finish(own->challenge + MK_SECOND));
+        mk_respond(second, mk_shake_finish(challenge[MK_SECOND]));
     } else {
         first->ok &= mk_equal(first->point, first->scalar, MK_SCALAR_BYTES);
     }
-    mk_respond(first, mk_shake_finish(own->challenge + MK_FIRST));
-    int verdict = mk_deliver(&own->job, first->point, second->point);
-    mk_forget(own, sizeof *state);
+    mk_respond(first, mk_shake_finish(challenge[MK_FIRST]));
+    int verdict = mk_deliver(&own->job);
+    if (given == own)
+        mk_forget(own, sizeof *state);
+    else
+        verdict |= MK_REFUSED;
     mk_wipe_stack(PIECES_STACK);
     return verdict - MK_BOTH_MARKS;
 }

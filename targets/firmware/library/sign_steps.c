@@ -160,44 +160,45 @@ static MK_NOINLINE uint8_t agree_on_output(const mk_signing *job)
     return first->out == second->out && first->size + second->size == 0xff;
 }
 
-int MK_FENCED(mk_release)(mk_signing *job, const void *first, const void *second)
+int MK_FENCED(mk_release)(mk_signing *job)
 {
     mk_view *view = job->view + MK_FIRST;
     MK_FENCE();
     mk_check_input(view);
     uint8_t ok = view->ok & job->view[MK_SECOND].ok;
     if (MK_CHECKED)
-        ok &= mk_equal(first, second, view->size);
+        ok &= mk_equal(view->result, job->view[MK_SECOND].result, view->size);
     if (!MK_CHECKED) {
-        mk_copy_or_clear(view->out, first, view->size, ok);
+        mk_copy_or_clear(view->out, view->result, view->size, ok);
     } else if (agree_on_output(job)) {
         /* Both views bound the loop, since secrets lie beyond the result. */
         uint8_t mask = (uint8_t)mk_mask(ok), *out = view->out;
-        const uint8_t *in = first;
+        const uint8_t *in = view->result;
         for (uint8_t i = 0; i < view->size && i + job->view[MK_SECOND].size < 0xff; i++)
             *out++ = *in++ & mask;
     }
     return MK_FIRST_MARK | (ok ^ MK_REFUSED);
 }
 
-static MK_NOINLINE uint8_t is_output(const mk_view *view, const void *result)
+static MK_NOINLINE uint8_t is_output(const mk_signing *job)
 {
-    return mk_equal(view->out, result, view->size);
+    const mk_view *view = job->view + MK_FIRST;
+    return mk_equal(view->out, job->view[MK_SECOND].result, view->size);
 }
 
 /* The output is masked in place and through one pointer, so a skip here can spoil it, but cannot
  * put anything else there. The second comparison notices that. */
-int MK_FENCED(mk_confirm)(mk_signing *job, const void *second)
+int MK_FENCED(mk_confirm)(mk_signing *job)
 {
     mk_view *view = job->view + MK_FIRST;
     uint8_t ok = agree_on_output(job);
     MK_FENCE();
     if (ok) {
-        ok = is_output(view, second) & job->view[MK_SECOND].ok;
+        ok = is_output(job) & job->view[MK_SECOND].ok;
         uint8_t mask = (uint8_t)mk_mask(ok), *out = view->out;
         for (uint8_t left = view->size; left; left--)
             *out++ &= mask;
-        ok &= is_output(view, second);
+        ok &= is_output(job);
     }
     return MK_SECOND_MARK | (ok ^ MK_REFUSED);
 }

@@ -23,13 +23,12 @@ static MK_NOINLINE void mk_qdsa_commit(mk_signing *job)
     compress_copy(job->view[MK_FIRST].point, slot);
     if (MK_CHECKS_POINTS)
         ok &= mk_run(slot, mk_formula_qdsa_is_on_surface, 0);
-#ifndef MK_SECRETS_BY_COMB
-    /* A ladder whose result is lost leaves the identity, with which it began. */
-    if (MK_CHECKS_POINTS)
+    if (MK_CHECKED) {
+        /* The identity is on the surface too. A ladder whose result is lost leaves it, and so does
+         * the projection of a comb's point if a skip clears one coordinate. */
         ok &= mk_run(slot, mk_formula_qdsa_has_large_order, 0);
-#endif
-    if (MK_CHECKED)
         compress_copy(job->view[MK_SECOND].point, slot);
+    }
     job->view[MK_FIRST].ok &= ok;
 }
 
