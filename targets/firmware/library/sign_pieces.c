@@ -3,11 +3,12 @@
  * nonces agree. */
 #include "sign.h"
 
-/* What an mk_signer holds. */
+/* What an mk_signer holds. The job comes first, because a skip can leave the signer's address where
+ * the job's should be. A few bytes' difference would then shift both views alike. */
 typedef struct {
-    volatile uint8_t reading;
     mk_signing job MK_ALIGNED_AS(mk_signing);
     mk_key key;
+    volatile uint8_t reading;
     mk_shake nonce MK_ALIGNED_AS(mk_shake), challenge[MK_VIEWS];
 } __attribute__((may_alias)) MK_ALIGNED_AS(uint64_t) signer;
 
