@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from .errors import Error, InputError, InvalidSignature, RefusedError, ToolError
     from .flash.intel_hex import read_intel_hex
 
-__version__ = "0.3.0"
+__version__ = "0.3.1"
 
 __all__ = [
     "Error",

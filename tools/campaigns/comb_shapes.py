@@ -24,7 +24,7 @@ from ..generate import library
 CPUS = "avr", "m0", "m4"
 OPERATIONS = "sign", "verify"
 # Each is a number of teeth and a number of rounds. An array on AVR holds less than 32 KB.
-SHAPES = (6, 3), (5, 3), (5, 2), (4, 3)
+SHAPES = (5, 3), (5, 2), (4, 3)
 
 # With two rounds, a table's digits are every second bit, and not every third.
 _FOR_TWO_ROUNDS = {
@@ -50,17 +50,25 @@ def write_firmware(folder: Path, teeth: int, rounds: int) -> int:
     return count * entries * 64
 
 
-def row(teeth: int, rounds: int) -> list[int]:
+def measured(teeth: int, rounds: int) -> tuple[int, list[int]]:
+    """The size of the tables, and the cycles of each operation on each CPU."""
     with tempfile.TemporaryDirectory() as name:
-        cells = [teeth, rounds, write_firmware(Path(name), teeth, rounds)]
+        size, cycles = write_firmware(Path(name), teeth, rounds), []
         for cpu in CPUS:
             image = Build(cpu, profile="fast").compile(Path(name))
             figures = measure(Library(image), OPERATIONS).figures
-            cells += [figures.cost(operation).cycles for operation in OPERATIONS]
-    return cells
+            cycles += [figures.cost(operation).cycles for operation in OPERATIONS]
+    return size, cycles
+
+
+def row(shape: tuple[int, int], ours: list[int]) -> list[int | str]:
+    size, cycles = measured(*shape)
+    changes = (f"{new / old - 1:+.1%}" for new, old in zip(cycles, ours, strict=True))
+    return [*shape, size, *(change.replace("-", "−") for change in changes)]
 
 
 if __name__ == "__main__":
+    _, ours = measured(comb.TEETH, comb.ROUNDS)
     columns = [f"{cpu_named(cpu).title}: {name}" for cpu in CPUS for name in OPERATIONS]
-    rows = [row(*shape) for shape in SHAPES]
-    print(Table(("Teeth", "Rounds", "Tables, bytes", *columns), rows).markdown())
+    headings, rows = ("Teeth", "Rounds", "Tables, bytes", *columns), [row(s, ours) for s in SHAPES]
+    print(Table(headings, rows, numbers=tuple(range(len(headings)))).markdown())
