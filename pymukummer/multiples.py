@@ -1,7 +1,7 @@
 """Multiples of the generator from a table, which is five times as quick as the ladder.
 
-Most of the model's time would otherwise go on these. The table is a plain sum over the scalar's
-bytes, and shares nothing with the comb, so it is no copy of what our firmware does.
+Nearly half of the vectors' ladders would otherwise be for these. A multiple is a plain sum over the
+scalar's bytes, which shares nothing with the comb, so it is no copy of what our firmware does.
 """
 
 from functools import cache
