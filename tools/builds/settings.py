@@ -42,6 +42,7 @@ WORK_SAMPLE = [
     f"{M0} -Os -DMK_FAST -fno-omit-frame-pointer -DMK_PORTABLE",
     f"{M0} -O0 -DMK_FAST -DMK_COUNTERMEASURES",
     f"{CLANG_M0} -Os -fno-omit-frame-pointer",
+    f"{CLANG_M4} -Oz -DMK_FAST -fno-omit-frame-pointer -DMK_PORTABLE",
     f"{M0} -Os -fPIC -pie -Wl,-z,text -fpack-struct",
     f"{M4} -O3 -flto -mfloat-abi=hard -mfpu=fpv4-sp-d16",
     f"{RV32} -O0 -DMK_FAST",

@@ -38,9 +38,9 @@
 #define MK_STACK_MARGIN MK_BY_FRAME_SIZE(336, 608, 1024)
 #elif __SIZEOF_POINTER__ == 8 || defined(__unix__) || defined(__APPLE__) || defined(_WIN32)
 #define MK_STACK_MARGIN 4096
-#elif defined(MK_CORTEX_M) || defined(MK_RV32)
+#elif defined(MK_RV32) && !defined(__clang__)
 #define MK_STACK_MARGIN MK_BY_FRAME_SIZE(480, 608, 2048)
-#else /* The ESP32's register windows, for one, make every frame larger. */
+#else /* Frames are larger with the ESP32's register windows, and under Clang's -Oz. */
 #define MK_STACK_MARGIN MK_BY_FRAME_SIZE(576, 608, 2048)
 #endif
 
