@@ -92,6 +92,17 @@ int MK_FENCED(mk_sign_rewind)(mk_signer *state)
     return first->ok ^ MK_REFUSED;
 }
 
+#if !MK_CHECKED
+/* With one view, this tests that both readings gave the same nonce. It is never inlined, or a
+ * compiler might leave the nonce in the public function's frame, which no wipe reaches. */
+static MK_NOINLINE void compare_nonces(mk_view *view, mk_shake *nonce)
+{
+    mk_copy(view->point, view->scalar, MK_SCALAR_BYTES);
+    mk_finish_nonce(view, nonce);
+    view->ok &= mk_equal(view->point, view->scalar, MK_SCALAR_BYTES);
+}
+#endif
+
 int MK_FENCED(mk_sign_final)(mk_signer *state, uint8_t signature[MK_SIGNATURE_BYTES])
 {
     signer *own = (signer *)(void *)state;
@@ -110,16 +121,14 @@ int MK_FENCED(mk_sign_final)(mk_signer *state, uint8_t signature[MK_SIGNATURE_BY
         return close_signer(own);
     }
     first->length = 0; /* mk_release tests the checksum, and the last piece may be gone */
-    /* With two views, their signatures agree only if their nonces do. */
-    if (!MK_CHECKED)
-        mk_copy(first->point, first->scalar, MK_SCALAR_BYTES);
+#if MK_CHECKED
+    /* The two views' signatures agree only if their nonces do. */
     mk_finish_nonce(second, &own->nonce);
-    if (MK_CHECKED) {
-        mk_check_echo(&own->job);
-        mk_respond(second, mk_shake_finish(challenge[MK_SECOND]));
-    } else {
-        first->ok &= mk_equal(first->point, first->scalar, MK_SCALAR_BYTES);
-    }
+    mk_check_echo(&own->job);
+    mk_respond(second, mk_shake_finish(challenge[MK_SECOND]));
+#else
+    compare_nonces(first, &own->nonce);
+#endif
     mk_respond(first, mk_shake_finish(challenge[MK_FIRST]));
     int verdict = mk_deliver(&own->job);
     if (given == own)

@@ -28,7 +28,10 @@ typedef union {
 
 /* It works on halves, since a shift of 64 bits would be a call into the compiler's runtime. n is
  * below 64, and is no multiple of 32. If it were inlined for n = 1, avr-gcc would test the top bit
- * with a conditional skip. */
+ * with a conditional skip, and so it would in a copy for that n. */
+#ifndef __clang__
+__attribute__((noclone))
+#endif
 static MK_NOINLINE uint64_t rotate(uint64_t lane, uint8_t n)
 {
     split_lane in = {lane}, out;
