@@ -43,6 +43,8 @@ WORK_SAMPLE = [
     f"{M0} -O0 -DMK_FAST -DMK_COUNTERMEASURES",
     f"{CLANG_M0} -Os -fno-omit-frame-pointer",
     f"{CLANG_M4} -Oz -DMK_FAST -fno-omit-frame-pointer -DMK_PORTABLE",
+    f"{CLANG_M0} -Og -DMK_FAST -DMK_UNCHECKED -flto",
+    f"{AVR} -O3 -DMK_COUNTERMEASURES -DMK_PORTABLE -flto -fno-omit-frame-pointer",
     f"{M0} -Os -fPIC -pie -Wl,-z,text -fpack-struct",
     f"{M4} -O3 -flto -mfloat-abi=hard -mfpu=fpv4-sp-d16",
     f"{RV32} -O0 -DMK_FAST",
